@@ -1,0 +1,1 @@
+"""TableGen's meaning: types, classes, records and operators. Knows nothing of targets."""

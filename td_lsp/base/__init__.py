@@ -1,0 +1,1 @@
+"""Text, spans, diagnostics, release profiles and limits. Knows nothing of TableGen's grammar."""

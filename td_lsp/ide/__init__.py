@@ -1,0 +1,1 @@
+"""Editor features, one module each, as plain functions that return plain data."""

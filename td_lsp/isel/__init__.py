@@ -1,0 +1,1 @@
+"""Instruction selection: the target model, patterns, the matcher and its interpreter."""

@@ -1,0 +1,1 @@
+"""Protocol conversion and the worker processes. Knows no rule of TableGen."""

@@ -1,0 +1,1 @@
+"""Lexer, preprocessor and parser. Never knows what a name means."""
