@@ -1,0 +1,58 @@
+"""How the editor names files and counts columns, and what it can show."""
+
+import os
+from dataclasses import dataclass, field
+from urllib.parse import quote
+
+from pygls.uris import from_fs_path, to_fs_path
+
+from td_lsp.base.spans import Location
+from td_lsp.base.text import SourceText
+from td_lsp.lsp.params import Json, optional, required
+from td_lsp.workspace.paths import canonical
+
+
+@dataclass
+class Client:
+    encoding: str = "utf-16"
+    capabilities: Json = None
+    folders: dict[str, str] = field(default_factory=dict)
+    """The URI of each workspace folder, by its canonical path."""
+    documents: dict[str, str] = field(default_factory=dict)
+    """The same for open files."""
+
+    def supports(self, capability: str) -> bool:
+        """Takes a dotted name, such as `textDocument.completion.completionItem.snippetSupport`."""
+        return optional(self.capabilities, capability, object) not in (None, False)
+
+    def path(self, uri: str) -> str:
+        path = to_fs_path(uri)
+        # A buffer that is no file (`untitled:`, `git:`) gets a path of its own, in a folder that does not exist.
+        return canonical(path if path else os.path.join(os.sep, "td-lsp-buffers", quote(uri, safe="")))
+
+    def path_or_uri(self, name: str) -> str:
+        return self.path(name) if name.startswith("file:") else canonical(name)
+
+    def uri(self, path: str) -> str:
+        """Spells a file as the editor does, which may be through a symbolic link."""
+        if path in self.documents:
+            return self.documents[path]
+        for folder, uri in self.folders.items():
+            if path.startswith(folder + os.sep):
+                return uri.rstrip("/") + quote(os.fsencode(path[len(folder) :].replace(os.sep, "/")))
+        return str(from_fs_path(path))  # type: ignore[no-untyped-call]
+
+    def offset(self, source: SourceText, position: Json) -> int:
+        line, column = required(position, "line", int), required(position, "character", int)
+        return source.offset(max(line, 0), max(column, 0), self.encoding)
+
+    def position(self, source: SourceText, offset: int) -> Json:
+        line, column = source.encoded_position(offset, self.encoding)
+        return {"line": line, "character": column}
+
+    def range(self, location: Location) -> Json:
+        source = location.source
+        return {"start": self.position(source, location.start), "end": self.position(source, location.end)}
+
+    def location(self, location: Location) -> Json:
+        return {"uri": self.uri(location.path), "range": self.range(location)}

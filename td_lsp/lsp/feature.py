@@ -1,0 +1,45 @@
+"""How a request or a command is declared.
+
+Every module of `td_lsp.lsp.features` has a tuple named `FEATURES`. Handlers run in a worker, and take and return JSON.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from td_lsp.ide.hover_section import HoverSection
+from td_lsp.lsp.params import Json
+from td_lsp.lsp.request import Request
+from td_lsp.lsp.routes import HOVER, Need, Reach
+from td_lsp.workspace.snapshot import Snapshot
+
+__all__ = ["Feature", "Need", "Reach", "hover_feature"]
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A handler. Where several serve one method, or several roots answer, lists are joined and objects merged."""
+
+    method: str
+    """An LSP method, or a command (`td-lsp.name`), whose first argument is the request's parameters."""
+    handler: Callable[[Request], Json]
+    capabilities: Mapping[str, Json] = field(default_factory=dict)
+    """What it adds to the server's capabilities."""
+    need: Need = Need.RECORDS
+    reach: Reach = Reach.ROOT
+    rank: int = 50
+    """Among the handlers of one method, the lowest comes first."""
+    title: str = ""
+    """If there is one, the editor shows it with the request's progress, and offers to cancel."""
+
+
+def hover_feature(provider: Callable[[Snapshot, str, int], HoverSection | None], rank: int) -> Feature:
+    """Adds a section to the hover."""
+
+    def handler(request: Request) -> Json:
+        section = provider(request.snapshot, request.path, request.offset)
+        if section is None:
+            return None
+        place = {} if section.location is None else {"range": request.range(section.location)}
+        return {"contents": {"kind": "markdown", "value": section.markdown}, **place}
+
+    return Feature(HOVER, handler, {"hoverProvider": True}, rank=rank)

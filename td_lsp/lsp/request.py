@@ -1,0 +1,70 @@
+"""One request, as its handler sees it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from td_lsp.base.spans import Location
+from td_lsp.base.text import SourceText
+from td_lsp.lsp.client import Client
+from td_lsp.lsp.errors import INVALID_PARAMS, RequestError
+from td_lsp.lsp.params import Json, Kind, document_uri, optional, required
+from td_lsp.workspace.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Request:
+    snapshot: Snapshot
+    client: Client
+    params: Json
+    progress: Callable[[str, float | None], None]
+    """Reports the current stage and, if known, the fraction of the whole that is done."""
+
+    def required(self, name: str, kind: type[Kind]) -> Kind:
+        return required(self.params, name, kind)
+
+    def optional(self, name: str, kind: type[Kind]) -> Kind | None:
+        return optional(self.params, name, kind)
+
+    @cached_property
+    def path(self) -> str:
+        uri = document_uri(self.params)
+        if uri is None:
+            raise RequestError("The request names no file", INVALID_PARAMS)
+        return self.client.path(uri)
+
+    @cached_property
+    def source(self) -> SourceText:
+        source = self.snapshot.files.read(self.path)
+        if source is None:
+            raise RequestError(f"Cannot read {self.path}")
+        return source
+
+    @property
+    def offset(self) -> int:
+        return self.offset_of(self.required("position", dict))
+
+    @property
+    def optional_offset(self) -> int | None:
+        return None if self.optional("position", dict) is None else self.offset
+
+    @property
+    def offsets(self) -> tuple[int, int]:
+        """The start and the end of the `range` parameter."""
+        return self.offset_of(self.required("range.start", dict)), self.offset_of(self.required("range.end", dict))
+
+    def offset_of(self, position: Json) -> int:
+        return self.client.offset(self.source, position)
+
+    def range(self, location: Location) -> Json:
+        return self.client.range(location)
+
+    def location(self, location: Location) -> Json:
+        return self.client.location(location)
+
+    def workspace_edit(self, edits: Iterable[tuple[Location, str]]) -> Json:
+        changes: dict[str, list[Json]] = {}
+        for location, text in edits:
+            edit = {"range": self.range(location), "newText": text}
+            changes.setdefault(self.client.uri(location.path), []).append(edit)
+        return {"changes": changes}
