@@ -1,0 +1,33 @@
+"""What users can configure, from the editor, `td-lsp.toml` or the command line."""
+
+from dataclasses import dataclass
+from typing import Final
+
+RULE_LEVELS: Final = ("off", "error", "warning", "information", "hint")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Paths are absolute. Whatever is left empty is discovered."""
+
+    roots: tuple[str, ...] = ()
+    include_dirs: tuple[str, ...] = ()
+    defines: tuple[str, ...] = ()
+    llvm_version: int | None = None
+    compile_commands: str | None = None
+    rules: tuple[tuple[str, str], ...] = ()
+    """Pairs of a diagnostic code and one of `RULE_LEVELS`."""
+    limits: tuple[tuple[str, int], ...] = ()
+    """Pairs of a field of `Limits` and its value."""
+
+    def over(self, weaker: "Settings") -> "Settings":
+        """Combines two sources. Lists are joined with ours first, and our single values win."""
+        return Settings(
+            roots=tuple(dict.fromkeys(self.roots + weaker.roots)),
+            include_dirs=tuple(dict.fromkeys(self.include_dirs + weaker.include_dirs)),
+            defines=tuple(dict.fromkeys(self.defines + weaker.defines)),
+            llvm_version=self.llvm_version or weaker.llvm_version,
+            compile_commands=self.compile_commands or weaker.compile_commands,
+            rules=tuple(dict(weaker.rules + self.rules).items()),
+            limits=tuple(dict(weaker.limits + self.limits).items()),
+        )
