@@ -1,18 +1,33 @@
 """The text of one file, and the one place that converts offsets to lines and columns."""
 
+import codecs
 import re
 from bisect import bisect_right
 from typing import Final
 
+BYTE_ORDER_MARK: Final = "\ufeff"
+UTF_8: Final = "utf-8"
+UTF_16: Final = "utf-16"
+UTF_32: Final = "utf-32"
+
 _LINE_END: Final = re.compile(r"\r\n|\r|\n")
+# UTF-32's little-endian mark starts with UTF-16's, so it is tried first. Without a mark, ASCII text shows its zeros.
+_WIDE_ENCODINGS: Final = (
+    (re.compile(re.escape(codecs.BOM_UTF32_LE) + b"|" + re.escape(codecs.BOM_UTF32_BE)), UTF_32, UTF_32),
+    (re.compile(re.escape(codecs.BOM_UTF16_LE) + b"|" + re.escape(codecs.BOM_UTF16_BE)), UTF_16, UTF_16),
+    (re.compile(rb"(?:[\t-~]\x00){4}"), "utf-16-le", UTF_16),
+    (re.compile(rb"(?:\x00[\t-~]){4}"), "utf-16-be", UTF_16),
+)
 
 
 class SourceText:
     """One version of a file. Offsets count characters; bytes that are not UTF-8 are kept as surrogate escapes."""
 
-    def __init__(self, path: str, text: str) -> None:
+    def __init__(self, path: str, text: str, encoding: str = UTF_8, size: int | None = None) -> None:
         self.path = path
         self.text = text
+        self.encoding = encoding
+        self.size = len(text) if size is None else size
         self._line_starts: list[int] | None = None
 
     def line_starts(self) -> list[int]:
@@ -20,8 +35,59 @@ class SourceText:
             self._line_starts = [0] + [end.end() for end in _LINE_END.finditer(self.text)]
         return self._line_starts
 
-    def position(self, offset: int) -> tuple[int, int]:
-        """Returns the line and the column in characters, both from 0."""
+    def line_text(self, line: int) -> str:
+        """Returns a line, counted from 0, without its line end."""
         starts = self.line_starts()
+        end = starts[line + 1] if line + 1 < len(starts) else len(self.text)
+        return self.text[starts[line] : end].rstrip("\r\n")
+
+    def position(self, offset: int, units: str = UTF_32) -> tuple[int, int]:
+        """Returns the line and the column, both from 0. The column counts code units of the encoding `units`."""
+        starts = self.line_starts()
+        offset = max(0, min(offset, len(self.text)))
         line = bisect_right(starts, offset) - 1
-        return line, offset - starts[line]
+        if units == UTF_32:
+            return line, offset - starts[line]
+        before = self.text[starts[line] : offset]
+        return line, len(before) if before.isascii() else sum(_width(character, units) for character in before)
+
+    def offset(self, line: int, column: int, units: str = UTF_32) -> int:
+        """Inverts `position`. A place past the end of its line, or of the text, means that end."""
+        starts = self.line_starts()
+        if line < 0:
+            return 0
+        if line >= len(starts):
+            return len(self.text)
+        content = self.line_text(line)
+        if units == UTF_32 or content.isascii():
+            return starts[line] + max(0, min(column, len(content)))
+        for index, character in enumerate(content):
+            column -= _width(character, units)
+            if column < 0:
+                return starts[line] + index
+        return starts[line] + len(content)
+
+
+def _width(character: str, units: str) -> int:
+    point = ord(character)
+    if units == UTF_16:
+        return 2 if point > 0xFFFF else 1
+    if point < 0x80 or 0xDC80 <= point <= 0xDCFF:
+        return 1
+    return 2 if point < 0x800 else 3 if point < 0x10000 else 4
+
+
+def decode(path: str, data: bytes) -> SourceText:
+    """Reads a file's bytes. A UTF-8 byte-order mark stays in the text; UTF-16 and UTF-32 are named in `encoding`."""
+    for signature, codec, name in _WIDE_ENCODINGS:
+        if signature.match(data):
+            return SourceText(path, data.decode(codec, "replace"), name, len(data))
+    return SourceText(path, data.decode(UTF_8, "surrogateescape"), UTF_8, len(data))
+
+
+def encode(text: str) -> bytes:
+    """Returns the bytes that `decode` read, whatever their encoding was."""
+    try:
+        return text.encode(UTF_8, "surrogateescape")
+    except UnicodeEncodeError:  # An editor can send half of a surrogate pair.
+        return text.encode(UTF_8, "surrogatepass")
