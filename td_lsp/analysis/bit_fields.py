@@ -1,0 +1,102 @@
+"""Puts bits values together from pieces."""
+
+from typing import TYPE_CHECKING
+
+from td_lsp.analysis.frames import Const, Expr, Frame
+from td_lsp.analysis.shapes import Field
+from td_lsp.analysis.types import bits_type
+from td_lsp.analysis.values import UNSET, Bits, Value, bit_of, bits_of
+
+if TYPE_CHECKING:
+    from td_lsp.analysis.record import Record
+
+
+class Piece:
+    """Copies bit `sources[n]` of an expression to bit `targets[n]` of the result."""
+
+    __slots__ = ("expr", "level", "sources", "targets")
+
+    def __init__(self, expr: Expr, level: int, sources: list[int], targets: list[int]) -> None:
+        self.expr = expr
+        self.level = level
+        self.sources = sources
+        self.targets = targets
+
+    def copy_to(self, entries: list[Value], value: Value, frame: Frame) -> None:
+        # A bit that turns out unset only once the fields are known stays a reference, such as `rd{3}`.
+        earlier: Value | None = None
+        for index, source in enumerate(self.sources):
+            bit = bit_of(value, source)
+            if bit is UNSET and not frame.context.early:
+                if earlier is None:
+                    earlier = frame.context.evaluate_early(self.expr, frame)
+                bit = bit_of(earlier, source)
+            entries[self.targets[index]] = bit
+
+
+class Gather(Expr):
+    """A slice `value{3-0}`, or a literal `{a, b}`."""
+
+    __slots__ = ("pieces", "width")
+
+    def __init__(self, pieces: list[Piece], width: int) -> None:
+        super().__init__(bits_type(width))
+        self.absorb([piece.expr for piece in pieces])
+        self.pieces = pieces
+        self.width = width
+
+    def evaluate(self, frame: Frame) -> Value:
+        entries: list[Value] = [UNSET] * self.width
+        for piece in self.pieces:
+            piece.copy_to(entries, piece.expr.evaluate(frame), frame)
+        return bits_of(entries)
+
+
+class BitPlan:
+    """A bits field, less what later assignments hide: its constant bits, and the pieces for the others."""
+
+    def __init__(self, field: Field) -> None:
+        self.constant: list[Value] = [UNSET] * field.width
+        self.layers: list[Field | None] = [None] * field.width
+        """The assignment that sets each bit."""
+        by_lowest_bit: dict[int, Piece] = {}
+        layer: Field | None = field
+        while layer is not None:
+            piece = Piece(layer.expr, layer.level, [], [])
+            for source, target in enumerate(list(range(field.width)) if layer.positions is None else layer.positions):
+                if self.layers[target] is not None:
+                    continue
+                self.layers[target] = layer
+                if isinstance(layer.expr, Const):
+                    self.constant[target] = bit_of(layer.expr.value, source)
+                else:
+                    piece.sources.append(source)
+                    piece.targets.append(target)
+            if piece.targets:
+                by_lowest_bit[min(piece.targets)] = piece
+            layer = layer.below
+        self.pieces = [by_lowest_bit[bit] for bit in sorted(by_lowest_bit)]
+
+
+def plan_of(field: Field) -> BitPlan:
+    if field.plan is None:
+        field.plan = BitPlan(field)
+    return field.plan
+
+
+def assemble(record: "Record", field: Field) -> Value:
+    if field.below is None:
+        frame = record.frame(field.level)
+        value = field.expr.evaluate(frame)
+        if isinstance(value, Bits) and value.entries is None:
+            return value
+        entries: list[Value] = [UNSET] * field.width
+        every_bit = list(range(field.width))
+        Piece(field.expr, field.level, every_bit, every_bit).copy_to(entries, value, frame)
+        return bits_of(entries)
+    plan = plan_of(field)
+    entries = plan.constant.copy()
+    for piece in plan.pieces:
+        frame = record.frame(piece.level)
+        piece.copy_to(entries, piece.expr.evaluate(frame), frame)
+    return bits_of(entries)

@@ -1,0 +1,97 @@
+"""The state that all evaluation in one program shares."""
+
+from typing import TYPE_CHECKING, Final
+
+from td_lsp.analysis.faults import over_limit
+from td_lsp.analysis.frames import Expr, Frame
+from td_lsp.analysis.names import Names
+from td_lsp.analysis.values import Compound, Value
+from td_lsp.base.limits import Limits
+from td_lsp.base.releases.language import LanguageTraits
+from td_lsp.base.spans import Span
+
+if TYPE_CHECKING:
+    from td_lsp.analysis.record import Record
+    from td_lsp.analysis.unit import Unit
+
+# A level of recursion in a `.td` file passes through a few fields and arguments.
+_STEPS_A_LEVEL: Final = 20
+
+
+class Context:
+    def __init__(self, traits: LanguageTraits, limits: Limits, exact: bool) -> None:
+        self.traits = traits
+        self.limits = limits
+        self.exact = exact
+        """Whether anonymous records get the reference's numbers. That rules out incremental updates."""
+        self.names = Names(not exact)
+        self.running: Unit | None = None
+        self.reader: Record | None = None
+        """The record whose field is being computed."""
+        self.early = False
+        """Whether fields count as unknown, as they do for the reference until a def is complete."""
+        self.volatile = 0
+        """Counts reads whose result depends on the reader, so that no shared slot keeps such a value."""
+        self.postponed = 0
+        """Counts instantiations that had to wait for an unknown argument."""
+        self.depth = 0
+        self.iterations = 0
+        self.record_count = 0
+        self.loop_variables: set[str] = set()
+        self._deepest = limits.recursion * _STEPS_A_LEVEL
+        self._serial = 0
+        self._anonymous = 0
+
+    def unit(self) -> "Unit":
+        """Returns the unit that the current reads belong to."""
+        if self.reader is not None:
+            return self.reader.unit
+        assert self.running is not None
+        return self.running
+
+    def horizon(self) -> int:
+        """Returns how many records of that unit can be seen."""
+        return len(self.unit().records) if self.reader is None else self.reader.index
+
+    def next_serial(self) -> int:
+        self._serial += 1
+        return self._serial
+
+    def next_anonymous_name(self) -> str:
+        self._anonymous += 1
+        return f"anonymous_{self._anonymous - 1}"
+
+    def descend(self) -> None:
+        """Compiled code has no recursion check of its own. The caller restores `depth`."""
+        if self.depth == 0:
+            self.iterations = 0
+        elif self.depth >= self._deepest:
+            raise RecursionError
+        self.depth += 1
+
+    def iterate(self, count: int, span: Span) -> None:
+        self.iterations += count
+        if self.iterations > self.limits.loop_iterations:
+            raise over_limit(span, "Too many loop iterations", self.limits.loop_iterations, "loop_iterations")
+
+    def bounded(self, value: Compound, span: Span) -> Value:
+        self.allow_length(value.weight, span)
+        if value.depth > self.limits.recursion:
+            raise over_limit(span, "This value is nested too deeply", self.limits.recursion, "recursion")
+        return value
+
+    def allow_length(self, length: int, span: Span) -> None:
+        if length > self.limits.list_length:
+            raise over_limit(span, "This list or dag is too large", self.limits.list_length, "list_length")
+
+    def allow_string(self, length: int, span: Span) -> None:
+        if length > self.limits.string_length:
+            raise over_limit(span, "This string is too long", self.limits.string_length, "string_length")
+
+    def evaluate_early(self, expr: Expr, frame: Frame) -> Value:
+        early = self.early
+        self.early = True
+        try:
+            return expr.evaluate(frame)
+        finally:
+            self.early = early

@@ -1,0 +1,103 @@
+"""Classes and multiclasses."""
+
+from typing import TYPE_CHECKING
+
+from td_lsp.analysis.definitions import Definition, Variable
+from td_lsp.analysis.frames import LOOKS_UP, Call, Const, Expr
+from td_lsp.analysis.shapes import OWN, Check, Inherited, Level, Shape
+from td_lsp.analysis.types import UNTYPED, record_type
+from td_lsp.analysis.values import UNSET
+from td_lsp.base.spans import Span
+
+if TYPE_CHECKING:
+    from td_lsp.analysis.record import Record
+    from td_lsp.analysis.statements import Statement
+    from td_lsp.analysis.unit import Unit
+
+
+class Template(Definition):
+    def __init__(self, name: str, span: Span, unit: "Unit") -> None:
+        super().__init__(name, span, unit)
+        self.parameters: list[Variable] = []
+        self.defaults: list[Expr | None] = []
+        self.frame_size = 0
+        self.is_finished = False
+
+
+class Class(Template):
+    def __init__(self, name: str, span: Span, unit: "Unit") -> None:
+        super().__init__(name, span, unit)
+        self.shape = Shape()
+        self.type = record_type([name])
+        self.looks_up = False
+        """Whether its fields may depend on which records exist."""
+        self.instances: dict[object, Record] = {}
+        self._lineage: dict[str, Class] | None = None
+        self._inherited: dict[int, Inherited] = {}
+        self._instance_shape: Shape | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        """An empty class may be defined again: that is how a class is declared ahead."""
+        return not (self.parameters or self.shape.parents or self.shape.own)
+
+    def lineage(self) -> "dict[str, Class]":
+        """Returns its ancestors and, last, itself."""
+        if self._lineage is None or not self.is_finished:
+            self._lineage = self.shape.ancestors | {self.name: self}
+        return self._lineage
+
+    def inherited(self, offset: int) -> Inherited:
+        """Returns its part of an heir that already has `offset` levels. The heir adds the level for this class."""
+        found = self._inherited.get(offset)
+        if found is None:
+            found = self._hand_down(offset)
+            if self.is_finished:
+                self._inherited[offset] = found
+        return found
+
+    def _hand_down(self, offset: int) -> Inherited:
+        shape = self.shape
+        own = offset + len(shape.levels)
+        levels = [
+            Level(level.source, level.call, own if level.caller == OWN else level.caller + offset, None)
+            for level in shape.levels
+        ]
+        fields = shape.fields().copy()
+        for name, field in (fields if offset else shape.own).items():
+            fields[name] = field.moved(offset, own)
+        checks = [
+            Check(check.condition, check.message, own if check.level == OWN else check.level + offset, check.span)
+            for check in shape.checks
+        ]
+        return Inherited(levels, fields, checks)
+
+    def instance_shape(self) -> Shape:
+        """Returns the shape of `Class<arguments>`. Inside the class itself, that is what it has so far."""
+        if self._instance_shape is not None:
+            return self._instance_shape
+        defaults: list[Expr] = [Const(UNSET, UNTYPED) if default is None else default for default in self.defaults]
+        shape = Shape()
+        shape.base = self.inherited(0)
+        call = Call(defaults, [False] * len(defaults), self.frame_size)
+        shape.levels = [*shape.base.levels, Level(self, call, OWN, None)]
+        shape.checks = shape.base.checks
+        shape.ancestors = self.lineage()
+        shape.parents = [self.name]
+        if self.is_finished:
+            self._instance_shape = shape
+        return shape
+
+    def note_flags(self, flags: int) -> None:
+        if flags & LOOKS_UP:
+            self.looks_up = True
+
+
+class Multiclass(Template):
+    """Its first slot holds `NAME`; the parameters follow."""
+
+    def __init__(self, name: str, span: Span, unit: "Unit") -> None:
+        super().__init__(name, span, unit)
+        self.parents: list[Multiclass] = []
+        self.body: list[Statement] = []
+        self.instantiates = False

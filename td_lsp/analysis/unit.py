@@ -1,0 +1,49 @@
+"""One run of one top-level statement: what it made and what it read."""
+
+from typing import TYPE_CHECKING
+
+from td_lsp.analysis.checking import check_unit
+from td_lsp.analysis.definitions import Definition
+from td_lsp.analysis.record import Record
+from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.base.spans import Span
+from td_lsp.syntax.outline import Piece
+
+if TYPE_CHECKING:
+    from td_lsp.analysis.context import Context
+    from td_lsp.analysis.scopes import Block
+
+
+class Unit:
+    def __init__(self, context: "Context", piece: Piece, position: int) -> None:
+        self.context = context
+        self.piece = piece
+        self.position = position
+        self.alive = False
+        """True from when it is run until something that it read changes."""
+        self.records: list[Record] = []
+        self.definitions: list[tuple[dict[str, Definition], Definition]] = []
+        """What else it defined, each with its table."""
+        self.reads: list[str] = []
+        self.obtained: dict[Record, Span] | None = None
+        """The class instances that it used, and where."""
+        self.diagnostics: tuple[Diagnostic, ...] = ()
+        self.block: Block | None = None
+        """The `let` or `defset` block that it stands in."""
+        self.block_after: Block | None = None
+        self.is_exhausted = False
+        """Whether it ran into a limit, after which it instantiates nothing more."""
+        self._checked: list[Diagnostic] | None = None
+
+    def span(self) -> Span:
+        """Returns its first line."""
+        return Span(self.piece, 0, len(self.piece.text.partition("\n")[0].rstrip()))
+
+    def report(self, diagnostic: Diagnostic) -> None:
+        self.diagnostics += (diagnostic,)
+
+    def check(self) -> list[Diagnostic]:
+        """Reads every field and runs every `assert`. Returns all that is wrong with the statement."""
+        if self._checked is None:
+            self._checked = check_unit(self)
+        return self._checked
