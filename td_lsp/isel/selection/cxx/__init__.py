@@ -1,0 +1,1 @@
+"""Decides simple C++ conditions without executing anything. What it does not understand is unknown."""

@@ -1,0 +1,1 @@
+"""Reads the DAGs in what `llc` prints."""

@@ -1,0 +1,55 @@
+"""Undoes what terminals, shells and web pages do to a log."""
+
+import codecs
+import re
+from dataclasses import dataclass
+from typing import Final
+
+from td_lsp.base.text import SourceText
+
+# A pager or a web page shows the escape character as `^[`, `␛` or `\033`.
+_COLOUR_CODE: Final = re.compile(r"(?:\x1b|\^\[|␛|\\033|\\x1[bB]|\\e)(?:\[[0-9;?]{0,40}[A-Za-z]|\(B)")
+_ODD_SPACES: Final = str.maketrans(dict.fromkeys("\t\f\v\xa0\u2007\u202f\u200b\ufeff\u3000", " "))
+_BYTE_ORDER_MARKS: Final = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_QUOTES: Final = "\"'`“”‘’«»"  # noqa: RUF001
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    """From 0."""
+    offset: int
+    raw: str
+    text: str
+    """Without colour codes, trailing space, and the closing one of a pair of quote marks."""
+
+    def offset_of(self, column: int) -> int:
+        """Returns where a column of `text` is in the log."""
+        for code in _COLOUR_CODE.finditer(self.raw):
+            if code.start() > column:
+                break
+            column += len(code.group())
+        return self.offset + min(column, len(self.raw))
+
+
+def decode_log(path: str, data: bytes) -> SourceText:
+    """PowerShell redirects output as UTF-16, so a byte-order mark is honoured."""
+    marked = next((encoding for mark, encoding in _BYTE_ORDER_MARKS.items() if data.startswith(mark)), None)
+    return SourceText(path, data.decode(marked, "replace") if marked else data.decode("utf-8-sig", "replace"))
+
+
+def lines_of(source: SourceText) -> list[Line]:
+    starts = source.line_starts()
+    lines = []
+    for number, (start, end) in enumerate(zip(starts, [*starts[1:], len(source.text)], strict=True)):
+        raw = source.text[start:end].rstrip("\r\n")
+        text = _COLOUR_CODE.sub("", raw).translate(_ODD_SPACES).rstrip()
+        if text and text[-1] in _QUOTES and text.lstrip("> ")[0] in _QUOTES:
+            text = text[:-1].rstrip()
+        lines.append(Line(number, start, raw, text))
+    return lines
