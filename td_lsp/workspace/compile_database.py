@@ -9,15 +9,16 @@ from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.rules.workspace import INVALID_SETTINGS
 from td_lsp.base.spans import span_in
 from td_lsp.base.text import SourceText
-from td_lsp.workspace.paths import canonical
+from td_lsp.workspace.paths import ancestors, canonical, is_within
+from td_lsp.workspace.setup_text import encoding_problems, meaningful_text
 
 DATABASE_NAME: Final = "tablegen_compile_commands.yml"
 
 # CMake appends these lines without escaping anything, so `C:\llvm` is no valid YAML string. A YAML library would
 # also need seconds for the thousands of entries of a build with MLIR.
-_LINE: Final = re.compile(r"[^\s#][^\r\n]*|#[^\r\n]*")
+_LINE: Final = re.compile(r"\S[^\r\n]*")
 _ENTRY: Final = re.compile(r"""(\w+)\s*:\s*(?:"([^"]*)"|'([^']*)'|([^\s"'\[{|>].*?)|)\s*(?:\s#.*)?""")
-_IGNORED_LINE_STARTS: Final = ("#", "---", "...", "%")
+_IGNORED_LINE_STARTS: Final = ("---", "...", "%")
 
 
 @dataclass
@@ -33,8 +34,7 @@ class CompileDatabase:
 
     def nearest_root(self, path: str) -> str | None:
         """Returns the listed root that shares the most folders with a file."""
-        parts = path.split(os.sep)
-        return max(self.includes, key=lambda root: len(os.path.commonprefix([root.split(os.sep), parts])), default=None)
+        return next((root for folder in ancestors(path) for root in self.includes if is_within(root, folder)), None)
 
     def resolve(self, path: str) -> str:
         return canonical(os.path.join(self.folder, path.replace("\\", "/")))
@@ -42,9 +42,9 @@ class CompileDatabase:
 
 def read_compile_database(source: SourceText) -> CompileDatabase:
     """Keeps every entry that can be read, and reports the first line that can't."""
-    database = CompileDatabase(os.path.dirname(source.path))
+    database = CompileDatabase(os.path.dirname(source.path), problems=encoding_problems(source))
     entries: list[dict[str, str]] = [{}]
-    for line in _LINE.finditer(source.text):
+    for line in _LINE.finditer(meaningful_text(source)):
         if line[0].startswith(_IGNORED_LINE_STARTS):
             if line[0].startswith("---"):
                 entries.append({})

@@ -10,10 +10,10 @@ from td_lsp.base.spans import Span, span_in
 from td_lsp.base.text import SourceText
 from td_lsp.workspace.settings import Settings
 from td_lsp.workspace.settings_reader import SettingError, read_settings
+from td_lsp.workspace.setup_text import encoding_problems, meaningful_text
 
 SETTINGS_FILE_NAME: Final = "td-lsp.toml"
 _FORMAT_VERSION: Final = 1
-_COMMENT_LINE: Final = re.compile(r"(?<![^\r\n])[ \t]*#[^\r\n]*")
 _TOML_PLACE: Final = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)")
 _FALLBACK: Final = "The file is ignored until this is mended, and the defaults apply."
 
@@ -22,8 +22,7 @@ def read_settings_file(source: SourceText) -> tuple[Settings, list[Diagnostic]]:
     """Returns the file's settings or, if it has any fault, the defaults."""
     import tomllib  # Most projects have no such file.
 
-    # Comments may hold what TOML forbids, such as form feeds. Blanking them keeps every offset.
-    text = _COMMENT_LINE.sub(lambda comment: " " * len(comment[0]), source.text)
+    text = meaningful_text(source)
     try:
         table = tomllib.loads(re.sub(r"\r\n?", "\n", text))
     except (ValueError, RecursionError) as error:
@@ -36,14 +35,14 @@ def read_settings_file(source: SourceText) -> tuple[Settings, list[Diagnostic]]:
         errors = [SettingError(message, "version")]
     if errors:
         return Settings(), [_fault(_place_of_keys(source, text, error.keys), str(error)) for error in errors]
-    return settings, _missing_paths(source, text, settings)
+    return settings, encoding_problems(source) + _missing_roots(source, text, settings)
 
 
 def _fault(span: Span, message: str) -> Diagnostic:
     return Diagnostic(INVALID_SETTINGS, span, message, notes=(_FALLBACK,))
 
 
-def _missing_paths(source: SourceText, text: str, settings: Settings) -> list[Diagnostic]:
+def _missing_roots(source: SourceText, text: str, settings: Settings) -> list[Diagnostic]:
     """A missing root is a slip. A missing include folder is not: it may be one that the build makes."""
     return [
         Diagnostic(
@@ -60,7 +59,7 @@ def _place_of_syntax_error(source: SourceText, message: str) -> Span:
     place = _TOML_PLACE.search(message)
     start = len(source.text.rstrip())
     if place and place[1]:
-        start = source.line_starts()[int(place[1]) - 1] + int(place[2]) - 1
+        start = source.offset(int(place[1]) - 1, int(place[2]) - 1)
     return span_in(source, start, min(start + 1, len(source.text)))
 
 

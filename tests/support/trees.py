@@ -1,0 +1,30 @@
+"""Small folder trees, laid out as users' are."""
+
+import os
+
+TARGET = 'include "llvm/Target/Target.td"\n{includes}def {name} : Target {{ }}\n'
+
+
+def write_tree(top, files):
+    for name, content in files.items():
+        path = top / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+
+
+def backdate(top):
+    """Makes a tree look as if it had been there for long, so that its time stamps are trusted."""
+    for path in (top, *top.rglob("*")):
+        os.utime(path, (1_000_000_000, 1_000_000_000))
+
+
+def target(name, *includes):
+    return TARGET.format(name=name, includes="".join(f'include "{each}"\n' for each in includes))
+
+
+def checkout(prefix="", version=22):
+    return {
+        f"{prefix}cmake/Modules/LLVMVersion.cmake": f"if(NOT X)\n  set(LLVM_VERSION_MAJOR {version})\nendif()\n",
+        f"{prefix}llvm/include/llvm/Target/Target.td": 'class Target;\ninclude "llvm/Target/Schedule.td"\n',
+        f"{prefix}llvm/include/llvm/Target/Schedule.td": "class Schedule : Target;\n",
+    }
