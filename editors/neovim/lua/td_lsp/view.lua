@@ -1,0 +1,135 @@
+-- Shows a report of the server beside its source, with its lines linked back.
+local server = require("td_lsp.server")
+
+local M = {}
+
+local PAUSE_MILLISECONDS = 250
+local ANCHORS = vim.api.nvim_create_namespace("td_lsp.view")
+
+---@class td_lsp.Question
+---@field source integer the buffer that is asked about
+---@field command string
+---@field argument table
+---@field filetype string
+---@field cursor? [integer, integer] the row and byte column, from 0, that become the argument's `position`
+---@field follows_edits? boolean
+
+local function fill(buffer, report)
+  vim.bo[buffer].modifiable = true
+  vim.api.nvim_buf_set_lines(buffer, 0, -1, false, vim.split(report.text:gsub("\n$", ""), "\r?\n"))
+  vim.bo[buffer].modifiable = false
+  vim.b[buffer].td_lsp_links = report.links
+end
+
+--- Returns the buffer of this question, in a window of the current tab page.
+local function open(question)
+  local name = ("td-lsp://%s/%d"):format(question.command, question.source)
+  local buffer = vim.fn.bufadd(name)
+  vim.bo[buffer].buftype = "nofile"
+  vim.bo[buffer].bufhidden = "wipe"
+  vim.bo[buffer].swapfile = false
+  vim.bo[buffer].modeline = false
+  vim.fn.bufload(buffer)
+  vim.bo[buffer].filetype = question.filetype
+  if vim.fn.bufwinid(buffer) == -1 then
+    vim.wo[vim.api.nvim_open_win(buffer, false, { split = "right" })][0].wrap = false
+  end
+  return buffer
+end
+
+local function go_to_source(source)
+  local line = vim.fn.line(".") - 1
+  local narrowest
+  for _, link in ipairs(vim.b.td_lsp_links) do
+    local covers = link.line <= line and line <= link.endLine
+    if covers and (not narrowest or link.endLine - link.line < narrowest.endLine - narrowest.line) then
+      narrowest = link
+    end
+  end
+  local client = server.client_of(source)
+  if narrowest and client then
+    vim.fn.win_gotoid(vim.fn.bufwinid(source))
+    vim.lsp.util.show_document(narrowest.location, client.offset_encoding, { focus = true })
+  end
+end
+
+local function explain_opcode(source)
+  server.ask(source, "explainOpcode", { word = vim.fn.expand("<cword>") }, function(help)
+    if help then
+      vim.lsp.util.open_floating_preview(vim.split(help.markdown, "\n"), "markdown", { focus_id = "td_lsp" })
+    end
+  end)
+end
+
+local function ask(question, cursor, on_result, on_error)
+  local argument = vim.deepcopy(question.argument)
+  local client = server.client_of(question.source)
+  if cursor and client then
+    local row, column = unpack(cursor)
+    local text = vim.api.nvim_buf_get_lines(question.source, row, row + 1, false)[1] or ""
+    argument.position = { line = row, character = vim.str_utfindex(text, client.offset_encoding, column, false) }
+  end
+  server.ask(question.source, question.command, argument, on_result, on_error)
+end
+
+local function follow_edits(buffer, question)
+  local source, cursor = question.source, question.cursor
+  -- The mark has the view's number, so asking again moves it.
+  local mark = cursor
+    and vim.api.nvim_buf_set_extmark(source, ANCHORS, cursor[1], cursor[2], { id = buffer, strict = false })
+  local edits = 0
+
+  local function refresh(edit)
+    local function is_wanted()
+      return edit == edits and vim.api.nvim_buf_is_valid(buffer) and vim.api.nvim_buf_is_loaded(source)
+    end
+    local function update(report)
+      if is_wanted() then
+        fill(buffer, report)
+      end
+    end
+    if is_wanted() then
+      ask(question, mark and vim.api.nvim_buf_get_extmark_by_id(source, ANCHORS, mark, {}), update, function(message)
+        update({ text = "// " .. message, links = {} })
+      end)
+    end
+  end
+
+  vim.api.nvim_create_autocmd({ "TextChanged", "TextChangedI", "BufWritePost" }, {
+    group = vim.api.nvim_create_augroup("td_lsp.view." .. buffer, {}),
+    pattern = "*.td",
+    callback = function()
+      edits = edits + 1
+      local edit = edits
+      vim.defer_fn(function()
+        refresh(edit)
+      end, PAUSE_MILLISECONDS)
+      -- Returning true deletes this autocommand.
+      return not vim.api.nvim_buf_is_valid(buffer)
+    end,
+  })
+end
+
+---@param question td_lsp.Question
+function M.show(question)
+  ask(question, question.cursor, function(report)
+    local buffer = open(question)
+    fill(buffer, report)
+    for _, warning in ipairs(report.warnings or {}) do
+      vim.notify("td-lsp: " .. warning, vim.log.levels.WARN)
+    end
+    local function map(key, action, description)
+      vim.keymap.set("n", key, function()
+        action(question.source)
+      end, { buffer = buffer, desc = description })
+    end
+    map("<CR>", go_to_source, "Go to the source of this line")
+    map("K", explain_opcode, "Explain this OPC_* name")
+    vim.keymap.set("n", "q", "<C-w>c", { buffer = buffer, desc = "Close this view" })
+    if question.follows_edits then
+      follow_edits(buffer, question)
+    end
+  end)
+end
+
+return M

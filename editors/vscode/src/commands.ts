@@ -1,0 +1,143 @@
+/** The commands that ask the server something and show its answer. A code lens supplies their place. */
+
+import * as path from "node:path";
+import * as vscode from "vscode";
+import { chooseLog } from "./logs";
+import { drawingPage, explanationPage } from "./page";
+import { type Panel, svgOf } from "./panel";
+import type { Commands, LogQuestion, Place } from "./protocol";
+import type { Ask } from "./server";
+import type { Sources } from "./sources";
+import type { ViewKind, Views } from "./views";
+
+export interface Tools {
+  ask: Ask;
+  sources: Sources;
+  views: Views;
+  panel: Panel;
+  memory: vscode.Memento;
+}
+
+export type Command = (tools: Tools, place?: Place) => Promise<unknown>;
+
+const MATCHER: ViewKind = { title: "Matcher", language: "tablegen-matcher", followsEdits: true };
+const CHANGES: ViewKind = { title: "Matcher Changes", language: "diff", followsEdits: true };
+const RECORDS: ViewKind = { title: "Records", language: "tablegen-records", followsEdits: true };
+const VERDICT: ViewKind = { title: "Why Not", language: "selection-dag", followsEdits: false };
+const LINKED_LOG: ViewKind = { title: "Linked Log", language: "selection-dag", followsEdits: false };
+const CHOSEN_ROOTS = "chosenRoots";
+
+export const COMMANDS: Record<string, Command> = {
+  previewMatcher: ({ ask, sources, views }, place = sources.cursor()) =>
+    views.show(MATCHER, place, (at) => ask("previewMatcher", at)),
+  previewFileMatcher: ({ ask, sources, views }) =>
+    views.show(MATCHER, sources.file(), (at) => ask("previewMatcher", at)),
+  matcherChanges: ({ ask, sources, views }, place = sources.file()) =>
+    views.show(CHANGES, place, (at) => ask("matcherChanges", at)),
+  showRecords: ({ ask, sources, views }, place = sources.cursor()) =>
+    views.show(RECORDS, place, (at) => ask("showRecords", at)),
+  drawPattern: async ({ ask, sources, panel }, place = sources.cursor()) =>
+    panel.show("Pattern", drawingPage(await svgOf(await ask("drawPattern", place)))),
+  generateMatcher,
+  explainSelection: aboutLog(explainSelection),
+  whyNotPattern: aboutLog(whyNotPattern),
+  annotateLog: aboutLog(annotateLog),
+  drawDag: aboutLog(drawDag),
+  chooseRoot,
+};
+
+/** Tells a new server the roots that were chosen in this workspace. One that is gone by now is refused. */
+export async function restoreRoots({ ask, memory }: Tools): Promise<void> {
+  const chosen = memory.get<Record<string, string>>(CHOSEN_ROOTS, {});
+  await Promise.allSettled(Object.entries(chosen).map(([uri, root]) => ask("chooseRoot", { uri, root })));
+}
+
+async function generateMatcher({ ask, sources, memory }: Tools, place = sources.file()): Promise<void> {
+  const { current: root } = await ask("listRoots", place);
+  const { dir, name } = path.parse(root);
+  const lastOutput = `output:${root}`;
+  const file = await vscode.window.showSaveDialog({
+    title: "Generate Matcher",
+    defaultUri: vscode.Uri.file(memory.get(lastOutput, path.join(dir, `${name}GenDAGISel.inc`))),
+  });
+  if (!file) {
+    return;
+  }
+  await memory.update(lastOutput, file.fsPath);
+  const { patterns } = await askWithProgress(ask, `Generating the matcher of ${name}`, "generateMatcher", {
+    uri: place.uri,
+    output: file.fsPath,
+  });
+  void vscode.window
+    .showInformationMessage(`Wrote the matcher, with ${patterns} patterns.`, "Open")
+    .then((choice) => choice && vscode.window.showTextDocument(file));
+}
+
+async function chooseRoot({ ask, sources, memory }: Tools, place = sources.file()): Promise<void> {
+  const { current, roots } = await ask("listRoots", place);
+  const choices = roots.map((root) => ({
+    label: path.basename(root),
+    description: root === current ? "current" : undefined,
+    detail: vscode.workspace.asRelativePath(root),
+    root,
+  }));
+  const choice = await vscode.window.showQuickPick(choices, { placeHolder: "Analyse this file as part of…" });
+  if (choice) {
+    await ask("chooseRoot", { uri: place.uri, root: choice.root });
+    await memory.update(CHOSEN_ROOTS, { ...memory.get(CHOSEN_ROOTS, {}), [place.uri]: choice.root });
+  }
+}
+
+function aboutLog(answer: (tools: Tools, question: LogQuestion) => Promise<void>): Command {
+  return async (tools, place = tools.sources.cursor()) => {
+    const log = await chooseLog();
+    const settings = vscode.workspace.getConfiguration("tablegen", vscode.Uri.parse(place.uri));
+    if (log !== undefined) {
+      await answer(tools, { ...place, log, features: settings.get<string[]>("subtargetFeatures") ?? undefined });
+    }
+  };
+}
+
+async function explainSelection({ ask, panel }: Tools, question: LogQuestion): Promise<void> {
+  const explanation = await askWithProgress(ask, "Explaining the selection", "explainSelection", question);
+  panel.show("Selection", explanationPage(explanation, await svgOf(explanation)));
+}
+
+function whyNotPattern({ ask, views }: Tools, question: LogQuestion): Promise<void> {
+  return views.show(VERDICT, question, () => askWithProgress(ask, "Trying the pattern", "whyNotPattern", question));
+}
+
+async function annotateLog({ ask, views }: Tools, question: LogQuestion): Promise<void> {
+  const report = await askWithProgress(ask, "Linking the log", "annotateLog", question);
+  for (const warning of report.warnings) {
+    void vscode.window.showWarningMessage(warning);
+  }
+  await views.show(LINKED_LOG, question, async () => report);
+}
+
+async function drawDag({ ask, panel }: Tools, question: LogQuestion): Promise<void> {
+  let drawing = await ask("drawDag", question);
+  if (drawing.available.length > 1) {
+    const choices = drawing.available.map((dag) => ({ label: dag.stage, description: dag.block, dag }));
+    const choice = await vscode.window.showQuickPick(choices, { placeHolder: "Which DAG?", matchOnDescription: true });
+    if (!choice) {
+      return;
+    }
+    drawing = await ask("drawDag", { ...question, ...choice.dag });
+  }
+  panel.show("DAG", drawingPage(await svgOf(drawing)));
+}
+
+async function askWithProgress<Name extends keyof Commands>(
+  ask: Ask,
+  title: string,
+  name: Name,
+  argument: Commands[Name][0],
+): Promise<Commands[Name][1]> {
+  const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
+  return vscode.window.withProgress(options, (_progress, token) =>
+    ask(name, argument, token).catch((error) => {
+      throw token.isCancellationRequested ? new vscode.CancellationError() : error;
+    }),
+  );
+}

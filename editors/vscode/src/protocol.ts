@@ -1,0 +1,80 @@
+/** What the server adds to LSP, as docs/server.md describes it. */
+
+import type { Location, Position } from "vscode-languageclient";
+
+export const STATUS_NOTIFICATION = "td-lsp/status";
+
+export interface FileStatus {
+  uri: string;
+  root: string;
+  release: number;
+  state: "loading" | "checking" | "idle" | "failed";
+  message: string;
+}
+
+export interface Place {
+  uri: string;
+  position?: Position;
+}
+
+/** Lines `line` to `endLine` of a report come from `location`. */
+export interface Link {
+  line: number;
+  endLine: number;
+  location: Location;
+}
+
+export interface Report {
+  text: string;
+  links: Link[];
+}
+
+export interface Drawing {
+  dot: string;
+  svg: string | null;
+}
+
+export interface PatternSource {
+  instruction: string;
+  file: string;
+  line: number;
+  pattern: string;
+}
+
+export interface ExplainedNode {
+  id: string;
+  node: string;
+  summary: string;
+  candidates: (PatternSource & { assumes: string[] })[];
+  near_misses: (PatternSource & { failed: string })[];
+}
+
+export interface Explanation extends Drawing {
+  nodes: ExplainedNode[];
+  notes: string[];
+  problems: { line: number; message: string }[];
+}
+
+export interface LogQuestion extends Place {
+  log: string;
+  features?: string[];
+}
+
+/** Each command's argument and result. Its full name starts with `td-lsp.`. */
+export interface Commands {
+  previewMatcher: [Place, Report];
+  matcherChanges: [Place, Report];
+  showRecords: [Place, Report];
+  explainOpcode: [Place & { word: string }, { markdown: string } | null];
+  generateMatcher: [Place & { output: string }, { output: string; patterns: number }];
+  explainSelection: [LogQuestion, Explanation];
+  whyNotPattern: [LogQuestion, Report];
+  annotateLog: [LogQuestion, Report & { warnings: string[] }];
+  drawDag: [
+    LogQuestion & { stage?: string; block?: string },
+    Drawing & { available: { block: string; stage: string }[] },
+  ];
+  drawPattern: [Place, Drawing];
+  listRoots: [Place, { current: string; roots: string[] }];
+  chooseRoot: [Place & { root: string }, null];
+}

@@ -1,0 +1,54 @@
+/** Finds the `.td` file that a command is about, and opens sources. */
+
+import * as vscode from "vscode";
+import type { Place } from "./protocol";
+
+export function isSource(document: vscode.TextDocument): boolean {
+  return document.languageId === "tablegen" && document.uri.scheme === "file";
+}
+
+export class Sources implements vscode.Disposable {
+  private latest: vscode.TextEditor | undefined;
+  private readonly listener = vscode.window.onDidChangeActiveTextEditor(() => this.editor());
+
+  constructor() {
+    this.editor();
+  }
+
+  /** The active `.td` editor or, from a log or a view, the one that was active last. */
+  editor(): vscode.TextEditor | undefined {
+    const active = vscode.window.activeTextEditor;
+    if (active && isSource(active.document)) {
+      this.latest = active;
+    }
+    return this.latest ?? vscode.window.visibleTextEditors.find((editor) => isSource(editor.document));
+  }
+
+  file(): Place {
+    return { uri: this.requireEditor().document.uri.toString() };
+  }
+
+  cursor(): Place {
+    const { line, character } = this.requireEditor().selection.active;
+    return { ...this.file(), position: { line, character } };
+  }
+
+  /** Opens a source in the column where sources are read, so that it doesn't cover the view that led to it. */
+  async reveal(file: string, line: number): Promise<void> {
+    const selection = new vscode.Range(line - 1, 0, line - 1, 0);
+    const viewColumn = this.editor()?.viewColumn ?? vscode.ViewColumn.One;
+    await vscode.window.showTextDocument(vscode.Uri.file(file), { selection, viewColumn });
+  }
+
+  dispose(): void {
+    this.listener.dispose();
+  }
+
+  private requireEditor(): vscode.TextEditor {
+    const editor = this.editor();
+    if (!editor) {
+      throw new Error("Open a .td file of the target first.");
+    }
+    return editor;
+  }
+}

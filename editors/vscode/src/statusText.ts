@@ -1,0 +1,41 @@
+/** Words the status item. */
+
+import * as path from "node:path";
+import type { FileStatus } from "./protocol";
+import type { Phase } from "./supervisor";
+
+export interface StatusText {
+  text: string;
+  tooltip: string;
+  isError: boolean;
+}
+
+const BUSY = "$(sync~spin)";
+const STATES: Record<FileStatus["state"], { icon: string; meaning: string }> = {
+  loading: { icon: BUSY, meaning: "Loading" },
+  checking: { icon: BUSY, meaning: "Checking" },
+  idle: { icon: "$(check)", meaning: "Up to date" },
+  failed: { icon: "$(error)", meaning: "Failed" },
+};
+
+export function describeStatus(phase: Phase, status: FileStatus | undefined): StatusText {
+  if (phase.name === "failed") {
+    return { text: "$(error) TableGen", tooltip: phase.message, isError: true };
+  }
+  if (!status) {
+    const isStarting = phase.name === "starting";
+    return {
+      text: isStarting ? `${BUSY} TableGen` : "TableGen",
+      tooltip: `The server is ${phase.name}`,
+      isError: false,
+    };
+  }
+  const { icon, meaning } = STATES[status.state];
+  // In a status item, `$(name)` is an icon.
+  const root = path.basename(status.root).replaceAll("$(", "\\$(");
+  return {
+    text: `${icon} ${root} · LLVM ${status.release}`,
+    tooltip: [meaning, status.message, `Root: ${status.root}`].filter(Boolean).join("\n"),
+    isError: status.state === "failed",
+  };
+}

@@ -1,0 +1,39 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { drawingPage, explanationPage, wholeDocument } from "../../src/page";
+
+function pageOf(text: string) {
+  const source = { instruction: text, file: `/${text}.td`, pattern: text };
+  const node = {
+    id: text,
+    node: text,
+    summary: text,
+    candidates: [{ ...source, line: 3, assumes: [text] }],
+    near_misses: [{ ...source, line: 9, failed: text }],
+  };
+  return explanationPage(
+    { nodes: [node], notes: [text], problems: [{ line: 1, message: text }], dot: "", svg: null },
+    "",
+  );
+}
+
+test("text from sources and logs stays text", () => {
+  const tagsOf = (text: string) => pageOf(text).body.match(/[<>"]/g);
+  assert.deepEqual(tagsOf('"><b class="x">'), tagsOf("plain"));
+});
+
+test("each link is the index of its pattern", () => {
+  const { body, targets } = pageOf("ADD");
+  const lines = [...body.matchAll(/data-target="(\d+)"/g)].map((match) => targets[Number(match[1])]?.line);
+  assert.deepEqual(lines, [3, 9]);
+});
+
+test("the page may load only the extension's own script and style", () => {
+  const html = wholeDocument(drawingPage('<?xml version="1.0"?><svg></svg>'), {
+    origin: "own:",
+    script: "own:a",
+    style: "own:b",
+  });
+  assert.match(html, /content="default-src 'none'; script-src own:; style-src own:;/);
+  assert.match(html, /<figure><svg><\/svg><\/figure>/);
+});
