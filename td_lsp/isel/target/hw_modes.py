@@ -1,0 +1,74 @@
+"""Hardware modes, and values that are selected by them."""
+
+from typing import Final
+
+from td_lsp.analysis.program import Program
+from td_lsp.analysis.reading import read_records, read_string
+from td_lsp.analysis.record import Record
+from td_lsp.base.releases.target import TargetTraits
+from td_lsp.base.rules.target import INVALID_HW_MODE
+from td_lsp.isel.target.rejection import Remembered, rejection
+
+DEFAULT_MODE: Final = 0
+_DEFAULT_NAME: Final = "DefaultMode"
+_KINDS: Final = (
+    ("ValueType", "ValueType"),
+    ("RegClassByHwMode", "RegisterClass"),
+    ("RegInfoByHwMode", "RegInfo"),
+    ("SubRegRangeByHwMode", "SubRegRange"),
+)
+
+
+class HwMode:
+    __slots__ = ("condition", "features", "name", "number", "predicates", "record")
+
+    def __init__(self, number: int, record: Record | None, features: str, predicates: list[Record]) -> None:
+        self.number = number
+        self.record = record
+        self.name = _DEFAULT_NAME if record is None else record.name
+        self.features = features
+        self.predicates = predicates
+        conditions = [read_string(predicate, "CondString") for predicate in predicates]
+        self.condition = " && ".join([f"({condition})" for condition in conditions if condition])
+
+
+class HwModes:
+    """The target's modes: the default, then the others by name."""
+
+    def __init__(self, program: Program, traits: TargetTraits) -> None:
+        self._traits = traits
+        self._records = [mode for mode in program.by_name(program.derived("HwMode")) if mode.name != _DEFAULT_NAME]
+        self._numbers = {mode: number for number, mode in enumerate(self._records, 1)}
+        self._all: list[HwMode] = []
+        self.described: Remembered[HwMode] = Remembered(self._describe)
+        self.selections: Remembered[dict[int, Record]] = Remembered(self._select, is_checked=False)
+
+    def all(self) -> list[HwMode]:
+        if not self._all:
+            self._all = [HwMode(DEFAULT_MODE, None, "", []), *[self.described.get(mode) for mode in self._records]]
+        return self._all
+
+    def _describe(self, record: Record) -> HwMode:
+        features = read_string(record, "Features") if self._traits.modes_have_features else ""
+        return HwMode(self._numbers.get(record, DEFAULT_MODE), record, features, read_records(record, "Predicates"))
+
+    def _select(self, record: Record) -> dict[int, Record]:
+        modes = read_records(record, "Modes")
+        objects = read_records(record, "Objects")
+        if len(modes) != len(objects):
+            message = (
+                f"The Objects and Modes lists of '{record.label}' must be the same length, "
+                f"but there are {len(modes)} modes and {len(objects)} values"
+            )
+            raise rejection(INVALID_HW_MODE, record, record.span, message)
+        chosen: dict[int, Record] = {}
+        for mode, value in zip(modes, objects, strict=True):
+            number = self._numbers.get(mode, DEFAULT_MODE)
+            if number not in chosen:
+                chosen[number] = value
+            elif self._traits.rejects_repeated_modes:
+                for base, kind in _KINDS:
+                    if record.derives(base):
+                        message = f"duplicate {kind} entry for HwMode {mode.label}: {value.label}"
+                        raise rejection(INVALID_HW_MODE, record, record.span_of("Modes"), message)
+        return {number: chosen[number] for number in sorted(chosen)}

@@ -1,0 +1,193 @@
+"""The target's registers and classes as a whole. Each part is worked out when it is first asked for."""
+
+from collections.abc import Callable
+
+from td_lsp.analysis.faults import Fault
+from td_lsp.analysis.program import Program
+from td_lsp.analysis.reading import read_record
+from td_lsp.analysis.record import Record
+from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.base.releases.target import TargetTraits
+from td_lsp.base.rules.target import INVALID_REGISTER, INVALID_REGISTER_CLASS
+from td_lsp.isel.target.class_families import Families
+from td_lsp.isel.target.class_inference import ClassInference, MaskedClass
+from td_lsp.isel.target.hw_modes import DEFAULT_MODE, HwModes
+from td_lsp.isel.target.register_classes import ClassSize, check_allocation, class_size, stated_types
+from td_lsp.isel.target.registers import Register, RegisterSets
+from td_lsp.isel.target.rejection import Remembered, problems_of, rejection
+from td_lsp.isel.target.subregisters import SubregisterGraph
+from td_lsp.isel.target.value_types import TypeByMode, TypeChoices, distinct, merge
+
+
+class RegisterBank:
+    def __init__(
+        self, program: Program, traits: TargetTraits, modes: HwModes, types_of: Callable[[Record], TypeByMode]
+    ) -> None:
+        self._program = program
+        self._traits = traits
+        self._modes = modes
+        self._types_of = types_of
+        self.sets = RegisterSets(program)
+        self._stated_types: Remembered[list[TypeByMode]] = Remembered(self._read_types)
+        self._types_by_mode: Remembered[TypeChoices] = Remembered(self._choose_types, is_checked=False)
+        self._class_types: dict[Record, TypeChoices] = {}
+        self._register_types: dict[Record, list[TypeByMode]] = {}
+        self._classes_of: dict[Record, list[Record]] | None = None
+        self._legal_types: TypeChoices | None = None
+        self._graph: SubregisterGraph | None = None
+        self._complete_graph: SubregisterGraph | None = None
+        self._register_numbers: dict[Record, int] = {}
+        self._class_numbers: dict[Record, int] = {}
+
+    def classes(self) -> list[Record]:
+        return self._program.by_name(self._program.derived("RegisterClass"))
+
+    def legal_types(self) -> TypeChoices:
+        if self._legal_types is None:
+            self._legal_types = merge(self._types_of_classes(self._program.derived("RegisterClass")))
+        return self._legal_types
+
+    def class_types(self, record: Record) -> TypeChoices:
+        """Takes a RegisterClass, a RegClassByHwMode, or a RegisterOperand of either."""
+        types = self._class_types.get(record)
+        if types is None:
+            if record.derives("RegisterOperand"):
+                types = self.class_types(read_record(record, "RegClass"))
+            elif record.derives("RegClassByHwMode"):
+                types = self._types_by_mode.get(record)
+            else:
+                types = merge(self._usable_types(record))
+            self._class_types[record] = types
+        return types
+
+    def register_types(self, register: Record) -> list[TypeByMode]:
+        """Returns the types of all classes that hold the register."""
+        types = self._register_types.get(register)
+        if types is None:
+            if self._classes_of is None:
+                self._classes_of = self._index_members()
+            types = self._register_types[register] = self._types_of_classes(self._classes_of.get(register, []))
+        return types
+
+    def graph(self) -> SubregisterGraph:
+        """Returns the graph in which registers are worked out one at a time."""
+        if self._graph is None:
+            self._graph = SubregisterGraph(self._program, self.sets)
+        return self._graph
+
+    def complete_graph(self) -> SubregisterGraph:
+        """Takes seconds on a target with tens of thousands of tuples."""
+        if self._complete_graph is None:
+            # The numbers of made-up indices depend on the order of the registers, so this starts afresh.
+            graph = SubregisterGraph(self._program, self.sets)
+            graph.complete(self._registers())
+            self._complete_graph = graph
+        return self._complete_graph
+
+    def register_number(self, record: Record) -> int:
+        if not self._register_numbers:
+            self._register_numbers = {each.record: number for number, each in enumerate(self.sets.declared(), 1)}
+        return self._register_numbers[record]
+
+    def class_number(self, record: Record) -> int:
+        if not self._class_numbers:
+            for number, each in enumerate(self.class_enum()):
+                if each.record is not None:
+                    self._class_numbers[each.record] = number
+        return self._class_numbers[record]
+
+    def class_enum(self) -> list[MaskedClass]:
+        """Returns the declared and the inferred classes."""
+        graph = self.complete_graph()
+        records = self.classes()
+        members = [self.sets.members.get(record) for record in records]
+        families = Families(self._registers(), members, graph)
+        declared = [
+            MaskedClass(record.name, record, families.family(held), families.mask(held), self._size(record))
+            for record, held in zip(records, members, strict=True)
+        ]
+        return ClassInference(declared, graph.table, self._traits).run()
+
+    def check_class(self, record: Record) -> list[Diagnostic]:
+        found = self._stated_types.problems(record) + self.sets.members.problems(record)
+        return found + problems_of(self._size, record) + problems_of(self._check_allocation, record)
+
+    def check_register(self, record: Record) -> None:
+        self.graph().work_out(self.sets.register(record))
+
+    def check_tuples(self, record: Record) -> None:
+        for register in self.sets.members.get(record):
+            self.graph().work_out(register)
+
+    def repeated_tuples(self) -> list[Diagnostic]:
+        found: list[Diagnostic] = []
+        seen: set[tuple[Register, ...]] = set()
+        for record in self._program.by_name(self._program.derived("RegisterTuples")):
+            for register in self._members_if_any(record):
+                if register.parts in seen:
+                    message = f"Register tuple redefines register '{register.name()}'"
+                    found.append(rejection(INVALID_REGISTER, record, record.span, message).diagnostic)
+                    break
+                seen.add(register.parts)
+        return found
+
+    def _registers(self) -> list[Register]:
+        return self.sets.declared() + self.sets.tuples()
+
+    def _read_types(self, record: Record) -> list[TypeByMode]:
+        return stated_types(record, self._types_of)
+
+    def _size(self, record: Record) -> ClassSize:
+        return class_size(record, self._stated_types.get(record), self._modes, self._traits)
+
+    def _check_allocation(self, record: Record) -> None:
+        check_allocation(record, self.sets, self._traits)
+
+    def _usable_types(self, record: Record) -> list[TypeByMode]:
+        if not record.derives("RegisterClass"):
+            reason = "it is neither a RegisterClass nor a RegClassByHwMode"
+        else:
+            for register in self.sets.members.get(record):
+                if not register.is_artificial():
+                    return self._stated_types.get(record)
+            reason = "it is empty, or holds only artificial registers"
+        message = f"'{record.label}' is not a known RegisterClass: {reason}"
+        raise rejection(INVALID_REGISTER_CLASS, record, record.span, message)
+
+    def _choose_types(self, record: Record) -> TypeChoices:
+        choices: TypeChoices = {}
+        for mode, chosen in self._modes.selections.get(record).items():
+            choices[mode] = []
+            for types in self._usable_types(chosen):
+                value_type = types.get(mode, types.get(DEFAULT_MODE))
+                if value_type is None:
+                    name = self._modes.all()[mode].name
+                    message = f"Could not resolve VT for Mode {name}: a type of '{chosen.label}' has none for it"
+                    raise rejection(INVALID_REGISTER_CLASS, record, record.span, message)
+                if value_type not in choices[mode]:
+                    choices[mode].append(value_type)
+        return choices
+
+    def _types_of_classes(self, classes: list[Record]) -> list[TypeByMode]:
+        """Leaves out faulty classes, so that one of them does not take every pattern with it."""
+        types: list[TypeByMode] = []
+        for record in classes:
+            try:
+                types += self._stated_types.get(record)
+            except Fault:
+                continue
+        return distinct(types)
+
+    def _members_if_any(self, record: Record) -> list[Register]:
+        try:
+            return self.sets.members.get(record)
+        except Fault:
+            return []
+
+    def _index_members(self) -> dict[Record, list[Record]]:
+        classes_of: dict[Record, list[Record]] = {}
+        for record in self._program.derived("RegisterClass"):
+            for register in self._members_if_any(record):
+                if not register.parts:
+                    classes_of.setdefault(register.record, []).append(record)
+        return classes_of
