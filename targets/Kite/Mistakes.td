@@ -43,7 +43,7 @@ def : Pat<(mul 2, GPR:$value), (ADDrr GPR:$value, GPR:$value)>;
 def : Pat<(sub GPR:$left, GPR:$right), (ADDrr GPR:$left, (SUBrr (XLenVT X0), GPR:$right))>;
 
 // $width is an ImmArg, so imm never matches it.
-def : Pat<(int_kite_clamp (ctlz GPR:$value), imm:$width), (CLAMP GPR:$value, imm:$width)>;
+def : Pat<(int_kite_clamp GPR:$value, imm:$width), (CLAMP GPR:$value, imm:$width)>;
 
 // A GPR has no halves.
 def : Pat<(ctpop (XLenVT GPR:$value)), (XLenVT (EXTRACT_SUBREG GPR:$value, sub_lo))>;

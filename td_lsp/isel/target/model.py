@@ -35,7 +35,7 @@ class Target:
     """Asking about a faulty record raises a `Fault`, which is marked as reported if `check` reports it."""
 
     def __init__(self, program: Program, release: Release) -> None:
-        self._program = program
+        self.program = program
         self._traits = release.target
         self._reset()
 
@@ -60,14 +60,13 @@ class Target:
             self._reset()  # Nothing was asked yet, so there is no need to look at the records.
             return True
         for unit in (*change.removed, *change.added):
-            for record in unit.records:
-                classes = record.class_names()
-                if not _WHOLE_TARGET_CLASSES.isdisjoint(classes) or (
-                    "ValueType" in classes and declares_value_type(record)
+            for record in (*unit.records, *(unit.obtained or ())):
+                if not _WHOLE_TARGET_CLASSES.isdisjoint(record.class_names()) or (
+                    record.derives("ValueType") and declares_value_type(record)
                 ):
                     self._reset()
                     return True
-                if "Intrinsic" in classes:
+                if record.derives("Intrinsic"):
                     self._intrinsic_table = self._name_clashes = None
         for unit in change.removed:
             for record in unit.records:
@@ -76,7 +75,7 @@ class Target:
 
     def exists(self) -> bool:
         """Tells a target from other uses of TableGen, which may have a class Target of their own."""
-        return any(record.has("InstructionSet") for record in self._program.derived("Target"))
+        return any(record.has("InstructionSet") for record in self.program.derived("Target"))
 
     def name(self) -> str:
         return self._record().name
@@ -86,7 +85,7 @@ class Target:
 
     def types(self) -> ValueTypes:
         if self._types is None:
-            self._types = ValueTypes(self._program, self._traits)
+            self._types = ValueTypes(self.program, self._traits)
         return self._types
 
     def type_by_mode(self, record: Record) -> TypeByMode:
@@ -97,7 +96,7 @@ class Target:
 
     def bank(self) -> RegisterBank:
         if self._bank is None:
-            self._bank = RegisterBank(self._program, self._traits, self._hw_modes(), self.type_by_mode)
+            self._bank = RegisterBank(self.program, self._traits, self._hw_modes(), self.type_by_mode)
         return self._bank
 
     def legal_types(self) -> TypeChoices:
@@ -111,6 +110,11 @@ class Target:
 
     def register_types(self, record: Record) -> TypeChoices:
         return merge(self.bank().register_types(record))
+
+    def first_register_type(self, record: Record) -> ValueType:
+        """Returns the type of a register that a pattern sets, on which all its classes should agree."""
+        types = self.bank().first_type(record)
+        return types.get(DEFAULT_MODE, self.types().other) if is_simple(types) else self.types().other
 
     def register_number(self, record: Record) -> int:
         return self.bank().register_number(record)
@@ -161,39 +165,38 @@ class Target:
 
     def check(self, record: Record) -> list[Diagnostic]:
         """Returns what the reference rejects in this record while it builds its own model of the target."""
-        classes = record.class_names()
         found: list[Diagnostic] = []
-        if "Instruction" in classes:
+        if record.derives("Instruction"):
             found += self._instructions.problems(record) + problems_of(self._check_instruction, record)
-        if "Intrinsic" in classes:
+        if record.derives("Intrinsic"):
             found += self._intrinsics.problems(record)
-        if "SDNode" in classes:
+        if record.derives("SDNode"):
             found += self._nodes.problems(record)
-        if "ComplexPattern" in classes:
+        if record.derives("ComplexPattern"):
             found += self._complex_patterns.problems(record)
-        if "SDNodeXForm" in classes:
+        if record.derives("SDNodeXForm"):
             found += self._transforms.problems(record)
-        if "HwMode" in classes:
+        if record.derives("HwMode"):
             found += self._hw_modes().described.problems(record)
-        if "Register" in classes:
+        if record.derives("Register"):
             found += problems_of(self.bank().check_register, record)
-        if "RegisterTuples" in classes:
+        if record.derives("RegisterTuples"):
             found += self.bank().sets.members.problems(record) + problems_of(self.bank().check_tuples, record)
-        if "RegisterClass" in classes:
+        if record.derives("RegisterClass"):
             found += self.bank().check_class(record)
-        if "SubRegIndex" in classes:
+        if record.derives("SubRegIndex"):
             found += problems_of(self.bank().graph().table.read, record)
         return found
 
     def check_whole(self) -> list[Diagnostic]:
         """Returns the faults that lie between records."""
-        first, *others = self._program.derived("Target")
+        first, *others = self.program.derived("Target")
         found: list[Diagnostic] = []
         for other in others:
             labels = (Label(first.span, "the first one"),)
             message = "Multiple subclasses of Target defined: a root describes one target"
             found.append(rejection(INVALID_TARGET, other, other.span, message, labels).diagnostic)
-        if not self._program.derived("RegisterClass"):
+        if not self.program.derived("RegisterClass"):
             message = "No 'RegisterClass' subclasses defined: a target needs at least one register class"
             found.append(rejection(INVALID_TARGET, first, first.span, message).diagnostic)
         if self._repeated_tuples is None:
@@ -204,16 +207,16 @@ class Target:
         return found + self._repeated_tuples + self._name_clashes
 
     def _record(self) -> Record:
-        return self._program.derived("Target")[0]
+        return self.program.derived("Target")[0]
 
     def _hw_modes(self) -> HwModes:
         if self._modes is None:
-            self._modes = HwModes(self._program, self._traits)
+            self._modes = HwModes(self.program, self._traits)
         return self._modes
 
     def _all_intrinsics(self) -> IntrinsicTable:
         if self._intrinsic_table is None:
-            self._intrinsic_table = IntrinsicTable(self._program, self._traits)
+            self._intrinsic_table = IntrinsicTable(self.program, self._traits)
         return self._intrinsic_table
 
     def _forget(self, record: Record) -> None:

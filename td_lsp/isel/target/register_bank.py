@@ -64,10 +64,13 @@ class RegisterBank:
         """Returns the types of all classes that hold the register."""
         types = self._register_types.get(register)
         if types is None:
-            if self._classes_of is None:
-                self._classes_of = self._index_members()
-            types = self._register_types[register] = self._types_of_classes(self._classes_of.get(register, []))
+            types = self._register_types[register] = self._types_of_classes(self._holders(register))
         return types
+
+    def first_type(self, register: Record) -> TypeByMode:
+        """Returns the first type of the register's first class in the enum, which is never an inferred one."""
+        holders = self._holders(register)
+        return self._stated_types.get(min(holders, key=self._enum_key))[0] if holders else {}
 
     def graph(self) -> SubregisterGraph:
         """Returns the graph in which registers are worked out one at a time."""
@@ -183,6 +186,14 @@ class RegisterBank:
             return self.sets.members.get(record)
         except Fault:
             return []
+
+    def _enum_key(self, record: Record) -> tuple[ClassSize, int, str]:
+        return self._size(record), -len(self.sets.members.get(record)), record.name
+
+    def _holders(self, register: Record) -> list[Record]:
+        if self._classes_of is None:
+            self._classes_of = self._index_members()
+        return self._classes_of.get(register, [])
 
     def _index_members(self) -> dict[Record, list[Record]]:
         classes_of: dict[Record, list[Record]] = {}

@@ -15,7 +15,6 @@ from td_lsp.isel.target.rejection import Remembered, rejection
 from td_lsp.isel.target.set_operators import SetError, combine, sequence_names, set_operand_count
 
 _RUNS: Final = re.compile(r"[0-9]+|[^0-9]+")
-_MEMBER_FIELDS: Final = (("RegisterClass", "MemberList"), ("CalleeSavedRegs", "SaveList"))
 
 
 class Register:
@@ -107,17 +106,19 @@ class RegisterSets:
             return [self.register(record)]
         if record in self._expanding:
             return []  # A set that names itself through a sequence adds nothing to itself.
-        if record.derives("RegisterTuples") or any(record.derives(base) for base, _ in _MEMBER_FIELDS):
+        if record.derives("RegisterTuples") or record.derives("RegisterClass"):
             return self.members.get(record)
+        if record.derives("CalleeSavedRegs"):
+            return self._expand(record)  # It has no check of its own, so its faults are those of its user.
         raise _bad_set(owner, span, f"Invalid set element: '{record.label}' is no register, class or tuple")
 
     def _expand(self, record: Record) -> list[Register]:
         self._expanding.add(record)
         try:
-            for base, field in _MEMBER_FIELDS:
-                if record.derives(base):
-                    return self.evaluate(record, record.get(field), record.span_of(field))
-            return self._zip(record)
+            if record.derives("RegisterTuples"):
+                return self._zip(record)
+            field = "MemberList" if record.derives("RegisterClass") else "SaveList"
+            return self.evaluate(record, record.get(field), record.span_of(field))
         finally:
             self._expanding.discard(record)
 

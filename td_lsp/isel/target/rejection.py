@@ -27,7 +27,8 @@ def rejection(
 class Remembered(Generic[Model]):
     """Builds a model for each record once.
 
-    If every such record `is_checked`, its fault belongs to that check. Otherwise it belongs to whoever uses it.
+    If every such def `is_checked`, its fault belongs to that check. Otherwise, and for a `Class<arguments>` value,
+    it belongs to whoever uses it.
     """
 
     def __init__(self, build: Callable[[Record], Model], is_checked: bool = True) -> None:
@@ -51,7 +52,7 @@ class Remembered(Generic[Model]):
             else:
                 self._models[record] = model
                 return model
-        raise Fault(diagnostic, reported=self._is_checked)
+        raise Fault(diagnostic, reported=self._is_checked and record.instance is None)
 
     def problems(self, record: Record) -> list[Diagnostic]:
         try:
