@@ -79,7 +79,7 @@ def _expectation(prefix: Prefix, names: list[str], at_end: bool) -> tuple[str, s
     if prefix.accepts("NAME") and not prefix.accepts("BOOLEAN"):
         return _NAME_AFTER.get(previous, "an identifier"), ""
     if prefix.accepts("VARIABLE") and previous == ":":
-        return "a variable name such as '$x' in dag literal", ""
+        return "variable name in dag literal, such as '$x'", ""
     return _punctuation(prefix, previous), ""
 
 

@@ -68,3 +68,11 @@ STRAY_CHARACTER: Final = Rule(
     faulty="\ufeffclass Unit;",
     fixed="class Unit;",
 )
+INVALID_SUPPRESSION: Final = Rule(
+    "invalid-suppression",
+    Severity.WARNING,
+    "A `td-lsp: ignore` comment names no rule, or one that does not exist.",
+    "Such a comment turns nothing off.",
+    faulty="class Unit<int width>; // td-lsp: ignore[unused-argument]",
+    fixed="class Unit<int width>; // td-lsp: ignore[unused-template-argument]",
+)

@@ -1,0 +1,3 @@
+from td_lsp.cli.main import main
+
+main()

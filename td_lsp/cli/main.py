@@ -1,0 +1,103 @@
+"""Chooses the command, runs it, and turns every way of ending into an exit status."""
+
+import argparse
+import gc
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib import import_module
+from typing import Any, Final, NoReturn
+
+from td_lsp.base.markup import terminal_line
+from td_lsp.cli.errors import CommandError, UsageError
+
+INTERRUPTED: Final = 130
+PIPE_CLOSED: Final = 141
+
+# Each is a module of this package with `add_arguments(parser)` and `run(arguments)`, imported only when it is used.
+COMMANDS: Final = {
+    "check": "print every diagnostic",
+    "matcher": "write what llvm-tblgen -gen-dag-isel writes",
+    "records": "write the defs as llvm-tblgen --print-records does",
+    "select": "run the matcher on the DAGs in a log",
+    "locate": "name the check and the patterns at an index of the matcher table",
+    "graph": "draw a DAG of a log",
+}
+
+
+def main() -> NoReturn:
+    words = sys.argv[1:]
+    if not words or words[0] not in COMMANDS:
+        sys.exit(run(words))
+    gc.disable()
+    status = run(words)
+    if status == INTERRUPTED:
+        sys.exit(status)
+    with suppress(OSError):
+        sys.stdout.flush()
+        sys.stderr.flush()
+    os._exit(status)  # Freeing millions of objects one by one would take seconds.
+
+
+def run(words: Sequence[str]) -> int:
+    try:
+        arguments = _parser(words[0] if words else "").parse_args(words)
+        return _serve() if arguments.command is None else _run_command(arguments)
+    except SystemExit as stop:
+        return stop.code if isinstance(stop.code, int) else 0
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        return PIPE_CLOSED
+    except CommandError as error:
+        return _complain(str(error), 2 if isinstance(error, UsageError) else 1)
+    except MemoryError:
+        return _complain("out of memory", 1)
+    except Exception as error:
+        if os.environ.get("TD_LSP_DEBUG"):
+            raise
+        return _complain(f"internal error: {type(error).__name__}: {error} (TD_LSP_DEBUG=1 shows where)", 1)
+
+
+def _serve() -> int:
+    from td_lsp.server import serve
+
+    return serve()
+
+
+def _run_command(arguments: argparse.Namespace) -> int:
+    from td_lsp.base.deep_stack import call_with_deep_stack
+
+    status: int = call_with_deep_stack(lambda: arguments.run(arguments))
+    return status
+
+
+def _complain(message: str, status: int) -> int:
+    print(f"td-lsp: error: {terminal_line(message)}", file=sys.stderr)
+    return status
+
+
+class _PrintVersion(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> NoReturn:
+        from td_lsp import IS_COMPILED
+        from td_lsp.cli.version import version
+
+        print(f"td-lsp {version()} ({'compiled' if IS_COMPILED else 'pure Python'})")
+        parser.exit()
+
+
+def _parser(chosen: str) -> argparse.ArgumentParser:
+    description = "A language server and checker for LLVM's TableGen. Without a command, it serves LSP on stdio."
+    parser = argparse.ArgumentParser(prog="td-lsp", description=description)
+    parser.add_argument("--version", action=_PrintVersion, nargs=0, help="print the version and exit")
+    parser.add_argument("--stdio", action="store_true", help="serve LSP on stdio (the default)")
+    parser.add_argument("--clientProcessId", help=argparse.SUPPRESS)  # VS Code's client adds it.
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if name == chosen:
+            module = import_module(f"td_lsp.cli.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser

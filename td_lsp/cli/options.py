@@ -1,0 +1,83 @@
+"""The options of the commands that read `.td` files, and the project that they name."""
+
+import argparse
+import os
+import re
+from dataclasses import dataclass, replace
+from typing import Final
+
+from td_lsp.base.releases.profile import RELEASES
+from td_lsp.cli.errors import UsageError as UsageError
+from td_lsp.syntax.outline import Outline, OutlineReader
+from td_lsp.workspace.cache import DiskCache
+from td_lsp.workspace.discovery import Discovery
+from td_lsp.workspace.files import DiskFiles
+from td_lsp.workspace.paths import canonical
+from td_lsp.workspace.project import Project
+from td_lsp.workspace.settings import Settings
+
+_MACRO_NAME: Final = re.compile(r"[A-Za-z_]\w*", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Invocation:
+    project: Project
+    files: DiskFiles
+    cache: DiskCache
+    discovery: Discovery
+
+    def read_outline(self) -> Outline:
+        project = self.project
+        reader = OutlineReader(
+            project.root, project.include_dirs, project.defines, self.files, self.cache, project.limits
+        )
+        return reader.read()
+
+
+def add_project_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-I",
+        dest="include_dirs",
+        metavar="DIR",
+        action="append",
+        default=[],
+        help="search DIR for includes; with any -I, FILE is the root and nothing is discovered",
+    )
+    parser.add_argument(
+        "-D", dest="defines", metavar="NAME", action="append", default=[], type=_macro_name, help="define a macro"
+    )
+    parser.add_argument(
+        "--llvm-version",
+        metavar="N",
+        type=int,
+        choices=sorted(RELEASES),
+        help=f"follow this release ({min(RELEASES)} to {max(RELEASES)}), not that of the tree",
+    )
+
+
+def _macro_name(word: str) -> str:
+    if not _MACRO_NAME.fullmatch(word):
+        raise argparse.ArgumentTypeError(f"invalid macro name {word!r}")
+    return word
+
+
+def open_project(arguments: argparse.Namespace, file: str) -> Invocation:
+    return open_projects(arguments, [file])[0]
+
+
+def open_projects(arguments: argparse.Namespace, paths: list[str]) -> list[Invocation]:
+    """Returns one invocation for each root that the files belong to."""
+    for path in paths:
+        if not os.path.isfile(path):
+            raise UsageError(f"cannot read '{path}': {'not a file' if os.path.exists(path) else 'no such file'}")
+    settings = Settings(defines=tuple(arguments.defines), llvm_version=arguments.llvm_version)
+    here = canonical(os.getcwd())
+    discovery = Discovery(DiskFiles(), [here], settings)
+    if arguments.include_dirs:
+        explicit = [discovery.explicit(path, arguments.include_dirs) for path in paths]
+        # llvm-tblgen tries the current folder before any -I.
+        projects = [replace(each, include_dirs=tuple(dict.fromkeys((here, *each.include_dirs)))) for each in explicit]
+    else:
+        projects = [discovery.project_for(path) for path in paths]
+    cache = DiskCache()
+    return [Invocation(project, DiskFiles(project.limits), cache, discovery) for project in dict.fromkeys(projects)]

@@ -1,0 +1,33 @@
+"""Diagnostics as users see them: placed in today's text, grouped, and with the severity that they chose."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from td_lsp.base.diagnostics import Fix, Rule, Severity
+from td_lsp.base.spans import Location
+
+
+@dataclass(frozen=True)
+class Related:
+    location: Location
+    message: str
+
+
+@dataclass(frozen=True)
+class Finding:
+    rule: Rule
+    severity: Severity
+    location: Location
+    message: str
+    related: tuple[Related, ...] = ()
+    notes: tuple[str, ...] = ()
+    fixes: tuple[Fix, ...] = ()
+    count: int = 1
+    """The number of instances in which it was found."""
+
+    def order(self) -> tuple[str, int, int, str, str]:
+        return self.location.path, self.location.start, self.location.end, self.rule.code, self.message
+
+
+def has_errors(findings: Iterable[Finding]) -> bool:
+    return any(finding.severity is Severity.ERROR for finding in findings)
