@@ -1,0 +1,82 @@
+/** Runs VS Code for the browser, with a fresh profile and the packaged extension. */
+
+import assert from "node:assert/strict";
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import * as path from "node:path";
+
+const QUIET_EDITOR = {
+  "breadcrumbs.enabled": false,
+  "chat.disableAIFeatures": true,
+  "editor.minimap.enabled": false,
+  "editor.stickyScroll.enabled": false,
+  "extensions.ignoreRecommendations": true,
+  "files.autoSave": "off",
+  "git.enabled": false,
+  "window.commandCenter": false,
+  "workbench.colorTheme": "Default Dark Modern",
+  "workbench.editor.enablePreview": false,
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.startupEditor": "none",
+  "workbench.tips.enabled": false,
+};
+
+export class CodeServer {
+  /** Settles once it listens. The system picks the port. */
+  readonly address: Promise<string>;
+  private readonly process: ChildProcess;
+
+  constructor(profile: string, vsix: string, settings: object) {
+    const installation = process.env.CODE_SERVER;
+    assert.ok(installation, "CODE_SERVER must name code-server's folder; `make test-editors` installs it");
+    mkdirSync(path.join(profile, "User"), { recursive: true });
+    writeFileSync(path.join(profile, "User/settings.json"), JSON.stringify({ ...QUIET_EDITOR, ...settings }));
+    writeFileSync(path.join(profile, "config.yaml"), "bind-addr: 127.0.0.1:0\nauth: none\n");
+
+    // Its own launcher would take the first Node on PATH.
+    const node = path.join(installation, "bin/node");
+    const args = [
+      path.join(installation, "share/code-server/out/node/entry.js"),
+      `--config=${path.join(profile, "config.yaml")}`,
+      `--user-data-dir=${profile}`,
+      `--extensions-dir=${path.join(profile, "extensions")}`,
+      "--disable-telemetry",
+      "--disable-update-check",
+    ];
+    const { PORT: _, ...inherited } = process.env;
+    const env = {
+      ...inherited,
+      EXTENSIONS_GALLERY: "{}",
+      XDG_DATA_HOME: profile,
+      TD_LSP_CACHE_DIR: path.join(profile, "cache"),
+    };
+    execFileSync(node, [...args, "--install-extension", vsix], { env, stdio: "pipe" });
+    this.process = spawn(node, [...args, "--disable-workspace-trust", "--disable-proxy"], { env, detached: true });
+    this.address = addressOf(this.process);
+  }
+
+  /** Ends its whole process group. */
+  stop(): void {
+    if (this.process.pid && this.process.exitCode === null) {
+      process.kill(-this.process.pid, "SIGKILL");
+    }
+    this.process.stdout?.destroy();
+    this.process.stderr?.destroy();
+  }
+}
+
+function addressOf(server: ChildProcess): Promise<string> {
+  return new Promise((resolve, reject) => {
+    let output = "";
+    const read = (chunk: Buffer) => {
+      output += chunk;
+      const address = /listening on (http:\/\/127\.0\.0\.1:\d+)\//.exec(output)?.[1];
+      if (address) {
+        resolve(address);
+      }
+    };
+    server.stdout?.on("data", read);
+    server.stderr?.on("data", read);
+    server.on("exit", () => reject(new Error(`code-server ended:\n${output}`)));
+  });
+}
