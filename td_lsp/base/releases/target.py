@@ -13,6 +13,8 @@ class TargetTraits:
     modes_have_features: bool = False
     rejects_repeated_modes: bool = True
     """Otherwise the first entry for a HwMode wins."""
+    asserts_mode_lists: bool = True
+    """Target.td itself asserts that a selection has as many values as modes."""
     has_disable_encoding: bool = False
     checks_copy_cost: bool = True
     needs_class_size: bool = True
@@ -45,6 +47,7 @@ _LLVM_21: Final = replace(
 _LLVM_20: Final = replace(_LLVM_21, skips_implied_indices=False)
 _LLVM_19: Final = replace(
     _LLVM_20,
+    asserts_mode_lists=False,
     wants_are_properties=True,
     sorts_intrinsics_by_prefix=True,
     checks_intrinsic_names=False,

@@ -5,12 +5,13 @@ from typing import Final
 from td_lsp.base.diagnostics import Rule, Severity
 
 _KITE: Final = 'include "Kite.td"\n'
+_HALF: Final = 'def Half : RegisterClass<"Kite", [HalfVT], 32, (add X1)> { let Size = 32; }'
 
 INVALID_TARGET: Final = Rule(
     "invalid-target",
     Severity.ERROR,
     "The target as a whole is incomplete or ambiguous",
-    "A selector needs exactly one Target with an InstructionSet, and at least one register class.",
+    "A selector needs exactly one Target with an InstructionSet, and a register class with an integer type.",
     faulty=_KITE + "def Second : Target { let InstructionSet = KiteInstrInfo; }",
     fixed=_KITE + "def Second : InstrInfo;",
 )
@@ -19,16 +20,16 @@ INVALID_HW_MODE: Final = Rule(
     Severity.ERROR,
     "A selection by HwMode does not give each mode one value",
     "The list of modes and the list of values pair up by position, and each mode appears once.",
-    faulty=_KITE + "def HalfVT : ValueTypeByHwMode<[Kite64, Kite64], [i16, i32]>;",
-    fixed=_KITE + "def HalfVT : ValueTypeByHwMode<[DefaultMode, Kite64], [i16, i32]>;",
+    faulty=_KITE + "def HalfVT : ValueTypeByHwMode<[Kite64, Kite64], [i16, i32]>;\n" + _HALF,
+    fixed=_KITE + "def HalfVT : ValueTypeByHwMode<[DefaultMode, Kite64], [i16, i32]>;\n" + _HALF,
 )
 UNKNOWN_VALUE_TYPE: Final = Rule(
     "unknown-value-type",
     Severity.ERROR,
     "A value type is not one of LLVM's",
     "Value types are compiled into LLVM, so a new one has to be declared in ValueTypes.td.",
-    faulty=_KITE + 'def i24 : ValueType<24>;\ndef Odd : RegisterClass<"Kite", [i24], 32, (add X1)>;',
-    fixed=_KITE + 'def Odd : RegisterClass<"Kite", [i32], 32, (add X1)>;',
+    faulty=_KITE + 'def i24 : ValueType<24>;\ndef odd : SDNode<"ODD", SDTypeProfile<1, 0, [SDTCisVT<0, i24>]>>;',
+    fixed=_KITE + 'def odd : SDNode<"ODD", SDTypeProfile<1, 0, [SDTCisVT<0, i32>]>>;',
 )
 INVALID_REGISTER_SET: Final = Rule(
     "invalid-register-set",

@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from td_lsp.analysis.faults import follow_on
 from td_lsp.analysis.program import Program
 from td_lsp.analysis.reading import read_records, read_string
 from td_lsp.analysis.record import Record
@@ -52,17 +53,23 @@ class HwModes:
         features = read_string(record, "Features") if self._traits.modes_have_features else ""
         return HwMode(self._numbers.get(record, DEFAULT_MODE), record, features, read_records(record, "Predicates"))
 
-    def _select(self, record: Record) -> dict[int, Record]:
+    def pairs(self, record: Record) -> list[tuple[Record, Record]]:
+        """Returns each mode of a HwModeSelect with its value."""
         modes = read_records(record, "Modes")
         objects = read_records(record, "Objects")
-        if len(modes) != len(objects):
-            message = (
-                f"The Objects and Modes lists of '{record.label}' must be the same length, "
-                f"but there are {len(modes)} modes and {len(objects)} values"
-            )
-            raise rejection(INVALID_HW_MODE, record, record.span, message)
+        if len(modes) == len(objects):
+            return list(zip(modes, objects, strict=True))
+        if self._traits.asserts_mode_lists:
+            raise follow_on(record.span)
+        message = (
+            f"In '{record.label}' the lists Modes and Objects should have the same size, "
+            f"but there are {len(modes)} modes and {len(objects)} values"
+        )
+        raise rejection(INVALID_HW_MODE, record, record.span, message)
+
+    def _select(self, record: Record) -> dict[int, Record]:
         chosen: dict[int, Record] = {}
-        for mode, value in zip(modes, objects, strict=True):
+        for mode, value in self.pairs(record):
             number = self._numbers.get(mode, DEFAULT_MODE)
             if number not in chosen:
                 chosen[number] = value

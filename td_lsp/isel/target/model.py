@@ -2,12 +2,13 @@
 
 from typing import Final
 
+from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.program import Change, Program
 from td_lsp.analysis.reading import read_bit, read_record, read_string
 from td_lsp.analysis.record import Record
-from td_lsp.base.diagnostics import Diagnostic, Label
+from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.releases.profile import Release
-from td_lsp.base.rules.target import INVALID_TARGET
+from td_lsp.isel.target.completeness import incompleteness
 from td_lsp.isel.target.hw_modes import DEFAULT_MODE, HwMode, HwModes
 from td_lsp.isel.target.instructions import Instruction, OperandClass
 from td_lsp.isel.target.intrinsic_table import IntrinsicTable
@@ -15,7 +16,8 @@ from td_lsp.isel.target.intrinsics import Intrinsic
 from td_lsp.isel.target.nodes import ComplexPattern, SDNode, Transform
 from td_lsp.isel.target.operand_constraints import OperandConstraints
 from td_lsp.isel.target.register_bank import RegisterBank
-from td_lsp.isel.target.rejection import Remembered, problems_of, rejection
+from td_lsp.isel.target.rejection import Remembered, problems_of
+from td_lsp.isel.target.required_fields import RequiredFields
 from td_lsp.isel.target.value_types import (
     TypeByMode,
     TypeChoices,
@@ -26,9 +28,8 @@ from td_lsp.isel.target.value_types import (
     merge,
 )
 
-_WHOLE_TARGET_CLASSES: Final = frozenset(
-    ("Target", "InstrInfo", "HwMode", "Register", "RegisterClass", "RegisterTuples", "SubRegIndex")
-)
+_REGISTER_CLASSES: Final = ("Register", "RegisterClass", "RegisterTuples", "SubRegIndex", "RegisterCategory")
+_WHOLE_TARGET_CLASSES: Final = frozenset(("Target", "InstrInfo", "HwMode", *_REGISTER_CLASSES))
 
 
 class Target:
@@ -46,6 +47,7 @@ class Target:
         self._intrinsic_table: IntrinsicTable | None = None
         self._name_clashes: list[Diagnostic] | None = None
         self._repeated_tuples: list[Diagnostic] | None = None
+        self._required = RequiredFields()
         self._types_by_mode: Remembered[TypeByMode] = Remembered(self._read_type, is_checked=False)
         self._nodes: Remembered[SDNode] = Remembered(self._read_node)
         self._complex_patterns: Remembered[ComplexPattern] = Remembered(self._read_complex_pattern)
@@ -81,7 +83,10 @@ class Target:
         return self._record().name
 
     def guesses_properties(self) -> bool:
-        return read_bit(read_record(self._record(), "InstructionSet"), "guessInstructionProperties")
+        try:
+            return _guesses_properties(self._record())
+        except Fault:
+            return True  # The target's own check reports it.
 
     def types(self) -> ValueTypes:
         if self._types is None:
@@ -171,40 +176,30 @@ class Target:
         if record.derives("Intrinsic"):
             found += self._intrinsics.problems(record)
         if record.derives("SDNode"):
-            found += self._nodes.problems(record)
+            found += self._nodes.problems(record) + problems_of(self._required.check, record)
         if record.derives("ComplexPattern"):
             found += self._complex_patterns.problems(record)
         if record.derives("SDNodeXForm"):
             found += self._transforms.problems(record)
         if record.derives("HwMode"):
             found += self._hw_modes().described.problems(record)
-        if record.derives("Register"):
-            found += problems_of(self.bank().check_register, record)
-        if record.derives("RegisterTuples"):
-            found += self.bank().sets.members.problems(record) + problems_of(self.bank().check_tuples, record)
-        if record.derives("RegisterClass"):
-            found += self.bank().check_class(record)
-        if record.derives("SubRegIndex"):
-            found += problems_of(self.bank().graph().table.read, record)
+        if record.derives("HwModeSelect"):
+            found += problems_of(self._hw_modes().pairs, record)
+        if record.derives("Target"):
+            found += problems_of(_guesses_properties, record)
+        for name in _REGISTER_CLASSES:
+            if record.derives(name):
+                return found + (self.bank().check(record) or problems_of(self._required.check, record))
         return found
 
     def check_whole(self) -> list[Diagnostic]:
         """Returns the faults that lie between records."""
-        first, *others = self.program.derived("Target")
-        found: list[Diagnostic] = []
-        for other in others:
-            labels = (Label(first.span, "the first one"),)
-            message = "Multiple subclasses of Target defined: a root describes one target"
-            found.append(rejection(INVALID_TARGET, other, other.span, message, labels).diagnostic)
-        if not self.program.derived("RegisterClass"):
-            message = "No 'RegisterClass' subclasses defined: a target needs at least one register class"
-            found.append(rejection(INVALID_TARGET, first, first.span, message).diagnostic)
         if self._repeated_tuples is None:
             self._repeated_tuples = self.bank().repeated_tuples()
         if self._name_clashes is None:
             checked = self._traits.checks_intrinsic_names
             self._name_clashes = self._all_intrinsics().clashes(self.intrinsic) if checked else []
-        return found + self._repeated_tuples + self._name_clashes
+        return incompleteness(self.program, self.bank()) + self._repeated_tuples + self._name_clashes
 
     def _record(self) -> Record:
         return self.program.derived("Target")[0]
@@ -220,6 +215,7 @@ class Target:
         return self._intrinsic_table
 
     def _forget(self, record: Record) -> None:
+        self._required.forget(record)
         self._types_by_mode.forget(record)
         self._nodes.forget(record)
         self._complex_patterns.forget(record)
@@ -247,9 +243,17 @@ class Target:
         return Instruction(record, self._operand_classes)
 
     def _check_instruction(self, record: Record) -> None:
-        constraints = OperandConstraints(self.instruction(record))
+        instruction = self.instruction(record)
+        self._required.check(record)
+        for operand in instruction.operands:
+            self._required.check(operand.record)
+        constraints = OperandConstraints(instruction)
         if self._traits.has_disable_encoding:
             constraints.check_disabled_encoding()
+
+
+def _guesses_properties(target: Record) -> bool:
+    return read_bit(read_record(target, "InstructionSet"), "guessInstructionProperties")
 
 
 def qualified_name(record: Record) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.program import Program
-from td_lsp.analysis.reading import read_record
+from td_lsp.analysis.reading import read_optional_record, read_record, read_records
 from td_lsp.analysis.record import Record
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.releases.target import TargetTraits
@@ -111,16 +111,20 @@ class RegisterBank:
         ]
         return ClassInference(declared, graph.table, self._traits).run()
 
-    def check_class(self, record: Record) -> list[Diagnostic]:
-        found = self._stated_types.problems(record) + self.sets.members.problems(record)
-        return found + problems_of(self._size, record) + problems_of(self._check_allocation, record)
-
-    def check_register(self, record: Record) -> None:
-        self.graph().work_out(self.sets.register(record))
-
-    def check_tuples(self, record: Record) -> None:
-        for register in self.sets.members.get(record):
-            self.graph().work_out(register)
+    def check(self, record: Record) -> list[Diagnostic]:
+        found: list[Diagnostic] = []
+        if record.derives("Register"):
+            found += problems_of(self._check_register, record)
+        if record.derives("RegisterTuples"):
+            found += self.sets.members.problems(record) + problems_of(self._check_tuples, record)
+        if record.derives("RegisterClass"):
+            found += self._stated_types.problems(record) + self.sets.members.problems(record)
+            found += problems_of(self._size, record) + problems_of(self._check_allocation, record)
+        if record.derives("SubRegIndex"):
+            found += problems_of(self._check_index, record)
+        if record.derives("RegisterCategory"):
+            found += problems_of(self._check_category, record)
+        return found
 
     def repeated_tuples(self) -> list[Diagnostic]:
         found: list[Diagnostic] = []
@@ -143,6 +147,23 @@ class RegisterBank:
     def _size(self, record: Record) -> ClassSize:
         return class_size(record, self._stated_types.get(record), self._modes, self._traits)
 
+    def _check_register(self, record: Record) -> None:
+        self.graph().work_out(self.sets.register(record))
+
+    def _check_tuples(self, record: Record) -> None:
+        for register in self.sets.members.get(record):
+            self.graph().work_out(register)
+
+    def _check_index(self, record: Record) -> None:
+        self.graph().table.read(record)
+        ranges = read_optional_record(record, "SubRegRanges")
+        if ranges is not None:
+            self._modes.selections.get(ranges)
+
+    def _check_category(self, record: Record) -> None:
+        for each in read_records(record, "Classes"):
+            self._usable_types(each)
+
     def _check_allocation(self, record: Record) -> None:
         check_allocation(record, self.sets, self._traits)
 
@@ -152,7 +173,8 @@ class RegisterBank:
         else:
             for register in self.sets.members.get(record):
                 if not register.is_artificial():
-                    return self._stated_types.get(record)
+                    self._stated_types.get(record)
+                    return [self._types_of(each) for each in read_records(record, "RegTypes")]
             reason = "it is empty, or holds only artificial registers"
         message = f"'{record.label}' is not a known RegisterClass: {reason}"
         raise rejection(INVALID_REGISTER_CLASS, record, record.span, message)

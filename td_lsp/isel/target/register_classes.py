@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from typing import Final
 
+from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.reading import read_int, read_list, read_optional_record, read_records
 from td_lsp.analysis.record import Record
 from td_lsp.base.releases.target import TargetTraits
-from td_lsp.base.rules.target import INVALID_REGISTER_CLASS
+from td_lsp.base.rules.target import INVALID_REGISTER_CLASS, UNKNOWN_VALUE_TYPE
 from td_lsp.isel.target.hw_modes import DEFAULT_MODE, HwModes
 from td_lsp.isel.target.registers import RegisterSets
 from td_lsp.isel.target.rejection import rejection
@@ -25,7 +26,17 @@ def stated_types(record: Record, types_of: Callable[[Record], TypeByMode]) -> li
     if not types:
         message = f"RegTypes list must not be empty: give '{record.label}' a type, or [untyped]"
         raise rejection(INVALID_REGISTER_CLASS, record, record.span_of("RegTypes"), message)
-    return [types_of(each) for each in types]
+    return [_known_type(each, types_of) for each in types]
+
+
+def _known_type(record: Record, types_of: Callable[[Record], TypeByMode]) -> TypeByMode:
+    """A type that LLVM does not know is harmless until a pattern uses its class."""
+    try:
+        return types_of(record)
+    except Fault as fault:
+        if fault.diagnostic.rule is UNKNOWN_VALUE_TYPE:
+            return {}
+        raise
 
 
 def class_size(record: Record, types: list[TypeByMode], modes: HwModes, traits: TargetTraits) -> ClassSize:
@@ -35,14 +46,25 @@ def class_size(record: Record, types: list[TypeByMode], modes: HwModes, traits: 
         return _unsigned(info, "RegSize"), _unsigned(info, "SpillSize"), _unsigned(info, "SpillAlignment")
     size = _unsigned(record, "Size")
     if not size:
-        if traits.needs_class_size and not is_simple(types[0]):
-            message = (
-                f"Impossible to determine register size of '{record.label}', whose first type depends on the HwMode: "
-                "set Size, or RegInfos with a DefaultMode"
-            )
-            raise rejection(INVALID_REGISTER_CLASS, record, record.span, message)
-        size = next(iter(types[0].values())).size if types[0] else 0
+        size = _size_of_type(record, types[0], traits)
     return size, size, _unsigned(record, "Alignment")
+
+
+def _size_of_type(record: Record, first: TypeByMode, traits: TargetTraits) -> int:
+    if not first:
+        return 0
+    value_type = first[min(first)]
+    if traits.needs_class_size and not is_simple(first):
+        reason = "depends on the HwMode"
+    elif value_type.is_scalable:
+        reason = "is a scalable vector"
+    else:
+        return value_type.size
+    message = (
+        f"Impossible to determine register size of '{record.label}', whose first type {reason}: "
+        "set Size, or RegInfos with a DefaultMode"
+    )
+    raise rejection(INVALID_REGISTER_CLASS, record, record.span, message)
 
 
 def check_allocation(record: Record, sets: RegisterSets, traits: TargetTraits) -> None:

@@ -20,9 +20,13 @@ class HwMode<list<Predicate> tests> { list<Predicate> Predicates = tests; }
 def DefaultMode : HwMode<tests = []>;
 
 // A class that derives from this lists one of its Objects for each mode.
-class HwModeSelect<list<HwMode> modes> { list<HwMode> Modes = modes; }
+class HwModeSelect<list<HwMode> modes, int values> {
+  list<HwMode> Modes = modes;
+  assert !eq(!size(modes), values), "give one value for each mode";
+}
 
-class ValueTypeByHwMode<list<HwMode> modes, list<ValueType> types> : HwModeSelect<modes>, ValueType<0, ""> {
+class ValueTypeByHwMode<list<HwMode> modes, list<ValueType> types>
+    : HwModeSelect<modes, !size(types)>, ValueType<0, ""> {
   list<ValueType> Objects = types;
 }
 
@@ -68,7 +72,9 @@ class RegInfo<int width, int spill_width, int spill_alignment> {
   int SpillAlignment = spill_alignment;
 }
 
-class RegInfoByHwMode<list<HwMode> modes, list<RegInfo> sizes> : HwModeSelect<modes> { list<RegInfo> Objects = sizes; }
+class RegInfoByHwMode<list<HwMode> modes, list<RegInfo> sizes> : HwModeSelect<modes, !size(sizes)> {
+  list<RegInfo> Objects = sizes;
+}
 
 class DAGOperand;
 class RegisterClassLike : DAGOperand {}
@@ -89,7 +95,8 @@ class RegisterClass<string scope, list<ValueType> types, int spill_alignment, da
   list<dag> AltOrders = []<dag>;
 }
 
-class RegClassByHwMode<list<HwMode> modes, list<RegisterClass> classes> : HwModeSelect<modes>, RegisterClassLike {
+class RegClassByHwMode<list<HwMode> modes, list<RegisterClass> classes>
+    : HwModeSelect<modes, !size(classes)>, RegisterClassLike {
   list<RegisterClass> Objects = classes;
 }
 
