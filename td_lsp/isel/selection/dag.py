@@ -1,6 +1,6 @@
 """A SelectionDAG, as far as its printed form tells."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
@@ -8,6 +8,10 @@ UNKNOWN_TYPE: Final = "?"
 CHAIN: Final = "ch"
 GLUE: Final = "glue"
 ENTRY_TOKEN: Final = "EntryToken"
+
+_PRINTED_TYPES: Final = {"Other": CHAIN, "Glue": GLUE, "untyped": "Untyped"} | dict.fromkeys(
+    ("iPTR", "cPTR", "pAny", "iPTRAny", "iAny", "fAny", "vAny", "Any"), UNKNOWN_TYPE
+)
 
 
 @dataclass(eq=False, repr=False)
@@ -24,6 +28,8 @@ class Node:
     divergent: bool | None = None
     is_open: bool = False
     """The log does not show all of its operands."""
+    opcode: str = ""
+    """The key of its opcode, once it is bound to a target. Empty if that is not known."""
 
     @property
     def is_inline(self) -> bool:
@@ -63,9 +69,24 @@ class Value(NamedTuple):
         return f"{self.node.label}:{self.result}" if self.result else self.node.label
 
 
-def unseen(identifier: str) -> Node:
-    """Returns a node of which nothing is known."""
-    return Node(identifier, "", is_open=True)
+def unseen(identifier: str, types: tuple[str, ...] = ()) -> Node:
+    """Returns a node that the log does not show."""
+    return Node(identifier, "", types, is_open=True)
+
+
+def leaf(name: str, value_type: str, details: str, opcode: str = "") -> Value:
+    node = Node("", name, (value_type,), details=details, opcode=opcode)
+    node.id = node.leaf_text
+    return Value(node)
+
+
+def printed_type(name: str) -> str:
+    """Returns how dumps spell one of the types of `ValueTypes.td`."""
+    return _PRINTED_TYPES.get(name, name)
+
+
+def is_same_type(first: str, second: str) -> bool | None:
+    return None if UNKNOWN_TYPE in (first, second) else first.lower() == second.lower()
 
 
 @dataclass(eq=False)
@@ -105,7 +126,3 @@ def operands_first(roots: Iterable[Node], on_cycle: Callable[[Node, int], None] 
             elif not finished[operand] and on_cycle:
                 on_cycle(node, position)
     return order
-
-
-def first_result_of_type(types: Sequence[str], wanted: str) -> int | None:
-    return types.index(wanted) if wanted in types else None

@@ -59,6 +59,11 @@ def access_of(node: Node) -> Access:
     )
 
 
+def memory_operand(node: Node) -> str:
+    """Returns the part in parentheses, which an instruction inherits."""
+    return node.details[1 : node.details.rfind(")") + 1] if node.details.startswith("<(") else ""
+
+
 def _bits(details: str, start: int) -> int | None:
     size = _SIZE.match(details, start)
     if not size:

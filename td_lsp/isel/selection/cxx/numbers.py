@@ -176,6 +176,10 @@ class ApFloat(Object):
 
     value: float
 
+    @property
+    def is_positive_zero(self) -> bool:
+        return self.value == 0 and math.copysign(1, self.value) > 0
+
     def call(self, method: str, arguments: Sequence[Object]) -> Object | None:
         is_zero, is_negative = self.value == 0, math.copysign(1, self.value) < 0
         if method == "isExactlyValue" and len(arguments) == 1 and isinstance(arguments[0], ApFloat | Integer):
@@ -187,7 +191,7 @@ class ApFloat(Object):
         facts = {
             "isZero": is_zero,
             "isNegative": is_negative,
-            "isPosZero": is_zero and not is_negative,
+            "isPosZero": self.is_positive_zero,
             "isNegZero": is_zero and is_negative,
         }
         return boolean(facts.get(method))

@@ -40,7 +40,8 @@ class _Linker:
         for line, read in self._dump.lines.values():
             read.node.operands += [self._value(line, read.node, operand) for operand in read.operands]
         operands_first(shown, self._cut_cycle)
-        nodes = operands_first(shown)
+        # A dump ends with its root, but a failure begins with it.
+        nodes = operands_first(shown[::-1] if self._dump.stage == FAILURE else shown)
         if any(node.divergent for node in nodes):
             for node in nodes:
                 # Unless it is verbose, a dump marks only the divergent nodes.
