@@ -13,7 +13,7 @@ import {
 } from "vscode-languageclient/node";
 import { chooseLaunch, isUsablePython, type Launch } from "./launch";
 import { type FileStatus, STATUS_NOTIFICATION } from "./protocol";
-import type { Connection, ConnectionEvents } from "./supervisor";
+import { type Connection, type ConnectionEvents, FAILED_TO_START } from "./supervisor";
 
 export interface Host {
   extensionPath: string;
@@ -46,7 +46,7 @@ export class ServerConnection implements Connection {
     private readonly host: Host,
     events: ConnectionEvents,
   ) {
-    this.client = new StatusClient("tablegen", "TableGen", async () => this.process as ChildProcess, {
+    this.client = new Client("tablegen", "TableGen", async () => this.process as ChildProcess, {
       documentSelector: [{ language: "tablegen", scheme: "file" }],
       outputChannel: host.log,
       initializationOptions: () => vscode.workspace.getConfiguration().get("td-lsp"),
@@ -68,7 +68,7 @@ export class ServerConnection implements Connection {
   }
 
   start(): Promise<void> {
-    this.started = this.spawnServer().then(() => this.client.start());
+    this.started = this.spawnServer().then(() => this.initialize());
     return this.started;
   }
 
@@ -86,6 +86,14 @@ export class ServerConnection implements Connection {
     return this.client.sendRequest(ExecuteCommandRequest.type, params, token);
   }
 
+  private async initialize(): Promise<void> {
+    try {
+      await this.client.start();
+    } catch {
+      throw new Error(FAILED_TO_START);
+    }
+  }
+
   private async spawnServer(): Promise<void> {
     const { command, args, env } = this.launch;
     this.host.log.info(`Starting ${[command, ...args].join(" ")}`);
@@ -99,9 +107,14 @@ export class ServerConnection implements Connection {
   }
 }
 
-class StatusClient extends LanguageClient {
+class Client extends LanguageClient {
   protected override fillInitializeParams(params: InitializeParams): void {
     super.fillInitializeParams(params);
     params.capabilities.experimental = { tdLspStatus: true };
+  }
+
+  /** Logs without a notification: the supervisor and the commands word their own. */
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
   }
 }

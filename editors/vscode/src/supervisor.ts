@@ -15,6 +15,8 @@ export interface ConnectionEvents {
 
 export type Phase = { name: "starting" | "running" | "stopped" } | { name: "failed"; message: string };
 
+export const FAILED_TO_START =
+  "The server ended while starting. Read its log, or check the settings tablegen.serverPath and tablegen.pythonPath.";
 const CRASHES_TOLERATED = 3;
 
 export class Supervisor<Server extends Connection> {
@@ -95,7 +97,7 @@ export class Supervisor<Server extends Connection> {
 
   private recover(): void {
     if (this.phase.name === "starting") {
-      this.retire({ name: "failed", message: "The server ended while starting. Its log may say why." });
+      this.retire({ name: "failed", message: FAILED_TO_START });
     } else if (++this.crashes > CRASHES_TOLERATED) {
       this.retire({ name: "failed", message: "The server keeps ending. Its log may say why." });
     } else {

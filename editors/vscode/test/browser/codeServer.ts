@@ -25,6 +25,7 @@ export class CodeServer {
   /** Settles once it listens. The system picks the port. */
   readonly address: Promise<string>;
   private readonly process: ChildProcess;
+  private isStopped = false;
 
   constructor(profile: string, vsix: string, settings: object) {
     const installation = process.env.CODE_SERVER;
@@ -53,11 +54,15 @@ export class CodeServer {
     execFileSync(node, [...args, "--install-extension", vsix], { env, stdio: "pipe" });
     this.process = spawn(node, [...args, "--disable-workspace-trust", "--disable-proxy"], { env, detached: true });
     this.address = addressOf(this.process);
+    process.once("exit", () => this.stop());
+    process.once("SIGINT", () => process.exit(1));
+    process.once("SIGTERM", () => process.exit(1));
   }
 
   /** Ends its whole process group. */
   stop(): void {
-    if (this.process.pid && this.process.exitCode === null) {
+    if (this.process.pid && this.process.exitCode === null && !this.isStopped) {
+      this.isStopped = true;
       process.kill(-this.process.pid, "SIGKILL");
     }
     this.process.stdout?.destroy();
