@@ -40,14 +40,14 @@ class Client:
         for folder, uri in self.folders.items():
             if path.startswith(folder + os.sep):
                 return uri.rstrip("/") + quote(os.fsencode(path[len(folder) :].replace(os.sep, "/")))
-        return str(from_fs_path(path))  # type: ignore[no-untyped-call]
+        return str(from_fs_path(path))
 
     def offset(self, source: SourceText, position: Json) -> int:
         line, column = required(position, "line", int), required(position, "character", int)
-        return source.offset(max(line, 0), max(column, 0), self.encoding)
+        return source.offset(line, column, self.encoding)
 
     def position(self, source: SourceText, offset: int) -> Json:
-        line, column = source.encoded_position(offset, self.encoding)
+        line, column = source.position(offset, self.encoding)
         return {"line": line, "character": column}
 
     def range(self, location: Location) -> Json:

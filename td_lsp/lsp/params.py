@@ -21,13 +21,17 @@ def optional(params: Json, name: str, kind: type[Kind]) -> Kind | None:
 def required(params: Json, name: str, kind: type[Kind]) -> Kind:
     value = optional(params, name, kind)
     if value is None:
-        raise RequestError(f"Parameter '{name}' is missing", INVALID_PARAMS)
+        raise missing(name)
     return value
+
+
+def missing(name: str) -> RequestError:
+    return RequestError(f"Parameter '{name}' is missing", INVALID_PARAMS)
 
 
 def document_uri(params: Json) -> str | None:
     """Returns the file that a request or a command is about."""
-    for name in ("textDocument.uri", "uri", "item.uri"):
+    for name in ("textDocument.uri", "uri", "item.data.uri", "item.uri"):
         if (uri := optional(params, name, str)) is not None:
             return uri
     return None

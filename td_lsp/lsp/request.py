@@ -7,8 +7,8 @@ from functools import cached_property
 from td_lsp.base.spans import Location
 from td_lsp.base.text import SourceText
 from td_lsp.lsp.client import Client
-from td_lsp.lsp.errors import INVALID_PARAMS, RequestError
-from td_lsp.lsp.params import Json, Kind, document_uri, optional, required
+from td_lsp.lsp.errors import RequestError
+from td_lsp.lsp.params import Json, Kind, document_uri, missing, optional, required
 from td_lsp.workspace.snapshot import Snapshot
 
 
@@ -19,6 +19,8 @@ class Request:
     params: Json
     progress: Callable[[str, float | None], None]
     """Reports the current stage and, if known, the fraction of the whole that is done."""
+    is_language_checked: bool = False
+    """Whether these very sources are known to pass the checks that read every field."""
 
     def required(self, name: str, kind: type[Kind]) -> Kind:
         return required(self.params, name, kind)
@@ -30,7 +32,7 @@ class Request:
     def path(self) -> str:
         uri = document_uri(self.params)
         if uri is None:
-            raise RequestError("The request names no file", INVALID_PARAMS)
+            raise missing("uri")
         return self.client.path(uri)
 
     @cached_property

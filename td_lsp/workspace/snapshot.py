@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TypeVar, cast
 
+from td_lsp.analysis.program import Program
 from td_lsp.base.storage import Cache, Files
-
-if TYPE_CHECKING:
-    from td_lsp.analysis.program import Program
-    from td_lsp.syntax.outline import Outline
-    from td_lsp.workspace.project import Project
+from td_lsp.isel.patterns.checker import PatternChecker
+from td_lsp.isel.target.model import Target
+from td_lsp.syntax.outline import Outline
+from td_lsp.workspace.findings import Finding
+from td_lsp.workspace.project import Project
 
 Remembered = TypeVar("Remembered")
 
@@ -18,13 +19,18 @@ Remembered = TypeVar("Remembered")
 class Snapshot:
     """One root, from one edit to the next. Its records and patterns are evaluated on demand."""
 
-    project: "Project"
+    project: Project
     files: Files
     cache: Cache | None
-    outline: "Outline"
-    program: "Program"
-    patterns: object | None
-    """None if the root defines no target."""
+    outline: Outline
+    program: Program
+    target: Target | None
+    """None if the root defines no target, and so is `patterns`."""
+    patterns: PatternChecker | None
+    findings: Callable[[], list[Finding]]
+    """Returns the diagnostics that have been found so far, as users see them."""
+    lasting: dict[Hashable, object]
+    """The same for all snapshots of a root. Whoever keeps something here drops it when it is out of date."""
     _remembered: dict[Hashable, object] = field(default_factory=dict)
 
     def remember(self, key: Hashable, compute: Callable[[], Remembered]) -> Remembered:

@@ -1,0 +1,44 @@
+"""The commands that concern roots, and so need no worker."""
+
+from collections.abc import Awaitable, Callable
+
+from td_lsp.lsp.configuration import Configuration
+from td_lsp.lsp.hub import Hub
+from td_lsp.lsp.params import Json, optional, required
+
+
+class RootCommands:
+    def __init__(self, hub: Hub, configuration: Configuration) -> None:
+        self._hub = hub
+        self._roots = hub.roots
+        self._configuration = configuration
+        self.by_name: dict[str, Callable[[Json], Awaitable[Json]]] = {
+            "td-lsp.listRoots": self._list_roots,
+            "td-lsp.chooseRoot": self._choose_root,
+            "td-lsp.status": self._status,
+            "td-lsp.restart": self._restart,
+        }
+
+    async def _list_roots(self, params: Json) -> Json:
+        self._roots.rediscover()
+        path = self._path(params)
+        roots = self._roots.discovery.roots_of(path)
+        current = self._roots.owners[path].project.root if path in self._roots.owners else roots[0]
+        return {"current": current, "roots": list(dict.fromkeys([current, *roots]))}
+
+    async def _choose_root(self, params: Json) -> None:
+        self._roots.choose(self._path(params), self._hub.client.path_or_uri(required(params, "root", str)))
+
+    async def _status(self, params: Json) -> Json:
+        path = self._path(params)
+        if optional(params, "wait", bool):
+            await self._configuration.wait_until_known()
+            self._roots.look_at_disk()
+            await self._hub.wait_until_idle(path)
+        return self._hub.publisher.status(path, self._roots.root_of(path))
+
+    async def _restart(self, _params: Json) -> None:
+        self._roots.restart()
+
+    def _path(self, params: Json) -> str:
+        return self._hub.client.path(required(params, "uri", str))

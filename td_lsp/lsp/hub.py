@@ -1,0 +1,88 @@
+"""The server's state, apart from the wire: open files, running roots, and what the editor has been told."""
+
+import asyncio
+import os
+from typing import Final
+
+from td_lsp.lsp.client import Client
+from td_lsp.lsp.documents import Documents
+from td_lsp.lsp.editor import Editor
+from td_lsp.lsp.errors import RequestError
+from td_lsp.lsp.merging import merge_answers
+from td_lsp.lsp.messages import State, Sync
+from td_lsp.lsp.params import Json, document_uri, missing
+from td_lsp.lsp.process import WorkerProcess
+from td_lsp.lsp.progress import Progress
+from td_lsp.lsp.publisher import Publisher
+from td_lsp.lsp.root import Root
+from td_lsp.lsp.roots import RootEndedError, Roots
+from td_lsp.lsp.routes import Need, Reach, Route
+
+_REQUEST_CANCELLED: Final = -32800
+
+
+class Hub:
+    def __init__(self, editor: Editor, client: Client, spare: WorkerProcess | None = None) -> None:
+        self.editor = editor
+        self.client = client
+        self.documents = Documents(client)
+        self.roots = Roots(self.documents, spare, self._announce)
+        self.publisher = Publisher(editor, client, self.documents, self.roots)
+        self._changed = asyncio.Event()
+        self._builds: dict[str, asyncio.Task[Json]] = {}
+
+    def sync(self, sync: Sync | None) -> None:
+        if sync is not None:
+            self.roots.sync(sync)
+
+    async def forward(self, method: str, route: Route, params: Json) -> Json:
+        """Has a request answered by the workers that it concerns."""
+        uri = document_uri(params)
+        path = None if uri is None else self.client.path(uri)
+        if path is None and route.reach is Reach.ROOT:
+            raise missing("uri")
+        while True:
+            roots = self._roots_reached(path, route.reach)
+            try:
+                if route.need is Need.BUILD:
+                    return await self._build(roots[0], method, route, params)
+                return merge_answers(method, await asyncio.gather(*(root.ask(method, params) for root in roots)))
+            except RootEndedError:
+                continue
+
+    async def wait_until_idle(self, path: str) -> None:
+        while self.roots.root_of(path).is_working:
+            self._changed.clear()
+            await self._changed.wait()
+
+    def cancel_build(self, token: object) -> None:
+        if isinstance(token, str) and token in self._builds:
+            self._builds.pop(token).cancel()
+
+    def _announce(self) -> None:
+        self.publisher.publish()
+        self._changed.set()
+
+    def _roots_reached(self, path: str | None, reach: Reach) -> list[Root]:
+        own = [] if path is None else [self.roots.root_of(path)]
+        if reach is Reach.ROOT:
+            return own
+        others = [root for root in self.roots.running.values() if root not in own and not root.failure]
+        # A root that has not yet said which files it includes may turn out to include this one.
+        return own + [
+            root for root in others if path is None or path in root.findings.files or root.state is State.LOADING
+        ]
+
+    async def _build(self, root: Root, method: str, route: Route, params: Json) -> Json:
+        title = route.title or f"Building the matcher of {os.path.basename(root.project.root)}"
+        progress = Progress(self.editor, self.client, title, is_cancellable=True)
+        self._builds[progress.token] = asyncio.create_task(
+            root.builder.ask(method, params, root.report.sound_sources, progress.advance)
+        )
+        try:
+            return await self._builds[progress.token]
+        except asyncio.CancelledError:
+            raise RequestError("Cancelled", _REQUEST_CANCELLED) from None
+        finally:
+            self._builds.pop(progress.token, None)
+            progress.end()

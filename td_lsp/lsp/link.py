@@ -1,0 +1,103 @@
+"""A conversation with one worker process, on the server's event loop."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+
+from td_lsp.lsp.errors import RequestError
+from td_lsp.lsp.messages import Advance, Answer, Question, Withdrawal
+from td_lsp.lsp.params import Json
+from td_lsp.lsp.process import WorkerProcess
+
+OnAdvance = Callable[[str, float | None], None]
+
+
+class WorkerEndedError(RequestError):
+    """The worker was gone before it answered. Its successor may do better."""
+
+
+@dataclass(frozen=True)
+class _Awaited:
+    answer: "asyncio.Future[Json]"
+    on_advance: OnAdvance | None
+
+
+class Link:
+    """Matches answers to questions, and hands on all other messages. Once closed, it calls nobody back."""
+
+    def __init__(
+        self, process: WorkerProcess, on_message: Callable[[object], None], on_end: Callable[[str], None]
+    ) -> None:
+        self._process = process
+        self._on_message = on_message
+        self._on_end = on_end
+        self._loop = asyncio.get_running_loop()
+        self._numbers = count()
+        self._awaited: dict[int, _Awaited] = {}
+        self._is_closed = False
+        self.silent_ticks = 0
+        process.listen(self._receive_on_thread)
+
+    @property
+    def owes_answers(self) -> bool:
+        return bool(self._awaited)
+
+    def send(self, message: object) -> None:
+        self._process.send(message)
+
+    def ask(
+        self, method: str, params: Json, sound_sources: str = "", on_advance: OnAdvance | None = None
+    ) -> "asyncio.Future[Json]":
+        """Sends the question at once, so that it keeps its place among the edits. Cancelling withdraws it."""
+        number = next(self._numbers)
+        answer = self._loop.create_future()
+        self._awaited[number] = _Awaited(answer, on_advance)
+        answer.add_done_callback(partial(self._withdraw, number))
+        self.send(Question(number, method, params, sound_sources))
+        return answer
+
+    def close(self, error: RequestError) -> None:
+        """Ends the process, and fails what it has not answered."""
+        self._is_closed = True
+        self._process.end()
+        for awaited in self._awaited.values():
+            if not awaited.answer.done():
+                awaited.answer.set_exception(error)
+        self._awaited.clear()
+
+    def _withdraw(self, number: int, _: object) -> None:
+        if self._awaited.pop(number, None) is not None:
+            self.send(Withdrawal(number))
+
+    def _receive_on_thread(self, message: object | None) -> None:
+        with contextlib.suppress(RuntimeError):  # The loop is closed when the server exits.
+            self._loop.call_soon_threadsafe(self._receive, message)
+
+    def _receive(self, message: object | None) -> None:
+        if self._is_closed:
+            return
+        self.silent_ticks = 0
+        if message is None:
+            reason = self._process.describe_end()
+            self.close(WorkerEndedError(f"The analysis process {reason}"))
+            self._on_end(reason)
+        elif isinstance(message, Answer):
+            self._settle(message)
+        elif isinstance(message, Advance):
+            awaited = self._awaited.get(message.number)
+            if awaited is not None and awaited.on_advance is not None:
+                awaited.on_advance(message.stage, message.fraction)
+        else:
+            self._on_message(message)
+
+    def _settle(self, message: Answer) -> None:
+        awaited = self._awaited.pop(message.number, None)
+        if awaited is None or awaited.answer.done():
+            return
+        if message.error is None:
+            awaited.answer.set_result(message.result)
+        else:
+            awaited.answer.set_exception(RequestError(*message.error))

@@ -1,0 +1,52 @@
+"""Work-done progress that shows only if the work lasts."""
+
+import asyncio
+import os
+from typing import Final
+
+from td_lsp.lsp.client import Client
+from td_lsp.lsp.editor import Editor
+from td_lsp.lsp.params import Json
+
+_DELAY_SECONDS: Final = 0.25
+
+
+class Progress:
+    def __init__(self, editor: Editor, client: Client, title: str, is_cancellable: bool = False) -> None:
+        self.token = f"td-lsp/{os.urandom(8).hex()}"
+        self._is_cancellable = is_cancellable
+        self._editor = editor
+        self._title = title
+        self._details: dict[str, Json] = {"percentage": 0}
+        self._is_shown = False
+        self._is_over = False
+        if client.supports("window.workDoneProgress"):
+            # Work that can be cancelled was asked for, and the user is looking for a sign of it.
+            asyncio.get_running_loop().call_later(0 if is_cancellable else _DELAY_SECONDS, self._create)
+
+    def advance(self, stage: str, fraction: float | None) -> None:
+        # The protocol wants a percentage that never falls.
+        percentage = max(self._details["percentage"], min(100, int(100 * (fraction or 0))))
+        details = {"message": stage, "percentage": percentage}
+        if details != self._details:
+            self._details = details
+            if self._is_shown:
+                self._send({"kind": "report", **details})
+
+    def end(self) -> None:
+        if self._is_shown:
+            self._send({"kind": "end"})
+        self._is_shown, self._is_over = False, True
+
+    def _create(self) -> None:
+        if not self._is_over:
+            reply = self._editor.send_request_async("window/workDoneProgress/create", {"token": self.token})
+            reply.add_done_callback(self._begin)
+
+    def _begin(self, reply: "asyncio.Future[Json]") -> None:
+        if not reply.cancelled() and reply.exception() is None and not self._is_over:
+            self._is_shown = True
+            self._send({"kind": "begin", "title": self._title, "cancellable": self._is_cancellable, **self._details})
+
+    def _send(self, value: Json) -> None:
+        self._editor.notify("$/progress", {"token": self.token, "value": value})

@@ -1,0 +1,126 @@
+"""Brings the editor's diagnostics, statuses and progress in line with the roots.
+
+It compares the present with what it last sent, and never reacts to single events: so the last word sent is true,
+however those were ordered.
+"""
+
+import os
+from typing import Final
+
+from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.lsp.client import Client
+from td_lsp.lsp.diagnostics import diagnostics_by_path
+from td_lsp.lsp.documents import Documents
+from td_lsp.lsp.editor import Editor, send_and_forget
+from td_lsp.lsp.merging import merge
+from td_lsp.lsp.params import Json
+from td_lsp.lsp.progress import Progress
+from td_lsp.lsp.root import Root
+from td_lsp.lsp.roots import Roots
+from td_lsp.workspace.findings import Finding
+
+_ERROR: Final = 1
+_WARNING: Final = 2
+_REFRESHABLE: Final = ("codeLens", "inlayHint", "semanticTokens")
+
+
+class Publisher:
+    def __init__(self, editor: Editor, client: Client, documents: Documents, roots: Roots) -> None:
+        self._editor = editor
+        self._client = client
+        self._documents = documents
+        self._roots = roots
+        self._diagnostics: dict[str, tuple[int | None, Json]] = {}
+        self._statuses: dict[str, Json] = {}
+        self._progress: dict[Root, Progress] = {}
+        self._said: set[str] = set()
+        self._refreshed_for: dict[Root, int] = {}
+
+    def publish(self) -> None:
+        self._publish_diagnostics()
+        self._publish_notices()
+        self._publish_progress()
+        self._ask_for_refresh()
+        if self._client.supports("experimental.tdLspStatus"):
+            self._publish_statuses()
+
+    def say_once(self, message: str, kind: int = _WARNING) -> None:
+        if message not in self._said:
+            self._said.add(message)
+            self._editor.notify("window/showMessage", {"type": kind, "message": message})
+
+    def status(self, path: str, root: Root) -> Json:
+        return {
+            "uri": self._client.uri(path),
+            "root": root.project.root,
+            "release": root.project.llvm_version,
+            "state": root.state.value,
+            "message": root.failure,
+        }
+
+    def _publish_diagnostics(self) -> None:
+        wanted = diagnostics_by_path(self._client, map(_finding, self._roots.discovery.problems()))
+        for root in self._roots.running.values():
+            for path, found in root.findings.diagnostics.items():
+                if path not in self._roots.owners:
+                    wanted[path] = merge(wanted.get(path), found)
+        for path in (wanted.keys() | self._diagnostics.keys()) - self._roots.owners.keys():
+            self._send_diagnostics(path, None, {"uri": self._client.uri(path), "diagnostics": wanted.get(path, [])})
+        for path, root in self._roots.owners.items():
+            document = self._documents.by_path[path]
+            if root.findings.serial >= document.serial:
+                found = root.findings.diagnostics.get(path, [])
+                params = {"uri": document.uri, "version": document.version, "diagnostics": found}
+                self._send_diagnostics(path, document.serial, params)
+
+    def _send_diagnostics(self, path: str, serial: int | None, params: Json) -> None:
+        sent_serial, sent = self._diagnostics.get(path, (None, None))
+        if (sent_serial, sent) == (serial, params):
+            return
+        if sent is not None and sent["uri"] != params["uri"]:
+            self._editor.notify("textDocument/publishDiagnostics", {"uri": sent["uri"], "diagnostics": []})
+        self._editor.notify("textDocument/publishDiagnostics", params)
+        self._diagnostics[path] = serial, params
+        if serial is None and not params["diagnostics"]:
+            del self._diagnostics[path]
+
+    def _publish_notices(self) -> None:
+        for root in self._roots.running.values():
+            if notice := root.project.release_notice:
+                self.say_once(notice)
+            if root.failure:
+                self.say_once(root.failure, _ERROR)
+
+    def _publish_progress(self) -> None:
+        working = [root for root in self._roots.running.values() if root.is_working]
+        for root in self._progress.keys() - working:
+            self._progress.pop(root).end()
+        for root in working:
+            if root not in self._progress:
+                title = f"Checking {os.path.basename(root.project.root)}"
+                self._progress[root] = Progress(self._editor, self._client, title)
+            if root.report.stage:
+                self._progress[root].advance(root.report.stage, root.report.fraction)
+
+    def _ask_for_refresh(self) -> None:
+        """Editors ask again after an edit of the file itself, but not after a change of root, disk or other file."""
+        shown = set(self._roots.owners.values())
+        if any(root.is_working for root in shown):
+            return
+        revisions = {root: root.findings.revision for root in shown}
+        if revisions != self._refreshed_for:
+            self._refreshed_for = revisions
+            for feature in _REFRESHABLE:
+                if self._client.supports(f"workspace.{feature}.refreshSupport"):
+                    send_and_forget(self._editor, f"workspace/{feature}/refresh")
+
+    def _publish_statuses(self) -> None:
+        statuses = {path: self.status(path, root) for path, root in self._roots.owners.items()}
+        for path, status in statuses.items():
+            if self._statuses.get(path) != status:
+                self._editor.notify("td-lsp/status", status)
+        self._statuses = statuses
+
+
+def _finding(problem: Diagnostic) -> Finding:
+    return Finding(problem.rule, problem.level, problem.span.locate(), problem.message, notes=problem.notes)

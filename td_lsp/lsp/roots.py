@@ -1,0 +1,134 @@
+"""Which roots run, and through which of them each open file is seen."""
+
+import os
+from collections.abc import Callable
+from typing import Final
+
+from td_lsp.lsp.documents import Documents
+from td_lsp.lsp.errors import RequestError
+from td_lsp.lsp.messages import Sync
+from td_lsp.lsp.process import WorkerProcess
+from td_lsp.lsp.root import Root
+from td_lsp.workspace.discovery import Discovery
+from td_lsp.workspace.files import DiskFiles
+from td_lsp.workspace.paths import is_within
+from td_lsp.workspace.project import Project
+
+TICKS_UNTIL_LET_GO: Final = 300
+MOST_UNUSED_ROOTS: Final = 3
+
+
+class Roots:
+    def __init__(self, documents: Documents, spare: WorkerProcess | None, on_change: Callable[[], None]) -> None:
+        self._files = DiskFiles()
+        self.discovery = Discovery(self._files)
+        self.running: dict[Project, Root] = {}
+        self.owners: dict[str, Root] = {}
+        """The root of each open file."""
+        self._documents = documents
+        self._chosen: set[str] = set()
+        self._spare = spare
+        self._on_change = on_change
+
+    def root_of(self, path: str) -> Root:
+        """Starts the file's root if need be."""
+        root = self.owners.get(path) or self._run(self._project_for(path))
+        root.unused_ticks = 0
+        return root
+
+    def choose(self, path: str, root: str) -> None:
+        self.rediscover()
+        before = self.discovery.roots_of(path)[0]
+        self.discovery.choose_root(path, root)
+        if self.discovery.roots_of(path)[0] != root:
+            self.discovery.choose_root(path, before)
+            raise RequestError(f"{root} does not include {path}")
+        self._chosen.add(path)
+        self.reassign()
+
+    def sync(self, sync: Sync) -> None:
+        for root in self.running.values():
+            root.sync(sync)
+        for path, text in sync.texts.items():
+            if text is None:
+                self._files.drop_overlay(path)
+                self.owners.pop(path, None)
+                continue
+            self._files.set_overlay(path, text)
+            if path not in self.owners:
+                self.rediscover()
+                self.owners[path] = self.root_of(path)
+        self._on_change()
+
+    def look_at_disk(self) -> None:
+        self.sync(self._documents.disk_changed())
+        self.rediscover()
+
+    def rediscover(self) -> None:
+        if self.discovery.refresh():
+            self.reassign()
+
+    def reassign(self) -> None:
+        """Follows a change of settings, includes or choice. A root that loses its files this way ends at once."""
+        projects = {path: self._project_for(path) for path in self.owners}
+        for project, root in list(self.running.items()):
+            was_used = root in self.owners.values()
+            is_superseded = was_used or self.discovery.project_for(project.root) != project
+            if is_superseded and project not in projects.values():
+                self._let_go(root)
+        self.owners = {path: self._run(project) for path, project in projects.items()}
+        self._on_change()
+
+    def tick(self) -> None:
+        self.rediscover()
+        unused = []
+        for root in list(self.running.values()):
+            root.tick()
+            if root in self.owners.values() or root.builder.is_working:
+                root.unused_ticks = 0
+            else:
+                root.unused_ticks += 1
+                unused.append(root)
+        unused.sort(key=lambda root: root.unused_ticks)
+        for rank, root in enumerate(unused):
+            is_surplus = rank >= MOST_UNUSED_ROOTS and not root.owes_answers
+            if is_surplus or root.unused_ticks >= TICKS_UNTIL_LET_GO:
+                self._let_go(root)
+                self._on_change()
+
+    def restart(self) -> None:
+        self.rediscover()
+        for root in self.running.values():
+            root.restart()
+        self._on_change()
+
+    def stop(self) -> None:
+        self.owners.clear()
+        for root in list(self.running.values()):
+            self._let_go(root)
+        if self._spare is not None:
+            self._spare.end()
+
+    def _project_for(self, path: str) -> Project:
+        """A header, most likely reached from a root that is running, needs no worker of its own."""
+        own = self.discovery.project_for(path)
+        if own not in self.running and path not in self._chosen:
+            for project, root in self.running.items():
+                is_header = path in root.findings.files and not is_within(path, os.path.dirname(project.root))
+                if is_header and self.discovery.project_for(project.root) == project:
+                    return project
+        return own
+
+    def _run(self, project: Project) -> Root:
+        if project not in self.running:
+            process, self._spare = self._spare or WorkerProcess(), None
+            self.running[project] = Root(project, self._documents, process, self._on_change)
+        return self.running[project]
+
+    def _let_go(self, root: Root) -> None:
+        del self.running[root.project]
+        root.stop(RootEndedError(f"{root.project.root} is no longer analysed"))
+
+
+class RootEndedError(RequestError):
+    """The root was let go before it answered. The file has another by now."""

@@ -1,0 +1,40 @@
+"""What both kinds of worker do: follow the editor's text, and answer questions about it."""
+
+from collections.abc import Callable
+from typing import Final
+
+from td_lsp.lsp.catalog import Catalog
+from td_lsp.lsp.errors import RequestError
+from td_lsp.lsp.inbox import Inbox
+from td_lsp.lsp.messages import Advance, Answer, Question, Sync
+from td_lsp.lsp.request import Request
+from td_lsp.workspace.cache import DiskCache
+from td_lsp.workspace.project import Project
+from td_lsp.workspace.session import Session
+
+Send = Callable[[object], None]
+
+SECONDS_BETWEEN_LOOKS_AT_DISK: Final = 1.0
+
+
+class Worker:
+    def __init__(self, project: Project, first: Sync, catalog: Catalog, inbox: Inbox, send: Send) -> None:
+        self._catalog = catalog
+        self._inbox = inbox
+        self._send = send
+        self._sync = first
+        self._session = Session(project, DiskCache(), first.texts)
+
+    def _answer(self, question: Question) -> None:
+        self._inbox.questions.remove(question)
+
+        def progress(stage: str, fraction: float | None) -> None:
+            self._send(Advance(question.number, stage, fraction))
+
+        is_sound = bool(question.sound_sources) and question.sound_sources == self._session.digest()
+        request = Request(self._session.snapshot(), self._sync.client, question.params, progress, is_sound)
+        try:
+            answer = Answer(question.number, self._catalog.answer(question.method, request))
+        except RequestError as error:
+            answer = Answer(question.number, error=(str(error), error.code))
+        self._send(answer)

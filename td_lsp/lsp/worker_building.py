@@ -1,0 +1,21 @@
+"""The loop of a builder. It checks nothing of its own accord."""
+
+import gc
+from typing import NoReturn
+
+from td_lsp.lsp.messages import Outdated
+from td_lsp.lsp.worker import Worker
+
+
+class BuildingWorker(Worker):
+    def run(self) -> NoReturn:
+        while True:
+            self._inbox.fetch(None if self._inbox.is_empty() else 0)
+            sync = self._inbox.next_sync()
+            if sync is not None:
+                self._sync = sync
+                if self._session.update(sync.texts, sync.look_at_disk):
+                    self._send(Outdated())
+                    gc.collect()  # If a question is on its way, the old build must make room for the new.
+            for question in list(self._inbox.questions):
+                self._answer(question)

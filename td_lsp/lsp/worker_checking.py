@@ -1,0 +1,127 @@
+"""The loop of a root's worker: edits first, then questions, then short steps of checking."""
+
+from time import monotonic
+from typing import Final, NoReturn
+
+from td_lsp.lsp.catalog import Catalog
+from td_lsp.lsp.diagnostics import diagnostics_by_path
+from td_lsp.lsp.garbage import Garbage
+from td_lsp.lsp.inbox import Inbox
+from td_lsp.lsp.messages import Findings, Report, State, Sync
+from td_lsp.lsp.routes import Need
+from td_lsp.lsp.worker import SECONDS_BETWEEN_LOOKS_AT_DISK, Send, Worker
+from td_lsp.workspace.checker_agenda import Urgency
+from td_lsp.workspace.project import Project
+
+_SECONDS_BETWEEN_REPORTS: Final = 0.2
+# Findings wait this long for the open files to be finished, so that they rarely arrive in parts.
+_SECONDS_UNTIL_PARTIAL_FINDINGS: Final = 0.03
+# Requests come in bursts after a keystroke. Work that nobody is waiting for keeps out of their way.
+_SECONDS_OF_QUIET: Final = 0.05
+_EDITS_BETWEEN_COLLECTIONS: Final = 50
+
+
+class CheckingWorker(Worker):
+    def __init__(self, project: Project, first: Sync, catalog: Catalog, inbox: Inbox, send: Send) -> None:
+        super().__init__(project, first, catalog, inbox, send)
+        self._checker = self._session.checker
+        self._garbage = Garbage()
+        self._edits_since_collection = 0
+        self._revision = 0
+        self._is_idle = False
+        self._has_changed = True
+        """Since the worker was last idle."""
+        self._owes_findings = True
+        self._finds_sent = 0
+        self._findings_due: float | None = None
+        self._report_due = self._quiet_until = 0.0
+        self._disk_due = monotonic() + SECONDS_BETWEEN_LOOKS_AT_DISK
+
+    def run(self) -> NoReturn:
+        while True:
+            if self._inbox.has_arrivals() or not self._inbox.is_empty():
+                self._read_mail()
+            now = monotonic()
+            if now >= self._disk_due and not self._inbox.questions:
+                self._look_at_disk()
+            elif self._is_idle:
+                self._wait(self._disk_due - now)
+            elif now < self._quiet_until and self._checker.urgency() is Urgency.REST:
+                self._send_findings_if_due(now)
+                self._wait(self._quiet_until - now)
+            elif self._checker.step():
+                self._send_findings_if_due(now)
+                if now >= self._report_due:
+                    self._report(State.LOADING if self._checker.is_loading else State.CHECKING)
+            else:
+                self._become_idle()
+
+    def _wait(self, seconds: float) -> None:
+        if self._inbox.is_empty():
+            self._inbox.fetch(max(seconds, 0))
+
+    def _read_mail(self) -> None:
+        self._inbox.fetch()
+        sync = self._inbox.next_sync()
+        if sync is not None:
+            self._sync = sync
+            self._is_idle, self._owes_findings = False, True
+            if self._session.update(sync.texts, sync.look_at_disk):
+                self._note_change(is_expected=not sync.look_at_disk and len(self._session.open_paths) == 1)
+            self._quiet_until = 0 if sync.look_at_disk else monotonic() + _SECONDS_OF_QUIET
+        for question in list(self._inbox.questions):
+            if self._checker.is_settled or self._catalog.greeting.routes[question.method].need is Need.TEXT:
+                self._answer(question)
+                self._quiet_until = monotonic() + _SECONDS_OF_QUIET
+
+    def _look_at_disk(self) -> None:
+        """Not every editor watches files."""
+        if self._session.update({}, look_at_disk=True):
+            self._note_change(is_expected=False)
+            self._report(State.CHECKING)
+        self._disk_due = monotonic() + SECONDS_BETWEEN_LOOKS_AT_DISK
+
+    def _note_change(self, is_expected: bool) -> None:
+        self._is_idle = False
+        self._has_changed = self._owes_findings = True
+        self._findings_due = None
+        self._revision += not is_expected
+        self._edits_since_collection += 1
+        if self._edits_since_collection >= _EDITS_BETWEEN_COLLECTIONS:
+            self._collect()
+
+    def _send_findings_if_due(self, now: float) -> None:
+        has_news = self._checker.finds != self._finds_sent
+        if not (has_news or self._owes_findings) or not self._checker.is_settled:
+            return
+        if self._findings_due is None:
+            self._findings_due = now + _SECONDS_UNTIL_PARTIAL_FINDINGS
+        urgency = self._checker.urgency()
+        if (self._owes_findings and urgency > Urgency.OPEN_FILE) or (
+            now >= self._findings_due and (has_news or (urgency > Urgency.EDITED and self._checker.was_edited))
+        ):
+            self._send_findings()
+
+    def _send_findings(self) -> None:
+        start = monotonic()
+        diagnostics = diagnostics_by_path(self._sync.client, self._session.findings())
+        self._send(Findings(self._sync.serial, diagnostics, frozenset(self._checker.outline.sources), self._revision))
+        self._owes_findings, self._finds_sent = False, self._checker.finds
+        # With thousands of errors, telling of them must not take the time of finding the rest.
+        self._findings_due = monotonic() + max(_SECONDS_UNTIL_PARTIAL_FINDINGS, 10 * (monotonic() - start))
+
+    def _report(self, state: State) -> None:
+        self._send(Report(self._sync.serial, state, *self._checker.progress()))
+        self._report_due = monotonic() + _SECONDS_BETWEEN_REPORTS
+
+    def _become_idle(self) -> None:
+        self._send_findings()
+        if self._has_changed:
+            self._collect()
+        self._is_idle, self._has_changed = True, False
+        sound_sources = "" if self._session.has_language_errors() else self._session.digest()
+        self._send(Report(self._sync.serial, State.IDLE, sound_sources=sound_sources))
+
+    def _collect(self) -> None:
+        self._edits_since_collection = 0
+        self._garbage.tidy()

@@ -1,0 +1,140 @@
+"""Keeps one root checked, in steps that are short enough to be interrupted."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from td_lsp.analysis.program import Program
+from td_lsp.analysis.unit import Unit
+from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.base.storage import Cache, Files
+from td_lsp.syntax.outline import OutlineReader
+from td_lsp.workspace.checker_agenda import Agenda, Check, Urgency
+from td_lsp.workspace.checker_headers import SoundHeaders
+from td_lsp.workspace.checker_selection import SelectionChecks
+from td_lsp.workspace.project import Project
+
+_SHARE_OF_RUNNING: Final = 0.2
+
+
+class Checker:
+    """After each `update`, `step` first runs the statements that it touched, and then checks them by urgency."""
+
+    def __init__(self, project: Project, files: Files, cache: Cache | None, exact: bool = False) -> None:
+        self._project = project
+        self._cache = cache
+        self._reader = OutlineReader(project.root, project.include_dirs, project.defines, files, cache, project.limits)
+        self.program = Program(project.release, project.limits, exact)
+        self.selection = SelectionChecks(self.program, project)
+        self.agenda = Agenda()
+        self._found: dict[Unit, list[Diagnostic]] = {}
+        self._headers: SoundHeaders | None = None
+        self._has_headers_to_store = False
+        self.is_loading = True
+        """Until the statements have run for the first time."""
+        self.was_edited = False
+        self.finds = 0
+        """Counts the steps that found something."""
+        self.outline = self._reader.read()
+        self._start_running()
+
+    def update(self) -> bool:
+        """Reads the files again, and tells whether any that the root includes has changed."""
+        before, self.outline = self.outline, self._reader.read()
+        if self.outline.sources == before.sources and self.outline.pieces == before.pieces:
+            return False
+        self.was_edited = True
+        self._start_running()
+        return True
+
+    def urgency(self) -> Urgency:
+        """Returns that of the next step."""
+        return self.agenda.urgency() if self.is_settled else Urgency.EDITED
+
+    def step(self) -> bool:
+        """Does a little work. Returns False if there was none."""
+        if not self.is_settled:
+            self._run_statement()
+        elif self.agenda:
+            self._check_next()
+        elif self.selection.whole_checks_left:
+            self.selection.check_whole()
+        elif self._headers is not None and self._has_headers_to_store:
+            self._has_headers_to_store = False
+            self._headers.store()
+        else:
+            return False
+        return True
+
+    def run(self) -> None:
+        while self.step():
+            pass
+
+    def progress(self) -> tuple[str, float]:
+        if not self.is_settled:
+            return "Making records", _SHARE_OF_RUNNING * min(1, self._statements_run / (len(self.outline.pieces) or 1))
+        return "Checking", _SHARE_OF_RUNNING + (1 - _SHARE_OF_RUNNING) * self.agenda.fraction_done()
+
+    def diagnostics(self) -> list[Diagnostic]:
+        """Returns those found so far, without the outline's own. The order does not depend on that of the work."""
+        return [*self.language_diagnostics(), *self.selection.diagnostics()]
+
+    def language_diagnostics(self) -> list[Diagnostic]:
+        return [found for unit in sorted(self._found, key=lambda unit: unit.position) for found in self._found[unit]]
+
+    def _start_running(self) -> None:
+        self.program.update(self.outline.pieces)
+        self._statements_run = 0
+        self.is_settled = False
+
+    def _run_statement(self) -> None:
+        self._statements_run += 1
+        if self.program.step():
+            return
+        change = self.program.take_change()
+        self.agenda.remove(change.removed)
+        for unit in change.removed:
+            self._found.pop(unit, None)
+        for unit in change.added:
+            if unit.diagnostics:
+                self._note(unit, list(unit.diagnostics))
+        self._schedule(change.added, self.selection.apply(change), change.removed)
+        self.is_settled, self.is_loading = True, False
+
+    def _schedule(self, added: Sequence[Unit], for_selection: Sequence[Unit], removed: Sequence[Unit]) -> None:
+        if self._headers is not None and not self._headers.outlives([*removed, *added]):
+            self.agenda.add([unit for unit in self._headers.trusted if unit.alive], Check.LANGUAGE, Urgency.REST)
+            self._headers = None
+        cause = Urgency.REST if self.is_loading else Urgency.AFFECTED
+        self.agenda.add(added, Check.LANGUAGE, cause)
+        self.agenda.add(for_selection, Check.SELECTION, cause)
+        if not self.is_loading:
+            old_pieces = {unit.piece for unit in removed}
+            edited = [unit for unit in added if unit.piece not in old_pieces]
+            for check in Check:
+                self.agenda.add(edited, check, Urgency.EDITED)
+
+    def _check_next(self) -> None:
+        unit, check = self.agenda.peek()
+        if not self.selection.is_checked(unit):
+            self.finds += self.selection.check_some(unit)
+        elif check is Check.SELECTION:
+            self.agenda.finish()
+        else:
+            if not self._is_trusted(unit):
+                self._note(unit, unit.check())
+            # Reading a field may have made more records.
+            if self.selection.is_checked(unit):
+                self.agenda.finish()
+
+    def _is_trusted(self, unit: Unit) -> bool:
+        if self._cache is None or self.agenda.urgency() is not Urgency.REST:
+            return False
+        if self._headers is None:
+            self._headers = SoundHeaders(self._project, self._cache, self.program.units)
+            self._has_headers_to_store = True
+        return unit in self._headers.trusted
+
+    def _note(self, unit: Unit, found: list[Diagnostic]) -> None:
+        if found and found != self._found.get(unit):
+            self._found[unit] = found
+            self.finds += 1
