@@ -3,6 +3,7 @@
 import sys
 import threading
 from collections.abc import Callable
+from importlib import import_module
 from typing import Final, TypeVar
 
 Result = TypeVar("Result")
@@ -10,20 +11,28 @@ Result = TypeVar("Result")
 # Only the pages that are touched cost memory. Windows, and a tight cap on address space, allow less than the first.
 _STACK_SIZES: Final = (1 << 30, 255 << 20, 32 << 20)
 _BYTES_PER_CALL: Final = 2_600
+_SECONDS_TO_CLEAN_UP: Final = 1.0
 
 
 def call_with_deep_stack(function: Callable[[], Result]) -> Result:
     """Returns what the function returns, or raises what it raises."""
     results: list[Result] = []
     errors: list[BaseException] = []
+    ended = threading.Event()
 
     def work() -> None:
         try:
             results.append(function())
         except BaseException as error:
             errors.append(error)
+        ended.set()
 
-    _start(work).join()
+    thread = _start(work)
+    try:
+        thread.join()
+    except KeyboardInterrupt:
+        _interrupt(thread, ended)
+        raise
     if errors:
         raise errors[0]
     return results[0]
@@ -43,3 +52,10 @@ def _start(work: Callable[[], None]) -> threading.Thread:
             threading.stack_size(usual_size)
         return thread
     raise MemoryError
+
+
+def _interrupt(thread: threading.Thread, ended: threading.Event) -> None:
+    """Only the main thread hears Ctrl-C. Passing it on lets the other one remove a half-written file."""
+    ctypes = import_module("ctypes")
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident), ctypes.py_object(KeyboardInterrupt))
+    ended.wait(_SECONDS_TO_CLEAN_UP)

@@ -32,8 +32,6 @@ def main() -> NoReturn:
         sys.exit(run(words))
     gc.disable()
     status = run(words)
-    if status == INTERRUPTED:
-        sys.exit(status)
     with suppress(OSError):
         sys.stdout.flush()
         sys.stderr.flush()

@@ -10,6 +10,7 @@ from td_lsp.base.spans import span_in
 from td_lsp.base.storage import Cache
 from td_lsp.base.text import SourceText, encode
 from td_lsp.syntax import splitter
+from td_lsp.syntax.cuts import CLOSING, INCLUDE, OPENING, Cuts
 from td_lsp.syntax.parser import Parser
 from td_lsp.syntax.piece import Piece
 from td_lsp.syntax.preprocessor import blanked
@@ -29,7 +30,7 @@ class Inclusion:
         """The statements that have an include inside, by their whole text."""
         self._hidden = hidden
         self._parser = parser
-        self.cuts = splitter.Cuts([], [], [], True)
+        self.cuts = Cuts([], [], [], True)
         is_small = len(self.text) - sum(end - start for start, end in hidden) < _SMALLEST_WORTH_CACHING
         if cache is None or is_small:
             self._adopt(splitter.split(self.text))
@@ -47,16 +48,16 @@ class Inclusion:
         data = cache.load(key)
         if data is not None:
             kinds, starts, ends, is_regular, tapes = marshal.loads(data)
-            self._adopt(splitter.Cuts(kinds, starts, ends, is_regular))
+            self._adopt(Cuts(kinds, starts, ends, is_regular))
             for piece, tape in zip(self.pieces, tapes, strict=True):
                 piece.tape = tape
             return
         cuts = splitter.split(self.text)
         self._adopt(cuts)
-        tapes = [None if piece.kind == splitter.INCLUDE else piece.record_tape() for piece in self.pieces]
+        tapes = [None if piece.kind == INCLUDE else piece.record_tape() for piece in self.pieces]
         cache.store(key, marshal.dumps((cuts.kinds, cuts.starts, cuts.ends, cuts.is_regular, tapes)))
 
-    def _adopt(self, cuts: splitter.Cuts) -> None:
+    def _adopt(self, cuts: Cuts) -> None:
         """Makes a piece for each cut, or moves the old one that has its text."""
         old, count = self.pieces, len(cuts.kinds)
         self.cuts = cuts
@@ -95,9 +96,9 @@ class Inclusion:
         diagnostics: list[Diagnostic] = []
         openings: list[Piece] = []
         for piece in self.pieces:
-            if piece.kind == splitter.OPENING:
+            if piece.kind == OPENING:
                 openings.append(piece)
-            elif piece.kind == splitter.CLOSING:
+            elif piece.kind == CLOSING:
                 opening = openings.pop()
                 if not piece.text:
                     diagnostics.append(self._unclosed(opening, piece))

@@ -11,7 +11,7 @@ from td_lsp.base.rules.syntax import INCLUDE_CYCLE, INCLUDE_NOT_FOUND, UNREADABL
 from td_lsp.base.spans import Span, span_in
 from td_lsp.base.storage import Cache, Files
 from td_lsp.base.text import UTF_8, SourceText
-from td_lsp.syntax import splitter
+from td_lsp.syntax.cuts import INCLUDE
 from td_lsp.syntax.inclusion import Inclusion
 from td_lsp.syntax.parser import Parser
 from td_lsp.syntax.piece import Piece, Segment
@@ -194,7 +194,7 @@ class OutlineReader:
             inside: list[tuple[Include, _Visit | None]] = []
             while children and children[-1][0].start < piece.offset + len(piece.text):
                 inside.append(children.pop())
-            if piece.kind == splitter.INCLUDE:
+            if piece.kind == INCLUDE:
                 for _, child in inside:
                     if child is not None:
                         self._collect(child)

@@ -5,8 +5,9 @@ from bisect import bisect_right
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.spans import Anchor, Location
 from td_lsp.base.text import SourceText
-from td_lsp.syntax import lexer, nodes, splitter
+from td_lsp.syntax import lexer, nodes
 from td_lsp.syntax.builder import Building
+from td_lsp.syntax.cuts import CLOSING, OPENING
 from td_lsp.syntax.faults import ParseFailed, SyntaxFault
 from td_lsp.syntax.parser import Parser, pack, unpack
 from td_lsp.syntax.salvage import broken_opening, broken_statement
@@ -35,7 +36,7 @@ class Piece(Anchor):
         self._faults: list[SyntaxFault] | None = None
 
     def parse(self) -> nodes.Statement:
-        if self.kind == splitter.CLOSING:
+        if self.kind == CLOSING:
             self._faults = []
             return nodes.BlockEnd(0, len(self.text))
         building = Building(self.text, self.parser.nesting)
@@ -43,13 +44,13 @@ class Piece(Anchor):
             statement = building.run(self._steps() if self.tape is None else unpack(self.tape, self.text))
         except ParseFailed as failed:
             self._faults = [failed.fault]
-            return broken_opening(self.text) if self.kind == splitter.OPENING else broken_statement(self.text)
+            return broken_opening(self.text) if self.kind == OPENING else broken_statement(self.text)
         self._faults = building.faults
         return statement
 
     def record_tape(self) -> bytes | None:
         """Returns the tape, or None if the grammar refuses the text."""
-        if self.tape is None and self.kind != splitter.CLOSING:
+        if self.tape is None and self.kind != CLOSING:
             try:
                 self._steps()
             except ParseFailed:

@@ -74,7 +74,12 @@ class Landmarks:
             before = stop
             while before > 0 and text[before - 1] in " \t":
                 before -= 1
-            starts_line = before in (0, after_leading_comment) or text[before - 1] in ("\n", "\r", BYTE_ORDER_MARK)
+            starts_line = before in (0, after_leading_comment) or text[before - 1] in (
+                "\n",
+                "\r",
+                "\f",
+                BYTE_ORDER_MARK,
+            )
             if text.startswith("/*", stop):
                 offset = comment_end(text, stop)
                 if starts_line:

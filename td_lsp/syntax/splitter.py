@@ -9,12 +9,8 @@ from typing import Final
 
 from td_lsp.syntax import lexer
 from td_lsp.syntax.braces import missing_braces
+from td_lsp.syntax.cuts import CLOSING, INCLUDE, OPENING, STATEMENT, Cuts, paired
 from td_lsp.syntax.lexer import match_end, skip_trivia
-
-STATEMENT: Final = 0
-OPENING: Final = 1
-CLOSING: Final = 2
-INCLUDE: Final = 3
 
 _KEYWORD: Final = rf"(?:{'|'.join(lexer.STATEMENT_KEYWORDS)}|include)\b"
 _LITERAL: Final = rf"{lexer.STRING_PATTERN}|{lexer.CODE_PATTERN}|\[(?!\{{)"
@@ -33,29 +29,11 @@ _UNINDENTED_STATEMENT: Final = re.compile(rf"[\r\n](?={_KEYWORD})|\Z", re.ASCII)
 _COMPARED_AT_ONCE: Final = 4096
 
 
-class Cuts:
-    """The pieces of one text, as parallel lists. A block that is never closed gets an empty CLOSING."""
-
-    __slots__ = ("ends", "is_regular", "kinds", "starts")
-
-    def __init__(self, kinds: list[int], starts: list[int], ends: list[int], is_regular: bool) -> None:
-        self.kinds = kinds
-        self.starts = starts
-        self.ends = ends
-        self.is_regular = is_regular
-        """Whether each cut depends only on the text near it, as it does when all braces and code blocks are closed."""
-
-    def add(self, kind: int, start: int, end: int) -> None:
-        self.kinds.append(kind)
-        self.starts.append(start)
-        self.ends.append(end)
-
-
 def split(text: str) -> Cuts:
     cuts = _Splitter(text, []).run()
-    if not _blocks_pair_up(cuts) or not cuts.is_regular:
-        cuts = _paired(_Splitter(text, missing_braces(text)).run(), len(text))
-    return cuts
+    if cuts.is_regular and cuts.pair_up():
+        return cuts
+    return paired(_Splitter(text, missing_braces(text)).run(), text)
 
 
 def split_again(text: str, old_text: str, old: Cuts) -> Cuts:
@@ -78,7 +56,7 @@ def split_again(text: str, old_text: str, old: Cuts) -> Cuts:
                     cuts.add(old.kinds[index], old.starts[index] + shift, old.ends[index] + shift)
                 break
         offset = skip_trivia(text, splitter.cut(offset))
-    return cuts if cuts.is_regular and _blocks_pair_up(cuts) else split(text)
+    return cuts if cuts.is_regular and cuts.pair_up() else split(text)
 
 
 def _common_length(first: str, second: str, most: int, from_end: bool) -> int:
@@ -96,33 +74,6 @@ def _common_length(first: str, second: str, most: int, from_end: bool) -> int:
         else:
             step //= 2
     return length
-
-
-def _blocks_pair_up(cuts: Cuts) -> bool:
-    depth = 0
-    for kind in cuts.kinds:
-        if kind == OPENING:
-            depth += 1
-        elif kind == CLOSING:
-            depth -= 1
-            if depth < 0:
-                return False
-    return depth == 0
-
-
-def _paired(cuts: Cuts, length: int) -> Cuts:
-    """Makes a stray `}` a statement, which will not parse, and closes the blocks that are still open."""
-    paired = Cuts([], [], [], False)
-    depth = 0
-    for kind, start, end in zip(cuts.kinds, cuts.starts, cuts.ends, strict=True):
-        if kind != CLOSING or depth > 0:
-            depth += 1 if kind == OPENING else -1 if kind == CLOSING else 0
-            paired.add(kind, start, end)
-        elif start < end:
-            paired.add(STATEMENT, start, end)
-    for _ in range(depth):
-        paired.add(CLOSING, length, length)
-    return paired
 
 
 class _Splitter:
@@ -170,7 +121,7 @@ class _Splitter:
                 if not _ELSE.match(text, offset):
                     return STATEMENT, end
             elif text.startswith("{", stop):
-                if _STARTS_BLOCK.match(text, start) and _opens_block(text[start:stop]):
+                if _STARTS_BLOCK.match(text, start) and _opens_block(text, start, stop):
                     return OPENING, stop + 1
                 end = self._after_braces(stop)
                 offset = skip_trivia(text, end)
@@ -226,11 +177,10 @@ def _starts_next_statement(text: str, end: int, offset: int) -> bool:
     return not _INCLUDE.match(text, offset) or text.startswith(("\n", "\r"), offset - 1)
 
 
-def _opens_block(head: str) -> bool:
-    """Whether a `{` after this text opens a plain `let` or `defset` block."""
-    names = [lexer.KIND_NAMES[kind] for kind in lexer.scan(head).kinds]
+def _opens_block(text: str, start: int, brace: int) -> bool:
+    """Whether the brace opens a plain `let` or `defset` block, even one that lacks its `in`."""
+    names = [lexer.KIND_NAMES[kind] for kind in lexer.scan(text[start:brace]).kinds]
     keywords = {name for name in names if name in lexer.STATEMENT_KEYWORDS}
-    if keywords == {"defset"}:
-        return True
-    # No bits can be taken from a string or a truth value, so that is a `let` that lacks its `in`.
-    return keywords == {"let"} and names[-1] in ("in", "STRING", "BOOLEAN")
+    if keywords != {"let"}:
+        return keywords == {"defset"}
+    return names[-1] == "in" or _STARTS_STATEMENT.match(text, skip_trivia(text, brace + 1)) is not None

@@ -10,7 +10,8 @@ from td_lsp.base.rules.registry import RULES
 from td_lsp.base.rules.syntax import INVALID_SUPPRESSION
 from td_lsp.base.spans import Location, span_in
 from td_lsp.base.text import SourceText
-from td_lsp.syntax import lexer, nodes, splitter
+from td_lsp.syntax import lexer, nodes
+from td_lsp.syntax.cuts import CLOSING, OPENING
 from td_lsp.syntax.outline import Outline
 from td_lsp.syntax.piece import Piece
 from td_lsp.syntax.walk import path_to
@@ -106,7 +107,7 @@ def _extent(source: SourceText, marker: int, outline: Outline) -> tuple[int, int
             break
         if place is None or place == len(piece.text):
             continue
-        if piece.kind == splitter.OPENING:
+        if piece.kind == OPENING:
             return min(start, piece.offset), _block_end(pieces, index)
         statement = [node for node in path_to(piece.parse(), place) if isinstance(node, nodes.Statement)][-1]
         location = piece.locate(statement.start, statement.end)
@@ -117,7 +118,7 @@ def _extent(source: SourceText, marker: int, outline: Outline) -> tuple[int, int
 def _block_end(pieces: list[Piece], opening: int) -> int:
     depth = 0
     for piece in pieces[opening:]:
-        depth += (piece.kind == splitter.OPENING) - (piece.kind == splitter.CLOSING)
+        depth += (piece.kind == OPENING) - (piece.kind == CLOSING)
         if depth == 0:
             return piece.offset
     return len(pieces[opening].source.text)
