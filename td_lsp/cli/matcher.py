@@ -1,0 +1,71 @@
+"""`td-lsp matcher`"""
+
+import argparse
+import os
+
+from td_lsp.cli.errors import CommandError, UsageError
+from td_lsp.cli.options import add_project_options, open_project
+from td_lsp.cli.output import print_findings, write_output
+from td_lsp.cli.progress import Progress
+from td_lsp.isel.matcher.options import MatcherOptions
+from td_lsp.syntax.outline import Outline
+from td_lsp.workspace.build import Refusal, build
+from td_lsp.workspace.findings import has_errors
+from td_lsp.workspace.paths import canonical
+from td_lsp.workspace.report import Reporter
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a root, or a file that one includes")
+    add_project_options(parser)
+    parser.add_argument("-o", dest="output", metavar="PATH", help="write there instead of to stdout")
+    parser.add_argument("-d", dest="depfile", metavar="PATH", help="write a Make rule that lists the included files")
+    switches = {
+        "write-if-changed": "leave the output and its time stamp alone if it would stay the same",
+        "omit-comments": "write no comments in the table",
+        "instrument-coverage": "make the selector print each pattern that it uses",
+    }
+    for name, summary in switches.items():
+        parser.add_argument(f"--{name}", action="store_true", help=summary)
+        # LLVM's build uses one dash, which must not be read as -o with a path.
+        parser.add_argument(f"-{name}", action="store_true", help=argparse.SUPPRESS)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.depfile and arguments.output in (None, "-"):
+        raise UsageError("the option -d must be used together with -o")
+    invocation = open_project(arguments, arguments.file)
+    project = invocation.project
+    options = MatcherOptions(comments=not arguments.omit_comments, coverage=arguments.instrument_coverage)
+    try:
+        with Progress() as progress:
+            built = build(project, invocation.files, invocation.cache, progress.update, options=options)
+    except Refusal as refusal:
+        raise CommandError(str(refusal)) from refusal
+    diagnostics = [*invocation.discovery.problems(), *built.diagnostics]
+    findings = Reporter(project.rules, project.include_dirs, keep_errors=True).report(built.outline, diagnostics)
+    print_findings(findings)
+    if built.has_errors or has_errors(findings):
+        return 1
+    includes = _spell_includes(built.outline, arguments.include_dirs)
+    spellings = {canonical(arguments.file): arguments.file} | {path: spelt for spelt, path in includes.items()}
+    with Progress() as progress:
+        chunks = built.text(progress.update if arguments.output else None, spellings)
+        write_output(arguments.output, chunks, arguments.write_if_changed)
+    if arguments.depfile:
+        # A discovered root is as much an input as its includes.
+        root = [] if project.root == canonical(arguments.file) else [project.root]
+        write_output(arguments.depfile, " ".join([f"{arguments.output}:", *sorted({*includes, *root})]) + "\n")
+    return 0
+
+
+def _spell_includes(outline: Outline, include_dirs: list[str]) -> dict[str, str]:
+    """Maps each included file, as llvm-tblgen would name it, to its path. It keeps the spelling of the `-I` folder."""
+    paths: dict[str, str] = {}
+    for link in outline.includes:
+        if link.target is not None:
+            spellings = (os.path.join(folder, link.name) for folder in ["", *include_dirs])
+            paths[next((each for each in spellings if canonical(each) == canonical(link.target)), link.target)] = (
+                link.target
+            )
+    return paths

@@ -1,0 +1,55 @@
+"""Numbers the C++ that a table calls. The most used come first, since the first eight have opcodes of their own."""
+
+from typing import TypeVar
+
+from td_lsp.isel.matcher import kinds
+from td_lsp.isel.matcher.steps import ApplyTransform, Block, Branch, ComplexCheck, PredicateCheck, Step
+from td_lsp.isel.patterns.predicates import Predicate
+from td_lsp.isel.target.nodes import ComplexPattern, Transform
+
+_Key = TypeVar("_Key")
+
+
+class Callbacks:
+    """Each dictionary maps to the numbers, and is in their order. Ties go to the one that the table uses first."""
+
+    def __init__(self, uses: dict[Step, int]) -> None:
+        conditions: dict[str, int] = {}
+        complex_patterns: dict[ComplexPattern, int] = {}
+        plain: dict[str, int] = {}
+        with_operands: dict[str, int] = {}
+        self.transforms: dict[Transform, int] = {}
+        # Predicates with the same C++ share a number.
+        self.predicates_by_code: dict[str, list[Predicate]] = {}
+        for step, count in uses.items():
+            if step.kind is kinds.CHECK_CONDITION:
+                conditions[step.text] = count
+            elif isinstance(step, ComplexCheck):
+                complex_patterns[step.pattern] = complex_patterns.get(step.pattern, 0) + count
+            elif isinstance(step, ApplyTransform):
+                self.transforms.setdefault(step.transform, len(self.transforms))
+            elif isinstance(step, PredicateCheck):
+                code = step.predicate.code
+                counts = with_operands if step.predicate.uses_operands else plain
+                counts[code] = counts.get(code, 0) + count
+                sharing = self.predicates_by_code.setdefault(code, [])
+                if step.predicate not in sharing:
+                    sharing.append(step.predicate)
+        self.conditions = _rank(conditions)
+        self.complex_patterns = _rank(complex_patterns)
+        self.predicates = _rank(plain)
+        self.predicates_with_operands = _rank(with_operands)
+
+
+def _rank(counts: dict[_Key, int]) -> dict[_Key, int]:
+    return {key: number for number, key in enumerate(sorted(counts, key=counts.__getitem__, reverse=True))}
+
+
+def count_uses(block: Block, uses: dict[Step, int]) -> None:
+    """Counts the steps under a block, in the table's order."""
+    for step in block.steps:
+        if isinstance(step, Branch):
+            for arm in step.arms:
+                count_uses(arm, uses)
+        else:
+            uses[step] = uses.get(step, 0) + 1

@@ -1,0 +1,61 @@
+"""What all patterns of one table share while their steps are made."""
+
+from td_lsp.analysis.faults import Fault
+from td_lsp.analysis.record import Record
+from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.base.rules.target import INVALID_TARGET
+from td_lsp.isel.matcher.pool import StepPool
+from td_lsp.isel.patterns.checker import PatternChecker
+from td_lsp.isel.patterns.tree import Node
+from td_lsp.isel.target.instructions import Instruction
+from td_lsp.isel.target.model import Target
+from td_lsp.isel.target.value_types import ValueType
+
+
+class InstructionFacts:
+    """What the matcher needs to know of an instruction, read once."""
+
+    __slots__ = ("accesses_memory", "code_size", "cost", "has_chain", "instruction", "needs_chain")
+
+    def __init__(self, instruction: Instruction, checker: PatternChecker) -> None:
+        flags = checker.flags(instruction.record)
+        self.instruction = instruction
+        self.cost = 11 if instruction.flag("usesCustomInserter") else 1
+        self.code_size = instruction.code_size()
+        self.accesses_memory = bool(flags.may_load or flags.may_store)
+        # What its own pattern says, if it has one.
+        self.has_chain = flags.has_chain
+        self.needs_chain = (
+            self.accesses_memory
+            or bool(flags.has_side_effects)
+            or instruction.flag("hasCtrlDep")
+            or instruction.flag("canFoldAsLoad")
+        )
+
+
+class Context:
+    def __init__(self, checker: PatternChecker, target: Target) -> None:
+        self.checker = checker
+        self.target = target
+        self.pool = StepPool()
+        self._facts: dict[Instruction, InstructionFacts] = {}
+
+    def facts(self, instruction: Instruction) -> InstructionFacts:
+        facts = self._facts.get(instruction)
+        if facts is None:
+            facts = self._facts[instruction] = InstructionFacts(instruction, self.checker)
+        return facts
+
+    def builtin(self, name: str, user: Node) -> Record:
+        """Returns a def of LLVM's headers that a pattern needs without naming it."""
+        record = self.target.program.find_record(name)
+        if record is None:
+            message = f"The matcher needs a def named '{name}' for this, and LLVM's headers have none"
+            raise Fault(Diagnostic(INVALID_TARGET, user.span, message))
+        return record
+
+
+def type_of(node: Node, result: int) -> ValueType:
+    value_type = node.types[result].only
+    assert value_type is not None, "a finished pattern has one type for each result"
+    return value_type

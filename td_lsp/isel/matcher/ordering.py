@@ -1,0 +1,33 @@
+"""The order in which patterns are tried."""
+
+from td_lsp.isel.matcher.context import Context, type_of
+from td_lsp.isel.patterns.pattern import SelectionPattern
+from td_lsp.isel.patterns.tree import Node
+
+
+def priority(pattern: SelectionPattern, context: Context) -> tuple[bool, bool, int, int, int]:
+    """Lower comes first: scalars, integers, then what covers most, makes fewest instructions, and the smallest ones."""
+    root_type = type_of(pattern.source, 0) if pattern.source.types else None
+    is_vector = root_type is not None and root_type.is_vector
+    is_fp = root_type is not None and root_type.is_fp
+    cost, code_size = result_cost(pattern.result, context)
+    return is_vector, is_fp, -pattern.complexity, cost, code_size
+
+
+def in_matcher_order(patterns: list[SelectionPattern], context: Context) -> list[SelectionPattern]:
+    return sorted(patterns, key=lambda pattern: (priority(pattern, context), pattern.order))
+
+
+def result_cost(node: Node, context: Context) -> tuple[int, int]:
+    """Returns the cost and the code size of a result's instructions."""
+    cost = code_size = 0
+    instruction = node.operator.instruction
+    if instruction is not None:
+        facts = context.facts(instruction)
+        cost, code_size = facts.cost, facts.code_size
+    for child in node.children:
+        if not child.is_leaf:
+            child_cost, child_size = result_cost(child, context)
+            cost += child_cost
+            code_size += child_size
+    return cost, code_size

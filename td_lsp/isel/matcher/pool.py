@@ -1,0 +1,145 @@
+"""Makes each distinct step once, and decides which steps count as equal."""
+
+from typing import Final, TypeVar
+
+from td_lsp.analysis.record import Record
+from td_lsp.isel.matcher import kinds
+from td_lsp.isel.matcher.kinds import Kind
+from td_lsp.isel.matcher.steps import (
+    IDENTITY_STRIDE,
+    ApplyTransform,
+    ComplexCheck,
+    CopyToRegister,
+    EmitNode,
+    EmitValue,
+    Finish,
+    OpcodeCheck,
+    PredicateCheck,
+    Step,
+    TypeCheck,
+)
+from td_lsp.isel.patterns.pattern import SelectionPattern
+from td_lsp.isel.patterns.predicates import Predicate
+from td_lsp.isel.target.instructions import Instruction
+from td_lsp.isel.target.nodes import ComplexPattern, SDNode, Transform
+from td_lsp.isel.target.value_types import ValueType
+
+_AnyStep = TypeVar("_AnyStep", bound=Step)
+_NO_SLOTS: Final[tuple[int, ...]] = ()
+
+
+class StepPool:
+    """The steps of one table.
+
+    Some differences do not make steps unequal. Most only show in comments, but LLVM also overlooks which result a
+    type check reads and which operands a predicate gets.
+    """
+
+    def __init__(self) -> None:
+        self._steps: dict[object, Step] = {}
+        self._identities: dict[object, int] = {}
+        self._moves: list[Step] = []
+        self.move_parent = self.plain(kinds.MOVE_PARENT)
+
+    def _add(self, key: object, step: _AnyStep, essence: object) -> _AnyStep:
+        step.identity = self._identity(essence)
+        self._steps[key] = step
+        return step
+
+    def _identity(self, essence: object) -> int:
+        return self._identities.setdefault(essence, (len(self._identities) + 1) * IDENTITY_STRIDE)
+
+    def plain(self, kind: Kind, number: int = 0, text: str = "") -> Step:
+        key = (kind, number, text)
+        step = self._steps.get(key)
+        if step is None:
+            step = self._add(key, Step(kind, number, text), kind if kind is kinds.RECORD else key)
+        return step
+
+    def move_child(self, child: int) -> Step:
+        while len(self._moves) <= child:
+            self._moves.append(self.plain(kinds.MOVE_CHILD, len(self._moves)))
+        return self._moves[child]
+
+    def check_opcode(self, node: SDNode) -> Step:
+        step = self._steps.get(node)
+        if step is None:
+            step = self._add(node, OpcodeCheck(node), node.opcode)
+        return step
+
+    def check_type(self, kind: Kind, value_type: ValueType, result: int) -> Step:
+        key = (kind, value_type, result)
+        step = self._steps.get(key)
+        if step is None:
+            step = self._add(key, TypeCheck(kind, value_type, result), (kind, value_type.number))
+        return step
+
+    def check_predicate(self, predicate: Predicate, operands: tuple[int, ...]) -> Step:
+        key = (predicate, operands)
+        step = self._steps.get(key)
+        if step is None:
+            step = self._add(key, PredicateCheck(predicate, operands), predicate)
+        return step
+
+    def check_complex(self, pattern: ComplexPattern, slot: int, name: str, first: int, count: int) -> Step:
+        key = (pattern, slot, name, first)
+        step = self._steps.get(key)
+        if step is None:
+            results = tuple(range(first, first + count))
+            step = self._add(key, ComplexCheck(pattern, slot, name, results), (pattern, slot))
+        return step
+
+    def merge_chains(self, slots: tuple[int, ...]) -> Step:
+        key = (kinds.MERGE_CHAINS, slots)
+        step = self._steps.get(key)
+        if step is None:
+            step = self._add(key, Step(kinds.MERGE_CHAINS, 0, "", slots), key)
+        return step
+
+    def emit_value(self, kind: Kind, value_type: ValueType, number: int, symbol: Record | None) -> Step:
+        key = (kind, value_type, number, symbol)
+        step = self._steps.get(key)
+        if step is None:
+            step = self._add(key, EmitValue(kind, value_type, number, symbol), key)
+        return step
+
+    def copy_to_register(self, slot: int, register: Record) -> Step:
+        key = (slot, register)
+        step = self._steps.get(key)
+        if step is None:
+            step = self._add(key, CopyToRegister(slot, register), key)
+        return step
+
+    def apply_transform(self, slot: int, transform: Transform) -> Step:
+        key = (slot, transform)
+        step = self._steps.get(key)
+        if step is None:
+            step = self._add(key, ApplyTransform(slot, transform), key)
+        return step
+
+    def emit_node(
+        self,
+        instruction: Instruction,
+        types: tuple[ValueType, ...],
+        operands: tuple[int, ...],
+        flags: int,
+        fixed_operands: int,
+        first_result: int,
+    ) -> Step:
+        essence = (instruction, types, operands, flags, fixed_operands)
+        key = (essence, first_result)
+        step = self._steps.get(key)
+        if step is None:
+            step = self._add(key, EmitNode(instruction, types, operands, flags, fixed_operands, first_result), essence)
+        return step
+
+    def morph_node(self, pattern: SelectionPattern, node: EmitNode) -> Step:
+        """Two patterns that make the same node in the same way are equal, so the later one leaves the table."""
+        step = Finish(pattern, node, _NO_SLOTS)
+        step.identity = node.identity + 1
+        return step
+
+    def complete_match(self, pattern: SelectionPattern, results: tuple[int, ...]) -> Step:
+        step = Finish(pattern, None, results)
+        step.identity = self._identity(pattern)
+        return step

@@ -1,0 +1,244 @@
+"""The steps of a matcher, and the tree that they form.
+
+A step that many patterns need is one object, so it knows no place of its own: its block does.
+"""
+
+from typing import Final
+
+from td_lsp.analysis.record import Record
+from td_lsp.isel.matcher import kinds
+from td_lsp.isel.matcher.kinds import Kind
+from td_lsp.isel.patterns.pattern import SelectionPattern
+from td_lsp.isel.patterns.predicates import Predicate
+from td_lsp.isel.target.instructions import Instruction
+from td_lsp.isel.target.nodes import ComplexPattern, SDNode, Transform
+from td_lsp.isel.target.value_types import ValueType
+
+CURRENT: Final = -1
+"""As a step's `child`: it looks at the current node itself."""
+NOT_VARIADIC: Final = -1
+IDENTITY_STRIDE: Final = 16
+"""Leaves room after each identity for the forms that are derived from that step."""
+
+CHAIN: Final = 1
+GLUE_INPUT: Final = 2
+GLUE_OUTPUT: Final = 4
+MEMORY_REFERENCES: Final = 8
+
+
+class Step:
+    """One operation. Where no subclass says otherwise:
+
+    | Kind | `number` | `text` |
+    |---|---|---|
+    | MOVE_CHILD, MOVE_SIBLING | the operand | |
+    | RECORD | the slot that it fills | what for |
+    | CHECK_SAME, CONVERT_TO_TARGET | the slot that it reads | |
+    | CHECK_INTEGER, CHECK_AND_MASK, CHECK_OR_MASK | the value | |
+    | CHECK_CONDITION | | the C++ expression |
+    | CHECK_CONDITION_CODE | | its name |
+
+    MERGE_CHAINS reads `slots`.
+    """
+
+    __slots__ = ("_child_forms", "child", "code", "identity", "kind", "number", "size", "slots", "text")
+
+    def __init__(self, kind: Kind, number: int = 0, text: str = "", slots: tuple[int, ...] = ()) -> None:
+        self.kind = kind
+        self.number = number
+        self.text = text
+        self.slots = slots
+        self.child = CURRENT
+        # Steps with one identity count as equal, and the first stands for them all.
+        self.identity = 0
+        # Its C++ text and its length in bytes, once it is encoded.
+        self.code = ""
+        self.size = 0
+        self._child_forms: dict[int, Step] | None = None
+
+    @property
+    def opcode(self) -> str:
+        """The `OPC_*` name that it is encoded with."""
+        return self.code.partition(",")[0]
+
+    def on_child(self, child: int) -> "Step":
+        """Returns the step that does the same to an operand of the current node."""
+        if self._child_forms is None:
+            self._child_forms = {}
+        form = self._child_forms.get(child)
+        if form is None:
+            form = self._child_forms[child] = self.copy()
+            form.child = child
+            form.identity = self.identity + 1 + child
+        return form
+
+    def copy(self) -> "Step":
+        return Step(self.kind, self.number, self.text)
+
+
+class TypeCheck(Step):
+    """CHECK_TYPE of the result `number`, or CHECK_VALUE_TYPE."""
+
+    __slots__ = ("is_wildcard", "type")
+
+    def __init__(self, kind: Kind, value_type: ValueType, result: int) -> None:
+        super().__init__(kind, result)
+        self.type = value_type
+        # It stands for another type, which is known only when the table runs.
+        self.is_wildcard = kind is kinds.CHECK_TYPE and value_type.name in ("iPTR", "cPTR", "pAny")
+
+    def copy(self) -> Step:
+        return TypeCheck(self.kind, self.type, self.number)
+
+
+class OpcodeCheck(Step):
+    """`text` is the opcode's C++ name."""
+
+    __slots__ = ("node",)
+
+    def __init__(self, node: SDNode) -> None:
+        super().__init__(kinds.CHECK_OPCODE, 0, node.opcode)
+        self.node = node
+
+
+class PredicateCheck(Step):
+    """Runs a fragment's predicate on the current node, with the operands in `slots` if it uses any."""
+
+    __slots__ = ("predicate",)
+
+    def __init__(self, predicate: Predicate, slots: tuple[int, ...]) -> None:
+        super().__init__(kinds.CHECK_PREDICATE, 0, "", slots)
+        self.predicate = predicate
+
+
+class ComplexCheck(Step):
+    """Runs a ComplexPattern on the slot `number`, which is named `text`. Its results fill `slots`."""
+
+    __slots__ = ("pattern",)
+
+    def __init__(self, pattern: ComplexPattern, slot: int, name: str, results: tuple[int, ...]) -> None:
+        super().__init__(kinds.CHECK_COMPLEX, slot, name, results)
+        self.pattern = pattern
+
+
+class EmitValue(Step):
+    """EMIT_INTEGER or EMIT_REGISTER.
+
+    `symbol` is the register, register class or subregister index. Without one, it makes the integer `number`, or no
+    register.
+    """
+
+    __slots__ = ("symbol", "type")
+
+    def __init__(self, kind: Kind, value_type: ValueType, number: int, symbol: Record | None) -> None:
+        super().__init__(kind, number)
+        self.type = value_type
+        self.symbol = symbol
+
+
+class CopyToRegister(Step):
+    """Copies the slot `number` to a physical register."""
+
+    __slots__ = ("register",)
+
+    def __init__(self, slot: int, register: Record) -> None:
+        super().__init__(kinds.COPY_TO_REGISTER, slot)
+        self.register = register
+
+
+class ApplyTransform(Step):
+    """Runs an SDNodeXForm on the slot `number`."""
+
+    __slots__ = ("transform",)
+
+    def __init__(self, slot: int, transform: Transform) -> None:
+        super().__init__(kinds.TRANSFORM, slot)
+        self.transform = transform
+
+
+class EmitNode(Step):
+    """Makes a machine node of the operands in `slots`. Its results fill the slots from `number` on."""
+
+    __slots__ = ("fixed_operands", "flags", "instruction", "types")
+
+    def __init__(
+        self,
+        instruction: Instruction,
+        types: tuple[ValueType, ...],
+        operands: tuple[int, ...],
+        flags: int,
+        fixed_operands: int,
+        first_result: int,
+    ) -> None:
+        super().__init__(kinds.EMIT_NODE, first_result, "", operands)
+        self.instruction = instruction
+        self.types = types
+        self.flags = flags
+        # The matched root's operands after so many are passed on too.
+        self.fixed_operands = fixed_operands
+
+
+class Finish(Step):
+    """Ends a pattern: MORPH_NODE turns the root into `node`, and COMPLETE_MATCH replaces its results with `slots`."""
+
+    __slots__ = ("node", "pattern")
+
+    def __init__(self, pattern: SelectionPattern, node: EmitNode | None, results: tuple[int, ...]) -> None:
+        super().__init__(kinds.COMPLETE_MATCH if node is None else kinds.MORPH_NODE, 0, "", results)
+        self.pattern = pattern
+        self.node = node
+
+
+class Block:
+    """Steps that run in a row. The last one is a Finish or a Branch."""
+
+    __slots__ = ("guard", "header", "index", "size", "steps")
+
+    def __init__(self, steps: list[Step], guard: Step | None = None) -> None:
+        self.steps = steps
+        # As a case of a switch: the OpcodeCheck or TypeCheck that picks it.
+        self.guard = guard
+        # As an arm: the table index of its length, which precedes its guard and its steps.
+        self.header = 0
+        # The table index of its first step, and the bytes of all its steps.
+        self.index = 0
+        self.size = 0
+
+    def placed(self) -> list[tuple[int, Step]]:
+        """Returns each step with its table index."""
+        placed = []
+        index = self.index
+        for step in self.steps:
+            placed.append((index, step))
+            index += step.size
+        return placed
+
+    def first_pattern(self) -> SelectionPattern:
+        last = self.steps[-1]
+        while isinstance(last, Branch):
+            last = last.arms[0].steps[-1]
+        assert isinstance(last, Finish)
+        return last.pattern
+
+    def patterns(self) -> list[SelectionPattern]:
+        """Returns the patterns that its steps lead to, in the order that they are tried."""
+        found = []
+        pending = [self]
+        while pending:
+            last = pending.pop().steps[-1]
+            if isinstance(last, Branch):
+                pending.extend(reversed(last.arms))
+            elif isinstance(last, Finish):
+                found.append(last.pattern)
+        return found
+
+
+class Branch(Step):
+    """A SCOPE tries its arms in turn; a switch runs the one whose guard holds. Its size includes them all."""
+
+    __slots__ = ("arms",)
+
+    def __init__(self, kind: Kind, arms: list[Block]) -> None:
+        super().__init__(kind)
+        self.arms = arms
+        self.code = "OPC_" + kind.name

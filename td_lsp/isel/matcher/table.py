@@ -1,0 +1,90 @@
+"""A finished matcher: its tree, with every step encoded and at its index."""
+
+from td_lsp.base.releases.matcher import MatcherTraits
+from td_lsp.isel.matcher import numbers
+from td_lsp.isel.matcher.callbacks import Callbacks, count_uses
+from td_lsp.isel.matcher.encoding import Encoder
+from td_lsp.isel.matcher.options import MatcherOptions
+from td_lsp.isel.matcher.steps import Block, Branch, Finish, Step
+from td_lsp.isel.patterns.pattern import SelectionPattern
+from td_lsp.isel.patterns.printing import show
+from td_lsp.isel.target.model import Target
+
+
+class Table:
+    """`root` has no steps if there are no patterns."""
+
+    def __init__(self, root: Block, target: Target, traits: MatcherTraits, options: MatcherOptions) -> None:
+        self.root = root
+        self.target = target
+        self.traits = traits
+        self.options = options
+        # How often each step occurs, branches aside.
+        self.uses: dict[Step, int] = {}
+        count_uses(root, self.uses)
+        self.callbacks = Callbacks(self.uses)
+        # With coverage: each distinct "source -> result", with its number and its first pattern.
+        self.covered: dict[str, tuple[int, SelectionPattern]] = {}
+        self._encoder = Encoder(target, traits, self.callbacks, options)
+        self._guards: dict[Step, tuple[str, int]] = {}
+        for step in self.uses:
+            if options.coverage and isinstance(step, Finish):
+                self._encoder.encode(step, self._cover(step.pattern))
+            else:
+                self._encoder.encode(step)
+        self._measure(root)
+        self._place(root, 0)
+
+    @property
+    def size(self) -> int:
+        """Its bytes, with the zero that ends it."""
+        return self.root.size + 1
+
+    def guard_code(self, guard: Step) -> tuple[str, int]:
+        """Returns the text and the bytes of a switch's case."""
+        code = self._guards.get(guard)
+        if code is None:
+            code = self._guards[guard] = self._encoder.encode_guard(guard)
+        return code
+
+    def path_to(self, index: int) -> list[Block]:
+        """Returns the blocks whose bytes hold an index, outermost first. An arm's length and guard count as its own."""
+        path: list[Block] = []
+        candidates = [self.root]
+        while True:
+            holding = [block for block in candidates if block.header <= index < block.index + block.size]
+            if not holding:
+                return path
+            path.append(holding[0])
+            last = holding[0].steps[-1]
+            candidates = last.arms if isinstance(last, Branch) else []
+
+    def _cover(self, pattern: SelectionPattern) -> int:
+        text = f"{show(pattern.source, self.target)} -> {show(pattern.result, self.target)}"
+        return self.covered.setdefault(text, (len(self.covered), pattern))[0]
+
+    def _measure(self, block: Block) -> None:
+        size = 0
+        for step in block.steps:
+            if isinstance(step, Branch):
+                # Its opcode, and the zero after its last arm.
+                step.size = 2
+                for arm in step.arms:
+                    self._measure(arm)
+                    step.size += self._header_size(arm) + arm.size
+            size += step.size
+        block.size = size
+
+    def _header_size(self, arm: Block) -> int:
+        guard = arm.guard
+        return numbers.length_of(arm.size) + (0 if guard is None else self.guard_code(guard)[1])
+
+    def _place(self, block: Block, index: int) -> None:
+        block.index = index
+        last = block.steps[-1] if block.steps else None
+        if isinstance(last, Branch):
+            index += block.size - last.size + 1
+            for arm in last.arms:
+                arm.header = index
+                self._place(arm, index + self._header_size(arm))
+                index = arm.index + arm.size

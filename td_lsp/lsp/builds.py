@@ -1,0 +1,33 @@
+"""The whole matcher, for the handlers that run in a builder."""
+
+import os
+from typing import Final
+
+from td_lsp.base.diagnostics import Severity
+from td_lsp.lsp.errors import RequestError
+from td_lsp.lsp.request import Request
+from td_lsp.workspace.build import Build, Refusal, build
+from td_lsp.workspace.report import Reporter
+
+_MOST_ERRORS_NAMED: Final = 3
+
+
+def whole_build(request: Request) -> Build:
+    """Returns a build that has a table, made once for all commands. Refuses the request if there can be none."""
+    snapshot = request.snapshot
+
+    def make() -> Build:
+        return build(snapshot.project, snapshot.files, snapshot.cache, request.progress, request.is_language_checked)
+
+    try:
+        built = snapshot.remember("build", make)
+    except Refusal as refusal:
+        raise RequestError(str(refusal).replace("--llvm-version", "the setting llvmVersion")) from None
+    if built.has_errors:
+        reporter = Reporter((), snapshot.project.include_dirs, keep_errors=True)
+        errors = [each for each in reporter.report(built.outline, built.diagnostics) if each.severity is Severity.ERROR]
+        named = [f"{os.path.basename(each.location.path)}:{each.location.line}: {each.message}" for each in errors]
+        count = "an error" if len(errors) == 1 else f"{len(errors)} errors"
+        headline = f"{os.path.basename(snapshot.project.root)} has {count}, so its matcher cannot be built."
+        raise RequestError("\n".join([headline, *named[:_MOST_ERRORS_NAMED]]))
+    return built

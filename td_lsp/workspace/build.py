@@ -1,0 +1,144 @@
+"""From a root file to its whole matcher."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Final
+
+from td_lsp.analysis.faults import Fault
+from td_lsp.analysis.program import Program
+from td_lsp.base.diagnostics import Diagnostic, Severity
+from td_lsp.base.storage import Cache, Files
+from td_lsp.base.text import encode
+from td_lsp.isel.matcher.include_file import include_file
+from td_lsp.isel.matcher.options import MatcherOptions
+from td_lsp.isel.matcher.pipeline import build_table
+from td_lsp.isel.matcher.table import Table
+from td_lsp.isel.patterns.checker import PatternChecker
+from td_lsp.isel.target.model import Target
+from td_lsp.syntax.outline import Outline, OutlineReader
+from td_lsp.workspace.atomic_file import replacing
+from td_lsp.workspace.checker_selection import SelectionChecks
+from td_lsp.workspace.project import Project
+from td_lsp.workspace.second_core import SharedChecks
+
+Progress = Callable[[str, float], None]
+"""Hears the stage and the fraction of the whole that is done. It may raise to cancel."""
+
+_DEFAULTS: Final = MatcherOptions()
+_STEPS_PER_REPORT: Final = 200
+
+
+class Refusal(Exception):
+    """No matcher can be built, for a cause that has no place in a file."""
+
+
+@dataclass(frozen=True)
+class _Stage:
+    name: str
+    start: float
+    end: float
+
+    def reporter(self, progress: Progress | None) -> Callable[[float], None]:
+        def report(fraction: float) -> None:
+            if progress is not None:
+                progress(self.name, self.start + fraction * (self.end - self.start))
+
+        return report
+
+
+_RECORDS: Final = _Stage("Making records", 0.0, 0.25)
+_PATTERNS: Final = _Stage("Checking patterns", 0.25, 0.6)
+_TABLE: Final = _Stage("Building the matcher", 0.6, 0.8)
+_FIELDS: Final = _Stage("Checking fields", 0.8, 0.9)
+_TEXT: Final = _Stage("Writing the matcher", 0.9, 1.0)
+
+
+@dataclass(frozen=True)
+class Build:
+    outline: Outline
+    program: Program
+    target: Target
+    patterns: PatternChecker
+    diagnostics: list[Diagnostic]
+    """As found, without the outline's own."""
+    table: Table | None
+    """None if there are errors. Turning a rule off hides its errors, but does not make the matcher right."""
+
+    @property
+    def has_errors(self) -> bool:
+        return self.table is None
+
+    def text(self, progress: Progress | None = None, spellings: Mapping[str, str] | None = None) -> Iterator[str]:
+        """Yields the `.inc` file in chunks."""
+        if self.table is None:
+            raise Refusal("The target has errors, so it has no matcher.")
+        return include_file(self.table, spellings, _TEXT.reporter(progress))
+
+    def write(self, path: str, progress: Progress | None = None) -> None:
+        """Replaces a file with the matcher. If that fails or is cancelled, the file stays as it was."""
+        chunks = self.text(progress)
+        with replacing(path) as output:
+            for chunk in chunks:
+                output.write(encode(chunk))
+
+
+def build(
+    project: Project,
+    files: Files,
+    cache: Cache | None,
+    progress: Progress | None = None,
+    language_checked: bool = False,
+    options: MatcherOptions = _DEFAULTS,
+) -> Build:
+    """Makes the records, checks them, and builds the table.
+
+    `language_checked` says that these very files are known to pass the checks that read every field.
+    """
+    if project.unsupported_version is not None:
+        raise Refusal(f"{project.release_notice} To build its matcher anyway, name a release with --llvm-version.")
+    outline = OutlineReader(project.root, project.include_dirs, project.defines, files, cache, project.limits).read()
+    program = _make_records(project, outline, _RECORDS.reporter(progress))
+    selection = SelectionChecks(program, project)
+    target, patterns = selection.target, selection.patterns
+    table = None
+    with SharedChecks([] if language_checked else list(program.units)) as language_checks:
+        found = _check_selection(program, selection, _PATTERNS.reporter(progress))
+        known = [*outline.diagnostics, *found, *(each for unit in program.units for each in unit.diagnostics)]
+        if selection.has_target and not _any_error(known):
+            try:
+                selected = patterns.all_patterns()
+                table = build_table(selected, patterns, target, project.release, options, _TABLE.reporter(progress))
+            except Fault as fault:
+                found.append(fault.diagnostic)
+        found = language_checks.finish(_FIELDS.reporter(progress)) + found
+    if _any_error(known) or _any_error(found):
+        table = None
+    elif table is None:
+        raise Refusal(f"No 'Target' subclasses defined: {project.root} describes no target, so it has no matcher.")
+    return Build(outline, program, target, patterns, found, table)
+
+
+def _make_records(project: Project, outline: Outline, report: Callable[[float], None]) -> Program:
+    program = Program(project.release, project.limits, exact=True)
+    program.update(outline.pieces)
+    done = 0
+    while program.step():
+        if done % _STEPS_PER_REPORT == 0:
+            report(min(done / len(outline.pieces), 1.0))
+        done += 1
+    return program
+
+
+def _check_selection(program: Program, selection: SelectionChecks, report: Callable[[float], None]) -> list[Diagnostic]:
+    units = selection.apply(program.take_change())
+    for position, unit in enumerate(units):
+        while not selection.is_checked(unit):
+            report(position / len(units))
+            selection.check_some(unit)
+    while selection.whole_checks_left:
+        selection.check_whole()
+    return list(selection.diagnostics())
+
+
+def _any_error(diagnostics: Iterable[Diagnostic]) -> bool:
+    return any(diagnostic.level is Severity.ERROR for diagnostic in diagnostics)
