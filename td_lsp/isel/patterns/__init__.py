@@ -1,0 +1,1 @@
+"""Selection patterns: trees, type inference, checks and variants."""

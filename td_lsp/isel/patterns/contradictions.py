@@ -1,0 +1,181 @@
+"""Explains a type contradiction: finds the two facts that collide, and where each comes from."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from td_lsp.base.diagnostics import Diagnostic, Label
+from td_lsp.base.rules.patterns import TYPE_CONTRADICTION
+from td_lsp.isel.patterns import demands
+from td_lsp.isel.patterns.demands import Demand, Step, steps_of
+from td_lsp.isel.patterns.places import diagnostic_at, place_of
+from td_lsp.isel.patterns.relations import relate
+from td_lsp.isel.patterns.tree import Node, subject
+from td_lsp.isel.patterns.typesets import TypeSet
+from td_lsp.isel.patterns.wording import describe_demand, describe_types, is_statement
+
+if TYPE_CHECKING:
+    from td_lsp.isel.patterns.context import Context
+
+_KEY_WORDS: Final = "type set is empty for each HW mode"
+
+
+class Clash:
+    """A demand that left no type at `node`, or at the `other` node that it relates it to."""
+
+    def __init__(self, demand: Demand, node: Node, result: int, other: Node | None, other_result: int) -> None:
+        self.demand = demand
+        self.node = node
+        self.result = result
+        self.other = other
+        self.other_result = other_result
+
+
+class _Fact:
+    """The step that first gave a node types which collide, traced back through the ties that passed them on."""
+
+    def __init__(self, step: Step, links: list[Step]) -> None:
+        self.step = step
+        self.links = links
+
+
+def explain(context: Context, clash: Clash) -> Diagnostic:
+    node, other, demand = clash.node, clash.other, clash.demand
+    attempt = Step(demand, subject(node), place_of(node), clash.result, demand.types)
+    own_types = node.types[clash.result]
+    if other is None:
+        is_plain = demand.kind < demands.SAME_NAME
+        own = _fact(context, node.history, clash.result, demand.types if is_plain else None)
+        if own is None or own_types.is_empty:
+            return _lacking(context, node, attempt)
+        return _collision(context, node, [own, _Fact(attempt, [])], [], "")
+    is_tie = demand.kind < demands.FIRST_RELATION
+    if own_types.is_empty or other.types[clash.other_result].is_empty:
+        return _lacking(context, node if own_types.is_empty else other, attempt)
+    first = _fact(context, node.history, clash.result, other.types[clash.other_result] if is_tie else None)
+    second = _fact(context, other.history, clash.other_result, own_types if is_tie else None)
+    if demand.kind == demands.TYPE_SMALLER and node.operator.stated is not None:
+        first = None
+    facts = [fact for fact in (first, second) if fact is not None]
+    culprit = _culprit(clash, other)
+    if is_tie:
+        return _collision(context, culprit, facts, [attempt], "")
+    return _collision(context, culprit, facts, [], _unrelated(context, clash, other))
+
+
+def _culprit(clash: Clash, other: Node) -> Node:
+    """Of two nodes, blames the later one, and the result rather than the source."""
+    kind = clash.demand.kind
+    if kind == demands.SAME_ROOT:
+        return other if other.extent is not None else clash.node
+    if kind in (demands.SAME_NAME, demands.INLINED, demands.TYPE_SMALLER):
+        return clash.node
+    return clash.node if clash.demand.position > clash.demand.other else other
+
+
+def _fact(context: Context, history: Step | None, result: int, against: TypeSet | None) -> _Fact | None:
+    links: list[Step] = []
+    fact = None
+    while history is not None:
+        steps = steps_of(history, result)
+        if not steps:
+            break
+        step = steps[-1]
+        if against is not None:
+            colliding = [each for each in steps if context.space.merge(each.types, against).is_empty]
+            # A tie may collide only together with what the node already was.
+            if not colliding and fact is not None:
+                break
+            step = colliding[0] if colliding else step
+        fact = _Fact(step, list(links))
+        if not demands.SAME_NAME <= step.demand.kind < demands.FIRST_RELATION:
+            break
+        links.append(step)
+        history, result = step.basis, step.basis_result
+    return fact
+
+
+def _state(context: Context, step: Step) -> str:
+    """Says what a step established, and adds what was left if that is less than the rule alone allows."""
+    demand = step.demand
+    rule = describe_demand(context, demand, step.subject)
+    if step.fragment is not None and step.subject != f"`{step.fragment.label}`":
+        rule += f" in the fragment {step.fragment.label}"
+    if step.types.is_unknown or step.types is demand.types:
+        return rule
+    if step.types.meaning is context.space.expand_overloads(demand.types).meaning:
+        return rule
+    return f"{step.subject} is {describe_types(context, step.types)} ({rule})"
+
+
+def _collision(context: Context, node: Node, facts: list[_Fact], ties: list[Step], rule: str) -> Diagnostic:
+    facts = sorted(facts, key=lambda fact: not is_statement(fact.step.demand))
+    stated = [_state(context, fact.step) for fact in facts]
+    links = [*ties, *[link for fact in facts for link in fact.links]]
+    reasons = dict.fromkeys(
+        [
+            describe_demand(context, link.demand, link.subject)
+            for link in links
+            if link.demand.kind in (demands.SAME_AS, demands.SAME_ROOT)
+        ]
+    )
+    if rule:
+        message, notes = rule, tuple([_sentence(each) for each in stated])
+    else:
+        message = ", but ".join(stated)
+        message += "".join([f", and {reason}" for reason in list(reasons)[:1]])
+        notes = tuple([_sentence(reason) for reason in list(reasons)[1:]])
+    labels = []
+    for fact, text in zip(facts, stated, strict=True):
+        span = fact.step.demand.span if fact.step.span == place_of(node) else fact.step.span
+        if span is not None:
+            labels.append(Label(span, text))
+    return diagnostic_at(TYPE_CONTRADICTION, node, _headline(message), tuple(labels), notes)
+
+
+def _unrelated(context: Context, clash: Clash, other: Node) -> str:
+    node, demand = clash.node, clash.demand
+    first, second = node.types[clash.result], other.types[clash.other_result]
+    rule = describe_demand(context, demand, subject(node))
+    stated = node.operator.stated
+    if demand.kind == demands.TYPE_SMALLER and stated is not None:
+        first = stated.types
+        own = f"the type named is {describe_types(context, first)}"
+    else:
+        own = f"{subject(node)} is {_candidates(context, first)}"
+    message = f"{rule}, but {own} and {subject(other)} is {_candidates(context, second)}"
+    vectors = context.space.vectors
+    if demand.kind in (demands.SMALLER, demands.TYPE_SMALLER) and not first.is_unknown and not second.is_unknown:
+        if not relate(context.space, demand.kind, first, second):
+            message += ". Incompatible types: both must be integers, or both floats"
+        elif bool(first.anywhere & vectors) != bool(second.anywhere & vectors):
+            message += ". Both must be vectors, or both scalars"
+    return message
+
+
+def _candidates(context: Context, types: TypeSet) -> str:
+    if not types.is_unknown:
+        return describe_types(context, types)
+    return f"one of the legal types ({describe_types(context, context.space.of_lanes({0: context.space.legal}))})"
+
+
+def _lacking(context: Context, node: Node, attempt: Step) -> Diagnostic:
+    """The demand failed on its own, or the node came from a fragment with no type left."""
+    emptying = [step for step in steps_of(node.history, attempt.result) if step.types.is_empty]
+    step = emptying[0] if emptying else attempt
+    while step.basis is not None and step.basis.types.is_empty:
+        step = step.basis
+    rule = describe_demand(context, step.demand, step.subject)
+    if step.fragment is not None:
+        rule += f" in the fragment {step.fragment.label}"
+    before = [each for each in steps_of(step.previous, step.result) if not each.types.is_empty]
+    but = _state(context, before[-1]) if before else "no register class of the target has a type that fits"
+    return diagnostic_at(TYPE_CONTRADICTION, node, _headline(f"{rule}, but {but}"))
+
+
+def _headline(message: str) -> str:
+    return f"Type contradiction: {message} ({_KEY_WORDS})"
+
+
+def _sentence(clause: str) -> str:
+    return f"{clause}."

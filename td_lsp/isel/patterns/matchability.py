@@ -1,0 +1,166 @@
+"""Whether a typed pattern can be matched, and its result built. The reference finds most of this only in its table."""
+
+from typing import Final
+
+from td_lsp.base.diagnostics import Diagnostic, Edit, Fix
+from td_lsp.base.rules.patterns import IMMEDIATE_ON_LEFT, INVALID_COMPLEX_PATTERN, MISPLACED_NODE
+from td_lsp.isel.patterns import kinds
+from td_lsp.isel.patterns.places import diagnostic_at, fault_at, text_of, whole_of
+from td_lsp.isel.patterns.shapes import input_demands, void_fault
+from td_lsp.isel.patterns.tree import Node, subject
+
+_UNMATCHABLE: Final = {
+    kinds.OPERAND: "is an Operand, which describes a machine operand but matches nothing. Match imm or an ImmLeaf",
+    kinds.PLACEHOLDER: "only stands for an operand of a fragment. Match a register class or a type",
+    kinds.ZERO_REGISTER: "belongs in a result",
+    kinds.UNDEFINED_INPUT: "belongs in a result",
+}
+
+
+class Walk:
+    """The nodes of a source that the matcher visits, in its order."""
+
+    def __init__(self, source: Node) -> None:
+        self.nodes: list[Node] = []
+        self.tested: list[Node] = []
+        """Those that it looks into. At a name that it has seen, it only compares."""
+        self._names: set[str] = set()
+        self._visit(source)
+
+    def _visit(self, node: Node) -> None:
+        self.nodes.append(node)
+        if (node.name or node.aliases) and self._is_repeat(node):
+            return
+        self.tested.append(node)
+        if node.operator.kind == kinds.COMPLEX_CALL:
+            return
+        if is_masking(node):
+            self._visit(node.children[0])
+            return
+        for child in node.children:
+            self._visit(child)
+
+    def _is_repeat(self, node: Node) -> bool:
+        is_repeat = node.name in self._names
+        if node.name:
+            self._names.add(node.name)
+        for alias in node.aliases:
+            name = f"{alias.scope.number}:{alias.name}"
+            is_repeat = is_repeat or name in self._names
+            self._names.add(name)
+        return is_repeat
+
+
+def is_masking(node: Node) -> bool:
+    """Whether it is `and` or `or` with a constant of several bits, which the matcher tests in one step."""
+    if len(node.children) < 2 or node.calls:
+        return False
+    mask = node.children[1]
+    if mask.operator.kind != kinds.INTEGER or mask.calls or node.operator.word not in ("and", "or"):
+        return False
+    low = mask.value & 0xFFFF_FFFF
+    return low == 0 or low & (low - 1) != 0
+
+
+def _is_immediate(node: Node) -> bool:
+    kind = node.operator.kind
+    if kind == kinds.SDNODE:
+        return node.operator.word == "imm"
+    return kind == kinds.INTEGER or kind == kinds.ALL_ONES or kind == kinds.ALL_ZEROS
+
+
+def immediate_on_left(node: Node, children: list[Node]) -> Node | None:
+    """Returns an operand that can't stand where it does: the DAG keeps a commutative node's constant last."""
+    if node.operator.is_commutative and children and not _is_immediate(children[-1]):
+        for child in children:
+            if _is_immediate(child):
+                return child
+    return None
+
+
+def misplaced_immediate(node: Node) -> Diagnostic | None:
+    for child in node.children:
+        found = misplaced_immediate(child) if child.children else None
+        if found is not None:
+            return found
+    immediate = immediate_on_left(node, node.children)
+    if immediate is None:
+        return None
+    message = (
+        "Pattern can never match: Immediate value must be on the RHS of commutative operators. "
+        f"LLVM always moves a constant like {subject(immediate)} to the right of {node.operator.label}"
+    )
+    return diagnostic_at(IMMEDIATE_ON_LEFT, immediate, message, fixes=_swap_fixes(node, immediate))
+
+
+def _swap_fixes(node: Node, immediate: Node) -> tuple[Fix, ...]:
+    last = node.children[-1]
+    operands = len(node.children) - (0 if node.operator.identifier is None else 1)
+    if operands != 2 or immediate.extent is None or last.extent is None:
+        return ()
+    left, right = whole_of(immediate), whole_of(last)
+    if left.anchor is not right.anchor or (left.start < right.end and right.start < left.end):
+        return ()
+    title = f"Swap the operands of {(node.fragment or node.operator).label}"
+    return (Fix(title, (Edit(left, text_of(right)), Edit(right, text_of(left)))),)
+
+
+def check_source(source: Node, reaches_table: bool) -> None:
+    root = source.operator.complex
+    if root is not None and not root.roots:
+        message = (
+            "ComplexPattern at root must specify list of opcodes it could match: "
+            f"give '{root.record.label}' root nodes, such as [add, or]"
+        )
+        raise fault_at(INVALID_COMPLEX_PATTERN, source, message)
+    for node in Walk(source).tested if reaches_table else []:
+        kind, label = node.operator.kind, node.operator.label
+        if kind == kinds.COMPLEX_LEAF and not node.name:
+            message = f"We expect complex pattern uses to have names, as in {label}:$name"
+            raise fault_at(INVALID_COMPLEX_PATTERN, node, message)
+        if kind >= kinds.OPERAND and kind in _UNMATCHABLE:
+            raise fault_at(MISPLACED_NODE, node, f"Unknown leaf kind: '{label}' {_UNMATCHABLE[kind]}")
+        if kind == kinds.INSTRUCTION or kind == kinds.TRANSFORM:
+            raise fault_at(MISPLACED_NODE, node, f"Cannot use '{label}' in an input pattern: it belongs in the result")
+        for call in node.calls:
+            call.predicate.check()
+
+
+def check_result(node: Node) -> None:
+    """A named node is taken from the source. All others must be made."""
+    kind = node.operator.kind
+    if node.name or _is_constant_operand(kind):
+        return
+    if kind >= kinds.FIRST_LEAF:
+        message = (
+            f"unhandled leaf node: {subject(node)} cannot be made into an operand. "
+            "Without a name from the source, a leaf is a number, a register, a register class or a subregister index"
+        )
+        raise fault_at(MISPLACED_NODE, node, message)
+    if kind != kinds.INSTRUCTION and kind != kinds.TRANSFORM:
+        message = (
+            f"Unknown node in result pattern: '{node.operator.label}' is neither an instruction nor an SDNodeXForm, "
+            "so it needs a name from the source"
+        )
+        raise fault_at(MISPLACED_NODE, node, message)
+    for index, child in enumerate(node.children):
+        if kind == kinds.TRANSFORM and not child.types:
+            raise void_fault(child)
+        # Among variadic operands, the reference leaves out a leaf that it can't make.
+        is_leaf = child.operator.kind >= kinds.FIRST_LEAF
+        if is_leaf and (child.name or _is_constant_operand(child.operator.kind)):
+            continue
+        if not is_leaf or kind == kinds.TRANSFORM or index < len(input_demands(node)):
+            check_result(child)
+
+
+def _is_constant_operand(kind: int) -> bool:
+    return kind in (
+        kinds.INTEGER,
+        kinds.REGISTER,
+        kinds.ZERO_REGISTER,
+        kinds.UNDEFINED_INPUT,
+        kinds.REGISTER_OPERAND,
+        kinds.REGISTER_CLASS,
+        kinds.SUBREGISTER_INDEX,
+    )

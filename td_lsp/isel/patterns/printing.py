@@ -1,0 +1,45 @@
+"""Trees as the `Src:` and `Dst:` notes of the table show them."""
+
+from td_lsp.isel.patterns import kinds
+from td_lsp.isel.patterns.tree import Node
+from td_lsp.isel.target.model import Target
+
+
+def integer_of(node: Node, target: Target) -> int:
+    """Returns the value of a constant, or the number of an intrinsic."""
+    record = node.operator.record
+    return node.value if record is None else target.intrinsic_number(record)
+
+
+def show(node: Node, target: Target) -> str:
+    parts: list[str] = []
+    _write(node, target, parts)
+    return "".join(parts)
+
+
+def _write(node: Node, target: Target, parts: list[str]) -> None:
+    kind = node.operator.kind
+    if kind < kinds.FIRST_LEAF:
+        parts.append("(")
+    is_number = kind == kinds.INTEGER or kind == kinds.INTRINSIC_ID
+    parts.append(str(integer_of(node, target)) if is_number else node.operator.name)
+    for types in node.types:
+        parts.append(":")
+        parts.append(types.text)
+    if kind < kinds.FIRST_LEAF:
+        separator = " "
+        for child in node.children:
+            parts.append(separator)
+            separator = ", "
+            _write(child, target, parts)
+        parts.append(")")
+    for call in node.calls:
+        scope = "" if call.scope is None else f"{call.scope.number}:"
+        parts.append(f"<<P:{scope}{call.predicate.name}>>")
+    if node.transform is not None:
+        parts.append(f"<<X:{node.transform.name}>>")
+    if node.name:
+        parts.append(":$")
+        parts.append(node.name)
+    for alias in node.aliases:
+        parts.append(f":$pred:{alias.scope.number}:{alias.name}")

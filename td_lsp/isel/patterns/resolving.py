@@ -1,0 +1,183 @@
+"""The way of one record from its dags to finished patterns."""
+
+from td_lsp.analysis.faults import fault
+from td_lsp.analysis.reading import read_dag, read_int, read_list
+from td_lsp.analysis.record import Record
+from td_lsp.base.rules.patterns import INVALID_PATTERN
+from td_lsp.isel.patterns import kinds
+from td_lsp.isel.patterns.binding import Bindings
+from td_lsp.isel.patterns.conditions import Conditions
+from td_lsp.isel.patterns.context import Context
+from td_lsp.isel.patterns.inference import Forest, Inference
+from td_lsp.isel.patterns.inlining import inline_all
+from td_lsp.isel.patterns.instruction_patterns import OwnPattern, own_pattern, with_explicit_transform
+from td_lsp.isel.patterns.matchability import check_result, check_source, misplaced_immediate
+from td_lsp.isel.patterns.modes import misfit
+from td_lsp.isel.patterns.names import name_problems
+from td_lsp.isel.patterns.open_types import open_type_fault
+from td_lsp.isel.patterns.parsing import Parser, mentions_null_frag
+from td_lsp.isel.patterns.pattern import Checked, SelectionPattern, Terms
+from td_lsp.isel.patterns.places import fault_at
+from td_lsp.isel.patterns.tree import Node
+from td_lsp.isel.patterns.type_checks import check_testable
+from td_lsp.isel.patterns.variants import variants_of
+
+
+class Resolution:
+    """Keeps the trees as far as they got, so that hover has something to show after a fault too."""
+
+    def __init__(self, context: Context, conditions: Conditions, record: Record, is_logging: bool) -> None:
+        self._context = context
+        self._conditions = conditions
+        self._record = record
+        self._inference = Inference(context, is_logging, None)
+        self._registers: list[Record] = []
+        self._result_order: tuple[int, ...] = ()
+        self.checked = Checked()
+        self.sources: list[Node] = []
+        self.results: list[Node] = []
+        self.destinations: list[Node] = []
+        """What an instruction's pattern sets, in the order of its results."""
+
+    def run(self) -> None:
+        """Raises Fault, or Unexplained where a log is needed."""
+        inference = self._inference
+        if not (self._read_instruction() if self._record.derives("Instruction") else self._read_pat()):
+            return
+        self.checked.binding_scopes = len(inference.scopes)
+        written = self.results[0]
+        self.sources = inline_all(inference, self.sources)
+        self.results = inline_all(inference, self.results)
+        self.checked.scopes = tuple(inference.scopes)
+        if len(self.results) != 1:
+            message = "Cannot use multi-alternative fragments in result pattern: a result must be one tree"
+            raise fault_at(INVALID_PATTERN, self._ambiguous_use(written), message)
+        self._infer(Forest(self.sources), Forest(self.results))
+        clock = inference.clock
+        self.results[0] = self._with_explicit_transforms(self.results[0])
+        if inference.clock != clock:
+            inference.settle(Forest(self.results), None)
+        self._finish(self.results[0])
+
+    def _read_instruction(self) -> bool:
+        dags = own_pattern(self._record)
+        operator = self._context.operator(self._record) if dags else None
+        if operator is None or operator.instruction is None:
+            return False
+        own = OwnPattern(self._inference, operator.instruction, dags)
+        self.sources = [own.source]
+        self.destinations = own.outputs
+        self.results = [own.result(operator)]
+        self._registers = own.registers
+        self._result_order = own.result_order
+        return True
+
+    def _read_pat(self) -> bool:
+        record = self._record
+        dag = read_dag(record, "PatternToMatch")
+        if mentions_null_frag(dag):
+            return False
+        self.sources = [Parser(self._inference, True).tree(dag, record.span)]
+        results = read_list(record, "ResultInstrs")
+        if not results:
+            return False
+        parser = Parser(self._inference, False)
+        self.results = [parser.tree(result, record.span) for result in results]
+        if len(results) > 1:
+            message = "Cannot handle instructions producing instructions with temporaries yet: nest them in one dag"
+            raise fault(INVALID_PATTERN, self.results[1].span, message)
+        Bindings(self._inference).add(self.sources[0])
+        return True
+
+    def _ambiguous_use(self, result: Node) -> Node:
+        fragments = self._context.fragments
+        for node in result.preorder():
+            record = node.operator.record
+            is_use = node.operator.kind == kinds.FRAGMENT
+            if is_use and record is not None and len(fragments.resolved(fragments.written(record))) != 1:
+                return node
+        return result
+
+    def _infer(self, source: Forest, result: Forest) -> None:
+        """Names carry types from the source to the result. Only the roots carry them back."""
+        inference = self._inference
+        while True:
+            is_source_settled = inference.settle(source, source)
+            is_result_settled = inference.settle(result, source)
+            clock = inference.clock
+            root = result.trees[0]
+            for tree in source.trees:
+                for index in range(min(len(tree.types), len(root.types))):
+                    inference.tie(tree, index, root, index, self._context.same_root)
+            if inference.clock != clock:
+                continue
+            if not is_source_settled:
+                raise open_type_fault(self._context, source.trees, "Could not infer all types in pattern")
+            if is_result_settled:
+                return
+            if not self._choose_arbitrarily(root):
+                raise open_type_fault(self._context, result.trees, "Could not infer all types in pattern result")
+
+    def _choose_arbitrarily(self, node: Node) -> bool:
+        """Between two instructions only the register class matters, so the innermost open result takes any type."""
+        for child in node.children:
+            if self._choose_arbitrarily(child):
+                return True
+        if node.operator.kind == kinds.INSTRUCTION:
+            for index, types in enumerate(node.types):
+                if not types.is_settled:
+                    first = self._context.space.first_of_each_mode(types)
+                    self._inference.change(node, index, first, self._context.arbitrary, None, 0)
+                    return True
+        return False
+
+    def _with_explicit_transforms(self, node: Node) -> Node:
+        above = with_explicit_transform(self._context, node)
+        if above is not node:
+            self._inference.touch(above)
+        for index, child in enumerate(node.children):
+            node.children[index] = self._with_explicit_transforms(child)
+        return above
+
+    def _finish(self, result: Node) -> None:
+        checked, record = self.checked, self._record
+        predicates, condition = self._conditions.of(record)
+        terms = Terms(record, predicates, condition, read_int(record, "AddedComplexity"), self._registers)
+        result_names = Forest([result]).names
+        dropped = _untyped(result)
+        for source in self.sources if dropped is None else []:
+            untyped = _untyped(source)
+            if untyped is not None:
+                dropped = untyped
+                continue
+            warning = misplaced_immediate(source)
+            if warning is not None:
+                checked.diagnostics.append(warning)
+                continue
+            problems = name_problems(Forest([source]).names, result_names)
+            checked.diagnostics.extend(problems)
+            pattern = SelectionPattern(terms, source, result, self._result_order)
+            unfit = misfit(pattern)
+            dropped = dropped or unfit
+            if not problems:
+                check_source(source, unfit is None)
+                pattern.variants = variants_of(source, self._context.limits.variants)
+                pattern.fits = unfit is None
+                if pattern.fits:
+                    check_result(result)
+                    check_testable(self._context, pattern)
+                checked.patterns.append(pattern)
+        if not any(pattern.fits for pattern in checked.patterns) and not checked.diagnostics:
+            checked.dropped = dropped
+
+
+def _untyped(node: Node) -> Node | None:
+    """Returns a node that nothing gave a type. The reference drops such a pattern without a word."""
+    for types in node.types:
+        if types.is_unknown or types.is_empty:
+            return node
+    for child in node.children:
+        found = _untyped(child)
+        if found is not None:
+            return found
+    return None
