@@ -47,6 +47,7 @@ class Trace:
         self._add(f"  Continuing at {arm.index + arm.size}")
 
     def assumed(self, index: int, assumption: str) -> None:
+        """The one line that LLVM has no need of."""
         self._add(f"  Assumed at index {index}: {assumption}")
 
     def made(self, node: Node, is_morphed: bool) -> None:

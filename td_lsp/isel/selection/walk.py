@@ -4,6 +4,7 @@ LLVM stops at the first pattern that matches. Here a check may be unknown: it is
 on after a match as if it had not. A walk may also forgive some failed checks, which is how near misses are found.
 """
 
+import sys
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from typing import Final, NamedTuple
 
 from td_lsp.isel.matcher import kinds
 from td_lsp.isel.matcher.steps import CURRENT, Block, Branch, ComplexCheck, Finish, Step
+from td_lsp.isel.patterns.pattern import SelectionPattern
 from td_lsp.isel.selection.checks import Checks
 from td_lsp.isel.selection.dag import GLUE, UNKNOWN_TYPE, Node, Value, unseen
 from td_lsp.isel.selection.trace import Trace
@@ -60,13 +62,18 @@ class Outcome(NamedTuple):
     finish: Finish
     match: Match
 
+    @property
+    def pattern(self) -> SelectionPattern:
+        return self.finish.pattern
+
 
 @dataclass(frozen=True)
 class Leniency:
     misses: int = 0
     of_opcodes: bool = False
     """Whether an operand may be another operation altogether."""
-    steps: int = 5_000_000
+    blocks: int = sys.maxsize
+    """The walk gives up after so many."""
     toward: int | None = None
     """The walk takes only the arms that lead to this index, and forgives anything on the way."""
 
@@ -76,15 +83,15 @@ class Walk:
         self._checks = checks
         self._leniency = leniency
         self._trace = trace or Trace(is_on=False)
-        self._steps_left = leniency.steps
+        self._blocks_left = leniency.blocks
         self._omitted: dict[tuple[Node, int], Value] = {}
 
     def outcomes(self, table: Block, root: Node) -> Iterator[Outcome]:
         return self._run(table, Match((Value(root),)))
 
     def _run(self, block: Block, match: Match) -> Iterator[Outcome]:
-        self._steps_left -= len(block.steps)
-        for index, step in block.placed() if self._steps_left > 0 else ():
+        self._blocks_left -= 1
+        for index, step in block.placed() if self._blocks_left > 0 else ():
             if isinstance(step, Finish):
                 yield Outcome(index, step, match)
             elif isinstance(step, Branch):
@@ -158,7 +165,8 @@ class Walk:
         if position < len(parent.node.operands):
             return parent.node.operands[position]
         if not parent.node.is_open:
-            if self._leniency.toward is None:
+            leniency = self._leniency
+            if leniency.toward is None and not (leniency.of_opcodes and len(match.missed) < leniency.misses):
                 return None
             match.missed += (Finding(index, step, parent, lacks_operand=position),)
         return self._omitted.setdefault((parent.node, position), Value(unseen(f"operand {position} of {parent}")))
@@ -193,10 +201,10 @@ class Walk:
             return leniency.toward is not None
         if step.kind is kinds.CHECK_OPCODE:
             return leniency.of_opcodes and len(match.stack) > 1
-        return not is_intrinsic_check(step, match.stack[-1].node)
+        return not _is_intrinsic_check(step, match.stack[-1].node)
 
 
-def is_intrinsic_check(step: Step, current: Node) -> bool:
+def _is_intrinsic_check(step: Step, current: Node) -> bool:
     """The number that tells intrinsics apart is as good as an opcode."""
     position = 0 if current.opcode == "intrinsicwochain" else 1
     return step.kind is kinds.CHECK_INTEGER and current.opcode.startswith("intrinsic") and step.child == position

@@ -1,0 +1,72 @@
+"""What the debugger finds out."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Final
+
+from td_lsp.isel.selection.dag import Dag, Node
+from td_lsp.isel.selection.drawing import Group
+from td_lsp.isel.selection.pattern_views import PatternAt
+
+HAND_WRITTEN_CODE: Final = (
+    "The target's hand-written Select() sees each node before the table does, and is not modelled."
+)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    at: PatternAt
+    assumes: list[str]
+    covers: list[Node]
+    """The root first."""
+
+
+@dataclass(frozen=True)
+class NearMiss:
+    at: PatternAt
+    failed: str
+
+
+@dataclass(frozen=True)
+class Explanation:
+    node: Node
+    summary: str
+    candidates: list[Candidate] = field(default_factory=list)
+    """In the order that they are tried. They end at the first that assumes nothing."""
+    near_misses: list[NearMiss] = field(default_factory=list)
+
+
+class Verdict(Enum):
+    """Best first."""
+
+    CHOSEN = "chosen"
+    CANDIDATE = "candidate"
+    SHADOWED = "shadowed"
+    FOLDED = "folded"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Answer:
+    """To "why not this pattern?", for one node."""
+
+    node: Node
+    at: PatternAt
+    verdict: Verdict
+    reason: str
+    distance: int = 0
+    """How many checks failed."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    dag: Dag
+    explanations: list[Explanation]
+    """Users come before their operands."""
+    selected: Dag
+    """What the first candidate of each node makes of the DAG."""
+    trace: list[str]
+    answers: list[Answer]
+    remarks: list[str]
+    groups: list[Group]
+    """The nodes that each chosen pattern covers, and those that none matches."""
