@@ -1,0 +1,44 @@
+"""Fuzzes the reading and checking of `.td` text: `python -m fuzz.td_parser CORPUS_FOLDER -max_total_time=1200`."""
+
+import os
+import sys
+import zlib
+from pathlib import Path
+
+os.environ["TD_LSP_PURE_PYTHON"] = "1"  # Compiled modules give no coverage.
+
+import atheris
+
+from td_lsp.base.rules.registry import RULES
+from tests.support import text_properties
+from tests.support.generated import FRAGMENTS, OPERATIONS
+from tests.syntax.test_grammar import ALL_SAMPLES
+
+_LONGEST_INPUT = 600
+
+
+def read_anything(data: bytes) -> None:
+    text_properties.assert_parses_soundly(data)
+    text_properties.assert_is_checked_without_a_crash(data)
+    checksum = zlib.crc32(data)
+    start = checksum % (len(data) + 1)
+    text_properties.assert_rereads_as_from_scratch(data[:start] + data[start + 1 + (checksum >> 29) :], data)
+
+
+def main() -> None:
+    corpus = Path(sys.argv[1])
+    corpus.mkdir(parents=True, exist_ok=True)
+    examples = [example for rule in RULES.values() for example in (rule.faulty, rule.fixed) if "Kite" not in example]
+    for number, sample in enumerate([*ALL_SAMPLES, *examples, *OPERATIONS]):
+        (corpus / f"sample-{number}").write_text(sample, encoding="utf-8")
+    dictionary = corpus.with_suffix(".dict")
+    spelt = ("".join(f"\\x{byte:02x}" for byte in fragment.encode()) for fragment in FRAGMENTS)
+    dictionary.write_text("".join(f'"{fragment}"\n' for fragment in spelt), encoding="ascii")
+    read_anything(b"def A;")  # Imports all that is imported late, so that it is instrumented too.
+    atheris.instrument_all()
+    atheris.Setup([*sys.argv, "-timeout=10", f"-max_len={_LONGEST_INPUT}", f"-dict={dictionary}"], read_anything)
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()
