@@ -12,7 +12,7 @@ from td_lsp.isel.patterns.places import diagnostic_at, place_of
 from td_lsp.isel.patterns.relations import relate
 from td_lsp.isel.patterns.tree import Node, subject
 from td_lsp.isel.patterns.typesets import TypeSet
-from td_lsp.isel.patterns.wording import describe_demand, describe_types, is_statement
+from td_lsp.isel.patterns.wording import describe_demand, describe_step, describe_types, is_statement
 
 if TYPE_CHECKING:
     from td_lsp.isel.patterns.context import Context
@@ -95,22 +95,9 @@ def _fact(context: Context, history: Step | None, result: int, against: TypeSet 
     return fact
 
 
-def _state(context: Context, step: Step) -> str:
-    """Says what a step established, and adds what was left if that is less than the rule alone allows."""
-    demand = step.demand
-    rule = describe_demand(context, demand, step.subject)
-    if step.fragment is not None and step.subject != f"`{step.fragment.label}`":
-        rule += f" in the fragment {step.fragment.label}"
-    if step.types.is_unknown or step.types is demand.types:
-        return rule
-    if step.types.meaning is context.space.expand_overloads(demand.types).meaning:
-        return rule
-    return f"{step.subject} is {describe_types(context, step.types)} ({rule})"
-
-
 def _collision(context: Context, node: Node, facts: list[_Fact], ties: list[Step], rule: str) -> Diagnostic:
     facts = sorted(facts, key=lambda fact: not is_statement(fact.step.demand))
-    stated = [_state(context, fact.step) for fact in facts]
+    stated = [describe_step(context, fact.step) for fact in facts]
     links = [*ties, *[link for fact in facts for link in fact.links]]
     reasons = dict.fromkeys(
         [
@@ -169,7 +156,7 @@ def _lacking(context: Context, node: Node, attempt: Step) -> Diagnostic:
     if step.fragment is not None:
         rule += f" in the fragment {step.fragment.label}"
     before = [each for each in steps_of(step.previous, step.result) if not each.types.is_empty]
-    but = _state(context, before[-1]) if before else "no register class of the target has a type that fits"
+    but = describe_step(context, before[-1]) if before else "no register class of the target has a type that fits"
     return diagnostic_at(TYPE_CONTRADICTION, node, _headline(f"{rule}, but {but}"))
 
 

@@ -1,4 +1,4 @@
-"""Trees as the `Src:` and `Dst:` notes of the table show them."""
+"""Trees as text: as the `Src:` and `Dst:` notes of the table show them, and in short."""
 
 from td_lsp.isel.patterns import kinds
 from td_lsp.isel.patterns.tree import Node
@@ -43,3 +43,17 @@ def _write(node: Node, target: Target, parts: list[str]) -> None:
         parts.append(node.name)
     for alias in node.aliases:
         parts.append(f":$pred:{alias.scope.number}:{alias.name}")
+
+
+def sketch(node: Node) -> str:
+    """Returns a tree for people to read: no types, and the fragments whose predicates apply in angle brackets."""
+    operator = node.operator
+    head = str(node.value) if operator.kind == kinds.INTEGER else operator.label
+    if node.calls:
+        head += f"<{', '.join([call.predicate.record.label for call in node.calls])}>"
+    operands = [sketch(child) for child in node.children if child.operator.kind != kinds.INTRINSIC_ID]
+    if operands or operator.kind == kinds.INSTRUCTION:
+        head = f"({head} {', '.join(operands)})" if operands else f"({head})"
+    if operator.kind == kinds.BARE_NAME:
+        return f"${node.name}"
+    return f"{head}:${node.name}" if node.name else head

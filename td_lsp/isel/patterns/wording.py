@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final
 
 from td_lsp.analysis.record import Record
 from td_lsp.isel.patterns import demands
-from td_lsp.isel.patterns.demands import Demand
+from td_lsp.isel.patterns.demands import Demand, Step
 from td_lsp.isel.patterns.typesets import TypeSet, TypeSpace
 
 if TYPE_CHECKING:
@@ -81,6 +81,17 @@ def describe_lane(space: TypeSpace, mask: int) -> str:
 def is_statement(demand: Demand) -> bool:
     """Whether it says what a node is, rather than what it is needed to be."""
     return demand.kind in (demands.STATED, demands.CAST, demands.OUTPUT, demands.ARBITRARY)
+
+
+def describe_step(context: Context, step: Step) -> str:
+    """Says what a step established, starting with what was left where the rule alone does not say so."""
+    demand = step.demand
+    rule = describe_demand(context, demand, step.subject)
+    if step.fragment is not None:
+        rule += f" in the fragment {step.fragment.label}"
+    if step.types.is_unknown or step.types.meaning is context.space.expand_overloads(demand.types).meaning:
+        return rule
+    return f"{step.subject} is {describe_types(context, step.types)} (since {rule})"
 
 
 def describe_demand(context: Context, demand: Demand, subject: str) -> str:
