@@ -12,6 +12,7 @@ HOLE: Final = "__cursor__"
 # Tried in this order, each of these brings any statement nearer to its end.
 _ENDINGS: Final = (")", "]", ">", ";", "}", "in", "then", "NAME", "=", "VARIABLE", "INTEGER", "(", ":", ",", "{", "<")
 _NAME_KINDS: Final = ("NAME", "VARIABLE", "OPERATOR", "COND")
+_WORD_KINDS: Final = (*_NAME_KINDS, "SIMPLE_TYPE", "BOOLEAN", *lexer.KEYWORDS)
 _SPELLING: Final = {"NAME": HOLE, "VARIABLE": f"${HOLE}", "INTEGER": "1"}
 _MOST_TOKENS_PER_LEVEL: Final = 8
 
@@ -27,7 +28,9 @@ def finished(piece: Piece, offset: int) -> Piece:
     shortest ending. The offset may lie past the end of the piece, in the white space after it.
     """
     text = piece.text.ljust(offset)
-    words = [token for token in lexer.tokenize(text) if token.start <= offset <= token.end and _is_word(token)]
+    words = [
+        token for token in lexer.tokenize(text) if token.start <= offset <= token.end and token.kind in _WORD_KINDS
+    ]
     cut = words[0].end if words else offset
     head, rest = text[:cut], text[cut:]
     # The start of a name may happen to be a keyword.
@@ -37,10 +40,6 @@ def finished(piece: Piece, offset: int) -> Piece:
         if not isinstance(whole.parse(), (nodes.Broken, nodes.BrokenOpening)):
             return whole
     return _stand_in(piece, _ended(Prefix(piece.parser.table()), filled, piece.parser.nesting))
-
-
-def _is_word(token: lexer.Token) -> bool:
-    return token.kind in (*_NAME_KINDS, "SIMPLE_TYPE", "BOOLEAN", *lexer.KEYWORDS)
 
 
 def _stand_in(piece: Piece, text: str) -> Piece:
