@@ -1,17 +1,18 @@
-"""A root's second process, for work on the whole matcher. Cancelling kills it, and the first goes on answering."""
+"""A root's second process, for work on the whole matcher. The first goes on answering meanwhile."""
 
 import asyncio
 from typing import Final
 
 from td_lsp.lsp.documents import Documents
 from td_lsp.lsp.errors import RequestError
-from td_lsp.lsp.link import Link, OnAdvance, WorkerEndedError
+from td_lsp.lsp.link import Link, OnAdvance
 from td_lsp.lsp.messages import Assignment, Outdated, Sync
 from td_lsp.lsp.params import Json
 from td_lsp.lsp.process import WorkerProcess
 from td_lsp.workspace.project import Project
 
 _TICKS_UNTIL_LET_GO: Final = 600
+_TICKS_TO_CLEAN_UP: Final = 3
 
 
 class Builder:
@@ -21,6 +22,8 @@ class Builder:
         self._project = project
         self._documents = documents
         self._link: Link | None = None
+        self._cancelled: dict[Link, int] = {}
+        """These exit by themselves once they have removed half-written output. Each has some ticks left for that."""
         self._turn = asyncio.Lock()
 
     @property
@@ -32,32 +35,41 @@ class Builder:
             self._link.send(sync)
 
     async def ask(self, method: str, params: Json, sound_sources: str, on_advance: OnAdvance) -> Json:
-        """Takes one question at a time, so that killing the process costs no other its answer."""
+        """Takes one question at a time, so that ending the process costs no other its answer."""
         async with self._turn:
-            link = self._link or self._start()
+            if self._link is None or self._link.is_closed:
+                self._link = self._start()
+            link = self._link
             link.send(self._documents.disk_changed())
             try:
                 return await link.ask(method, params, sound_sources, on_advance)
             except asyncio.CancelledError:
-                self.stop(WorkerEndedError("The build was cancelled"))
+                self._cancelled[link], self._link = _TICKS_TO_CLEAN_UP, None
                 raise
 
     def tick(self) -> None:
+        for link in list(self._cancelled):
+            self._cancelled[link] -= 1
+            if not self._cancelled[link]:
+                del self._cancelled[link]
+                link.close()
         if self._link is not None:
             self._link.silent_ticks += 1
             if self._link.silent_ticks >= _TICKS_UNTIL_LET_GO:
                 self._let_go()
 
     def stop(self, error: RequestError) -> None:
-        if self._link is not None:
-            self._link.close(error)
-            self._link = None
+        for link in (self._link, *self._cancelled):
+            if link is not None:
+                link.close(error)
+        self._link = None
+        self._cancelled.clear()
 
     def _start(self) -> Link:
-        self._link = Link(WorkerProcess(), self._hear, self._forget)
-        self._link.send(Assignment(self._project, is_builder=True))
-        self._link.send(self._documents.everything())
-        return self._link
+        link = Link(WorkerProcess(), self._hear, lambda _reason: None)
+        link.send(Assignment(self._project, is_builder=True))
+        link.send(self._documents.everything())
+        return link
 
     def _hear(self, message: object) -> None:
         if isinstance(message, Outdated):
@@ -65,7 +77,5 @@ class Builder:
 
     def _let_go(self) -> None:
         if self._link is not None and not self._link.owes_answers:
-            self.stop(WorkerEndedError("The build is no longer needed"))
-
-    def _forget(self, _reason: str) -> None:
-        self._link = None
+            self._link.close()
+            self._link = None

@@ -45,13 +45,15 @@ class Inbox:
             self._later.popleft()
         return due
 
+    def withdraw(self, number: int) -> None:
+        self.questions = [question for question in self.questions if question.number != number]
+        self._later = deque(each for each in self._later if isinstance(each, Sync) or each.number != number)
+
     def _take(self, message: object) -> None:
         if isinstance(message, Question | Sync):
             self._later.append(message)
         elif isinstance(message, Withdrawal):
-            number = message.number
-            self.questions = [question for question in self.questions if question.number != number]
-            self._later = deque(each for each in self._later if isinstance(each, Sync) or each.number != number)
+            self.withdraw(message.number)
 
 
 def _joined(first: Sync, second: Sync) -> Sync:

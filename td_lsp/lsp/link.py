@@ -37,7 +37,7 @@ class Link:
         self._loop = asyncio.get_running_loop()
         self._numbers = count()
         self._awaited: dict[int, _Awaited] = {}
-        self._is_closed = False
+        self.is_closed = False
         self.silent_ticks = 0
         process.listen(self._receive_on_thread)
 
@@ -59,13 +59,13 @@ class Link:
         self.send(Question(number, method, params, sound_sources))
         return answer
 
-    def close(self, error: RequestError) -> None:
+    def close(self, error: RequestError | None = None) -> None:
         """Ends the process, and fails what it has not answered."""
-        self._is_closed = True
+        self.is_closed = True
         self._process.end()
         for awaited in self._awaited.values():
             if not awaited.answer.done():
-                awaited.answer.set_exception(error)
+                awaited.answer.set_exception(error or WorkerEndedError("The analysis process was ended"))
         self._awaited.clear()
 
     def _withdraw(self, number: int, _: object) -> None:
@@ -77,7 +77,7 @@ class Link:
             self._loop.call_soon_threadsafe(self._receive, message)
 
     def _receive(self, message: object | None) -> None:
-        if self._is_closed:
+        if self.is_closed:
             return
         self.silent_ticks = 0
         if message is None:

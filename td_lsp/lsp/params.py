@@ -31,7 +31,7 @@ def missing(name: str) -> RequestError:
 
 def document_uri(params: Json) -> str | None:
     """Returns the file that a request or a command is about."""
-    for name in ("textDocument.uri", "uri", "item.data.uri", "item.uri"):
+    for name in ("textDocument.uri", "uri", "data.uri", "item.data.uri", "item.uri"):
         if (uri := optional(params, name, str)) is not None:
             return uri
     return None

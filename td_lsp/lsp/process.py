@@ -1,7 +1,9 @@
 """The server's end of a worker process. It imports little, since the first worker starts before pygls loads."""
 
 import contextlib
+import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
@@ -18,7 +20,8 @@ class WorkerProcess:
 
     def __init__(self) -> None:
         command = [sys.executable, "-P", "-c", _BOOTSTRAP, *sys.path]
-        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)
+        self._ending = threading.Lock()
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
         threading.Thread(target=self._write, daemon=True).start()
 
@@ -47,9 +50,15 @@ class WorkerProcess:
         threading.Thread(target=read, daemon=True).start()
 
     def end(self) -> None:
-        """Kills the process, and waits until it is gone."""
-        self._process.kill()
-        self._process.wait()
+        """Kills the process and any that it forked, and waits until it is gone."""
+        with self._ending:
+            if self._process.returncode is None:  # Until we have waited for it, no other process can have its id.
+                if sys.platform == "win32":
+                    self._process.kill()
+                else:
+                    with contextlib.suppress(OSError):
+                        os.killpg(self._process.pid, signal.SIGKILL)
+                self._process.wait()
         self._outbox.put(None)
 
     def describe_end(self) -> str:

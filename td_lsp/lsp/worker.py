@@ -1,7 +1,7 @@
 """What both kinds of worker do: follow the editor's text, and answer questions about it."""
 
 from collections.abc import Callable
-from typing import Final
+from functools import partial
 
 from td_lsp.lsp.catalog import Catalog
 from td_lsp.lsp.errors import RequestError
@@ -14,8 +14,6 @@ from td_lsp.workspace.session import Session
 
 Send = Callable[[object], None]
 
-SECONDS_BETWEEN_LOOKS_AT_DISK: Final = 1.0
-
 
 class Worker:
     def __init__(self, project: Project, first: Sync, catalog: Catalog, inbox: Inbox, send: Send) -> None:
@@ -23,18 +21,22 @@ class Worker:
         self._inbox = inbox
         self._send = send
         self._sync = first
+        self._last_advance: Advance | None = None
         self._session = Session(project, DiskCache(), first.texts)
 
     def _answer(self, question: Question) -> None:
-        self._inbox.questions.remove(question)
-
-        def progress(stage: str, fraction: float | None) -> None:
-            self._send(Advance(question.number, stage, fraction))
-
+        progress = partial(self._advance, question)
         is_sound = bool(question.sound_sources) and question.sound_sources == self._session.digest()
         request = Request(self._session.snapshot(), self._sync.client, question.params, progress, is_sound)
         try:
             answer = Answer(question.number, self._catalog.answer(question.method, request))
         except RequestError as error:
             answer = Answer(question.number, error=(str(error), error.code))
+        self._inbox.withdraw(question.number)
         self._send(answer)
+
+    def _advance(self, question: Question, stage: str, fraction: float | None) -> None:
+        advance = Advance(question.number, stage, fraction and round(fraction, 2))
+        if advance != self._last_advance:
+            self._last_advance = advance
+            self._send(advance)

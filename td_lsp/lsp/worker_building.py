@@ -1,9 +1,10 @@
 """The loop of a builder. It checks nothing of its own accord."""
 
 import gc
+import sys
 from typing import NoReturn
 
-from td_lsp.lsp.messages import Outdated
+from td_lsp.lsp.messages import Outdated, Question
 from td_lsp.lsp.worker import Worker
 
 
@@ -19,3 +20,9 @@ class BuildingWorker(Worker):
                     gc.collect()  # If a question is on its way, the old build must make room for the new.
             for question in list(self._inbox.questions):
                 self._answer(question)
+
+    def _advance(self, question: Question, stage: str, fraction: float | None) -> None:
+        self._inbox.fetch()
+        if question not in self._inbox.questions:
+            sys.exit()  # On the way out, half-written output is removed.
+        super()._advance(question, stage, fraction)

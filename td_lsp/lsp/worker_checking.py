@@ -9,10 +9,11 @@ from td_lsp.lsp.garbage import Garbage
 from td_lsp.lsp.inbox import Inbox
 from td_lsp.lsp.messages import Findings, Report, State, Sync
 from td_lsp.lsp.routes import Need
-from td_lsp.lsp.worker import SECONDS_BETWEEN_LOOKS_AT_DISK, Send, Worker
+from td_lsp.lsp.worker import Send, Worker
 from td_lsp.workspace.checker_agenda import Urgency
 from td_lsp.workspace.project import Project
 
+_SECONDS_BETWEEN_LOOKS_AT_DISK: Final = 1.0
 _SECONDS_BETWEEN_REPORTS: Final = 0.2
 # Findings wait this long for the open files to be finished, so that they rarely arrive in parts.
 _SECONDS_UNTIL_PARTIAL_FINDINGS: Final = 0.03
@@ -35,7 +36,7 @@ class CheckingWorker(Worker):
         self._finds_sent = 0
         self._findings_due: float | None = None
         self._report_due = self._quiet_until = 0.0
-        self._disk_due = monotonic() + SECONDS_BETWEEN_LOOKS_AT_DISK
+        self._disk_due = monotonic() + _SECONDS_BETWEEN_LOOKS_AT_DISK
 
     def run(self) -> NoReturn:
         while True:
@@ -79,7 +80,7 @@ class CheckingWorker(Worker):
         if self._session.update({}, look_at_disk=True):
             self._note_change(is_expected=False)
             self._report(State.CHECKING)
-        self._disk_due = monotonic() + SECONDS_BETWEEN_LOOKS_AT_DISK
+        self._disk_due = monotonic() + _SECONDS_BETWEEN_LOOKS_AT_DISK
 
     def _note_change(self, is_expected: bool) -> None:
         self._is_idle = False
@@ -97,9 +98,10 @@ class CheckingWorker(Worker):
         if self._findings_due is None:
             self._findings_due = now + _SECONDS_UNTIL_PARTIAL_FINDINGS
         urgency = self._checker.urgency()
-        if (self._owes_findings and urgency > Urgency.OPEN_FILE) or (
-            now >= self._findings_due and (has_news or (urgency > Urgency.EDITED and self._checker.was_edited))
-        ):
+        are_open_files_done = self._owes_findings and urgency > Urgency.OPEN_FILE
+        # An empty list for a file that was just opened would only say that nothing is known yet.
+        is_worth_saying = has_news or (urgency > Urgency.EDITED and self._checker.was_edited)
+        if are_open_files_done or (is_worth_saying and now >= self._findings_due):
             self._send_findings()
 
     def _send_findings(self) -> None:

@@ -28,7 +28,7 @@ def main() -> NoReturn:
     threading.Thread(target=_read, args=(arrivals,), daemon=True).start()
     try:
         call_with_deep_stack(lambda: _work(arrivals, output))
-    except BrokenPipeError:
+    except (BrokenPipeError, SystemExit):
         pass
     except BaseException:
         traceback.print_exc()
@@ -64,7 +64,6 @@ def _read(arrivals: SimpleQueue[object]) -> NoReturn:
 
 def _end_with_server() -> None:
     """The end of the pipe ends a worker too, but only once compiled code lets the reading thread run."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform == "linux":
         with contextlib.suppress(ImportError, OSError, AttributeError):
             import ctypes

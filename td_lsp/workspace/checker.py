@@ -115,16 +115,13 @@ class Checker:
 
     def _check_next(self) -> None:
         unit, check = self.agenda.peek()
-        if not self.selection.is_checked(unit):
-            self.finds += self.selection.check_some(unit)
-        elif check is Check.SELECTION:
-            self.agenda.finish()
-        else:
+        if check is Check.LANGUAGE:
             if not self._is_trusted(unit):
                 self._note(unit, unit.check())
-            # Reading a field may have made more records.
-            if self.selection.is_checked(unit):
-                self.agenda.finish()
+        elif not self.selection.is_checked(unit):
+            self.finds += self.selection.check_some(unit)
+            return
+        self.agenda.finish()
 
     def _is_trusted(self, unit: Unit) -> bool:
         if self._cache is None or self.agenda.urgency() is not Urgency.REST:
