@@ -3,6 +3,7 @@
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from importlib import import_module
 from typing import Final, TypeVar
 
@@ -43,14 +44,12 @@ def _start(work: Callable[[], None]) -> threading.Thread:
     for size in _STACK_SIZES:
         thread = threading.Thread(target=work, daemon=True)
         sys.setrecursionlimit(size // _BYTES_PER_CALL)
-        try:
+        with suppress(RuntimeError, ValueError):
             threading.stack_size(size)
             thread.start()
-        except (RuntimeError, ValueError):
-            continue
-        finally:
-            threading.stack_size(usual_size)
-        return thread
+        threading.stack_size(usual_size)
+        if thread.ident is not None:
+            return thread
     raise MemoryError
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import Final
 
-_SURROGATE: Final = re.compile("[\ud800-\udfff]")
+_SURROGATE: Final = re.compile(r"[\ud800-\udfff]")
 # Controls, line separators and the marks that reorder text.
 _UNPRINTABLE: Final = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff]")
 _MARKDOWN_SYNTAX: Final = re.compile(r"[\\`*\[\]<>&~|#$!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
