@@ -107,7 +107,7 @@ def _is_splat(step: Step, value: Value) -> bool | None:
     if not is_vector:
         return is_vector
     vector = type_object(Value(node).type)
-    element = vector and vector.element_bits
+    element = vector.element_bits if vector else None
     defined = [operand for operand in node.operands if operand.node.opcode not in opcodes.UNDEFINED]
     wanted = -1 if step.kind is kinds.CHECK_ALL_ONES else 0
     return all_of(bool(defined), *(_has_low_bits(operand.node, element, wanted) for operand in defined))

@@ -97,6 +97,10 @@ class Dag:
     block: str = ""
     shows_all_uses: bool = True
 
+    @property
+    def title(self) -> str:
+        return f"{self.block} ({self.stage})" if self.block else self.stage
+
     def roots(self) -> list[Node]:
         """Returns the nodes without users, the DAG's own root first."""
         used = {operand.node for node in self.nodes for operand in node.operands}

@@ -9,9 +9,9 @@ from td_lsp.isel.matcher.table import Table
 from td_lsp.isel.selection.binding import Vocabulary
 from td_lsp.isel.selection.cover import Cover, Questions
 from td_lsp.isel.selection.dag import Dag
+from td_lsp.isel.selection.errors import BadQuestion
 from td_lsp.isel.selection.features import FeatureCatalog
 from td_lsp.isel.selection.indexes import Locator, patterns_under
-from td_lsp.isel.selection.logs.reader import NoSuchDag
 from td_lsp.isel.selection.pattern_views import PatternAt
 from td_lsp.isel.selection.results import Selection
 
@@ -24,12 +24,11 @@ class Debugger:
         self.locator = Locator(table)
 
     def select(self, dags: list[Dag], features: str | None, questions: Questions) -> list[Selection]:
-        """Raises UnknownFeature, or NoSuchDag if no DAG has the node that is asked about."""
         subtarget = self._features.subtarget(features)
         if questions.node is not None:
             dags = [dag for dag in dags if any(node.id == questions.node for node in dag.nodes)]
             if not dags:
-                raise NoSuchDag(f"the log has no node `{questions.node}` at that stage")
+                raise BadQuestion(f"the log has no node `{questions.node}` at that stage")
         selections = []
         for dag in dags:
             remarks = self._vocabulary.bind(dag)
@@ -38,7 +37,10 @@ class Debugger:
 
     def variants_of(self, records: Iterable[Record]) -> list[list[PatternAt]]:
         """Returns where the table has each record's patterns. A record without any is left out."""
-        return [self._places[record] for record in records if record in self._places]
+        found = [self._places[record] for record in dict.fromkeys(records) if record in self._places]
+        if not found:
+            raise BadQuestion("the table has no pattern from there: it is none, was dropped, or repeats an earlier one")
+        return found
 
     @cached_property
     def _places(self) -> dict[Record, list[PatternAt]]:

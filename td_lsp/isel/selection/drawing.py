@@ -33,7 +33,7 @@ class Group:
 
 
 def dag_to_dot(dag: Dag, groups: Sequence[Group] = ()) -> str:
-    return _graph(f"{dag.stage} {dag.block}".strip(), _statements(dag.nodes, "n", groups))
+    return _graph(dag.title, _statements(dag.nodes, "n", groups))
 
 
 def trees_to_dot(title: str, trees: Sequence[tuple[str, Sequence[Node]]]) -> str:

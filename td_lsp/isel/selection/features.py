@@ -17,12 +17,9 @@ from td_lsp.analysis.record import Record
 from td_lsp.analysis.values import Dag, Value
 from td_lsp.isel.selection.cxx.integers import boolean
 from td_lsp.isel.selection.cxx.values import Object, Text, all_of, any_of, negate
+from td_lsp.isel.selection.errors import BadQuestion
 
 _SINGLE_GETTER: Final = re.compile(r"\s*(!?)\s*(\w+)(?:->|\.)(\w+)\(\)\s*")
-
-
-class UnknownFeature(Exception):
-    pass
 
 
 class FeatureCatalog:
@@ -74,7 +71,7 @@ class FeatureCatalog:
         if feature is None:
             close = difflib.get_close_matches(name, self._by_name) or [each for each in self._by_name if name in each]
             hint = f": did you mean {' or '.join(f'`{each}`' for each in close[:3])}?" if close else ""
-            raise UnknownFeature(f"the target has no feature `{name}`{hint}")
+            raise BadQuestion(f"the target has no feature `{name}`{hint}")
         return feature
 
 
@@ -113,7 +110,7 @@ class Subtarget(Object):
         try:
             words = [word for word in features.split(",") if word]
             return all(self._holds(self.catalog.find(word[1:])) == (word[0] == "+") for word in words)
-        except UnknownFeature:
+        except BadQuestion:
             return None
 
     def _holds(self, condition: Value) -> bool | None:

@@ -9,16 +9,13 @@ from td_lsp.base.text import SourceText
 from td_lsp.isel.matcher import kinds
 from td_lsp.isel.matcher.steps import Block, Branch, Finish, Step
 from td_lsp.isel.matcher.table import Table
+from td_lsp.isel.selection.errors import BadQuestion
 from td_lsp.isel.selection.logs.pasted import Line, lines_of
 from td_lsp.isel.selection.pattern_views import PatternAt
 from td_lsp.isel.selection.trace import INDEXED_LINE
 from td_lsp.isel.selection.wording import describe
 
 _MOST_PATTERNS: Final = 200
-
-
-class NoSuchIndex(Exception):
-    pass
 
 
 @dataclass(frozen=True)
@@ -59,7 +56,7 @@ class Locator:
     def locate(self, index: int) -> Spot:
         path = self._table.path_to(index)
         if not path:
-            raise NoSuchIndex(f"no step is at index {index}: the table has {self._table.size} bytes")
+            raise BadQuestion(f"no step is at index {index}: the table has {self._table.size} bytes")
         block = path[-1]
         if block not in self._under:
             found = list(patterns_under(block))
@@ -91,7 +88,7 @@ class Locator:
         shown = next(indexes[role] for role in ("case", "target", "skipped", "failed", "resumed") if role in indexes)
         try:
             return Annotation(line, self.locate(shown), self._fits(indexes, shown))
-        except NoSuchIndex:
+        except BadQuestion:
             return Annotation(line, None, fits=False)
 
     def _fits(self, indexes: dict[str, int], shown: int) -> bool:

@@ -2,15 +2,10 @@
 
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Final
 
 from td_lsp.isel.selection.dag import Dag, Node
 from td_lsp.isel.selection.drawing import Group
 from td_lsp.isel.selection.pattern_views import PatternAt
-
-HAND_WRITTEN_CODE: Final = (
-    "The target's hand-written Select() sees each node before the table does, and is not modelled."
-)
 
 
 @dataclass(frozen=True)
@@ -56,6 +51,10 @@ class Answer:
     reason: str
     distance: int = 0
     """How many checks failed."""
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        return list(Verdict).index(self.verdict), self.distance
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from td_lsp.base.rules.selection import UNREADABLE_LOG
 from td_lsp.base.spans import span_in
 from td_lsp.base.text import SourceText
 from td_lsp.isel.selection.dag import Dag, Node
+from td_lsp.isel.selection.errors import BadQuestion
 from td_lsp.isel.selection.logs.linking import Dump, link
 from td_lsp.isel.selection.logs.node_line import NODE_ID, UnreadableLine, read_node_line
 from td_lsp.isel.selection.logs.pasted import Line, lines_of
@@ -27,10 +28,6 @@ _TRACED_ROOT: Final = re.compile(r"(?:on root node|Selecting):$")
 _NO_DAG: Final = "found no DAG: expected the output of `llc -debug-only=isel`, a `Cannot select` message, or lines such as `t5: i32 = add t2, t4`"  # noqa: E501
 
 
-class NoSuchDag(Exception):
-    """The log lacks what was asked for. The message says what it has."""
-
-
 @dataclass(frozen=True)
 class Log:
     dags: list[Dag]
@@ -39,16 +36,16 @@ class Log:
     def pick(self, stage: str | None = None, block: str | None = None) -> list[Dag]:
         """Returns the DAGs of a stage; by default, failures and then what each block's selection started from."""
         if not self.dags:
-            raise NoSuchDag(self.problems[0].message)
+            raise BadQuestion(self.problems[0].message)
         dags = [dag for dag in self.dags if not block or block in dag.block]
         if not dags:
             blocks = ", ".join(dict.fromkeys(dag.block for dag in self.dags if dag.block)) or "none with a name"
-            raise NoSuchDag(f"the log has no block `{block}`; it has {blocks}")
+            raise BadQuestion(f"the log has no block `{block}`; it has {blocks}")
         if not stage:
             return sorted(_before_selection(dags) or dags, key=lambda dag: dag.stage != FAILURE)
         stages = dict.fromkeys(dag.stage for dag in dags)
         if stage not in stages:
-            raise NoSuchDag(f"the log has no stage `{stage}`; it has {', '.join(stages)}")
+            raise BadQuestion(f"the log has no stage `{stage}`; it has {', '.join(stages)}")
         return [dag for dag in dags if dag.stage == stage]
 
 
