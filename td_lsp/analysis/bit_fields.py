@@ -2,10 +2,14 @@
 
 from typing import TYPE_CHECKING
 
+from td_lsp.analysis.faults import fault
 from td_lsp.analysis.frames import Const, Expr, Frame
+from td_lsp.analysis.printing import brief
 from td_lsp.analysis.shapes import Field
 from td_lsp.analysis.types import bits_type
-from td_lsp.analysis.values import UNSET, Bits, Value, bit_of, bits_of
+from td_lsp.analysis.values import UNSET, Bits, Value, bit_of, bits_of, is_bit
+from td_lsp.base.rules.language import TYPE_MISMATCH
+from td_lsp.base.spans import Span
 
 if TYPE_CHECKING:
     from td_lsp.analysis.record import Record
@@ -22,11 +26,13 @@ class Piece:
         self.sources = sources
         self.targets = targets
 
-    def copy_to(self, entries: list[Value], value: Value, frame: Frame) -> None:
+    def copy_to(self, entries: list[Value], value: Value, frame: Frame, span: Span) -> None:
         # A bit that turns out unset only once the fields are known stays a reference, such as `rd{3}`.
         earlier: Value | None = None
         for index, source in enumerate(self.sources):
             bit = bit_of(value, source)
+            if not is_bit(bit):
+                raise fault(TYPE_MISMATCH, span, f"Invalid value {brief(value)}: it has no bit {source}")
             if bit is UNSET and not frame.context.early:
                 if earlier is None:
                     earlier = frame.context.evaluate_early(self.expr, frame)
@@ -37,18 +43,19 @@ class Piece:
 class Gather(Expr):
     """A slice `value{3-0}`, or a literal `{a, b}`."""
 
-    __slots__ = ("pieces", "width")
+    __slots__ = ("pieces", "span", "width")
 
-    def __init__(self, pieces: list[Piece], width: int) -> None:
+    def __init__(self, pieces: list[Piece], width: int, span: Span) -> None:
         super().__init__(bits_type(width))
         self.absorb([piece.expr for piece in pieces])
         self.pieces = pieces
         self.width = width
+        self.span = span
 
     def evaluate(self, frame: Frame) -> Value:
         entries: list[Value] = [UNSET] * self.width
         for piece in self.pieces:
-            piece.copy_to(entries, piece.expr.evaluate(frame), frame)
+            piece.copy_to(entries, piece.expr.evaluate(frame), frame, self.span)
         return bits_of(entries)
 
 
@@ -88,15 +95,15 @@ def assemble(record: "Record", field: Field) -> Value:
     if field.below is None:
         frame = record.frame(field.level)
         value = field.expr.evaluate(frame)
-        if isinstance(value, Bits) and value.entries is None:
+        if isinstance(value, Bits) and (value.entries is None and value.width == field.width):
             return value
         entries: list[Value] = [UNSET] * field.width
         every_bit = list(range(field.width))
-        Piece(field.expr, field.level, every_bit, every_bit).copy_to(entries, value, frame)
+        Piece(field.expr, field.level, every_bit, every_bit).copy_to(entries, value, frame, field.span)
         return bits_of(entries)
     plan = plan_of(field)
     entries = plan.constant.copy()
     for piece in plan.pieces:
         frame = record.frame(piece.level)
-        piece.copy_to(entries, piece.expr.evaluate(frame), frame)
+        piece.copy_to(entries, piece.expr.evaluate(frame), frame, field.span)
     return bits_of(entries)

@@ -23,7 +23,7 @@ def brief(value: Value) -> str:
 
 def show_record(record: "Record") -> str:
     """Returns what follows `def `. Raises `Fault` if a field has no value."""
-    printer = _Printer(False)
+    printer = _Printer(False, record.unit.context.traits.prints_dollar_in_operator_name)
     classes = record.class_names()
     first = [f"{record.name} {{\t// {' '.join(classes)}\n" if classes else f"{record.name} {{\n"]
     rest = []
@@ -43,8 +43,9 @@ def show_record(record: "Record") -> str:
 
 
 class _Printer:
-    def __init__(self, for_message: bool) -> None:
+    def __init__(self, for_message: bool, has_operator_dollar: bool = True) -> None:
         self._for_message = for_message
+        self._operator_mark = ":$" if has_operator_dollar else ":"
 
     def show(self, value: Value) -> str:
         if isinstance(value, str):
@@ -67,11 +68,11 @@ class _Printer:
         return ", ".join([self.show(value) for value in (values[:_BRIEF_LENGTH] if self._for_message else values)])
 
     def _dag(self, dag: Dag) -> str:
-        head = self._named(dag.operator, dag.operator_name)
+        head = self._named(dag.operator, self._operator_mark, dag.operator_name)
         if not dag.operands:
             return f"({head})"
-        operands = [self._named(operand, dag.names[index]) for index, operand in enumerate(dag.operands)]
+        operands = [self._named(operand, ":$", dag.names[index]) for index, operand in enumerate(dag.operands)]
         return f"({head} {', '.join(operands)})"
 
-    def _named(self, value: Value, name: str | None) -> str:
-        return self.show(value) if name is None else f"{self.show(value)}:${name}"
+    def _named(self, value: Value, mark: str, name: str | None) -> str:
+        return self.show(value) if name is None else f"{self.show(value)}{mark}{name}"

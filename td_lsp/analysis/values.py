@@ -91,9 +91,9 @@ def bits_of(entries: list[Value]) -> Bits:
 
 
 def bit_of(value: Value, index: int) -> Value:
-    """Returns one bit of a bit, a bits value or an int."""
+    """Returns one bit of a bit, a bits value or an int, or else the value itself."""
     if isinstance(value, Bits):
-        return value.bit(index)
+        return value.bit(index) if index < value.width else value
     if isinstance(value, int):
         return index < 64 and value >> index & 1 == 1
     if isinstance(value, Unresolved) and value.type is not BIT:
@@ -101,6 +101,10 @@ def bit_of(value: Value, index: int) -> Value:
         bit.is_reference = value.is_reference
         return bit
     return value
+
+
+def is_bit(value: Value) -> bool:
+    return value is True or value is False or value is UNSET or isinstance(value, Unresolved)
 
 
 class ListValue(Compound):

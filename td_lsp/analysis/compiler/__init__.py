@@ -1,0 +1,1 @@
+"""Turns syntax trees into typed expressions, shapes and statements."""

@@ -1,0 +1,1 @@
+"""What each bang operator computes from known operands."""

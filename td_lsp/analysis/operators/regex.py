@@ -1,0 +1,201 @@
+"""POSIX extended regular expressions, matched in linear time. Python's `re` backtracks, so a file could hang it."""
+
+from functools import lru_cache
+from string import ascii_letters, ascii_lowercase, ascii_uppercase, digits, hexdigits, punctuation, whitespace
+from typing import Final
+
+from td_lsp.base.text import encode
+
+_MOST_STATES: Final = 20_000
+_MOST_STEPS: Final = 20_000_000
+_MOST_REPEATS: Final = 255
+_DEEPEST: Final = 100
+_BYTES: Final = frozenset(range(256))
+_CLASSES: Final = {
+    "alnum": ascii_letters + digits,
+    "alpha": ascii_letters,
+    "blank": " \t",
+    "cntrl": "".join([chr(code) for code in [*range(32), 127]]),
+    "digit": digits,
+    "graph": ascii_letters + digits + punctuation,
+    "lower": ascii_lowercase,
+    "print": ascii_letters + digits + punctuation + " ",
+    "punct": punctuation,
+    "space": whitespace,
+    "upper": ascii_uppercase,
+    "xdigit": hexdigits,
+}
+
+
+class RegexError(Exception):
+    pass
+
+
+class _State:
+    """Consumes one of `accepts`, or, with none, passes on freely where its anchor holds."""
+
+    def __init__(self, accepts: frozenset[int] | None, anchor: str) -> None:
+        self.accepts = accepts
+        self.anchor = anchor
+        self.next: list[_State] = []
+
+
+class Regex:
+    def __init__(self, pattern: str) -> None:
+        self._text = encode(pattern).decode("latin-1")
+        self._at = 0
+        self._count = 0
+        self._start = self._state()
+        self._end = self._alternatives(self._start, 0)
+        if self._at < len(self._text):
+            raise RegexError("parentheses not balanced")
+
+    def search(self, text: str) -> bool:
+        data = encode(text)
+        steps = 0
+        current: list[_State] = []
+        for position in range(len(data) + 1):
+            current.append(self._start)
+            seen: set[_State] = set()
+            following: list[_State] = []
+            while current:
+                state = current.pop()
+                if state in seen:
+                    continue
+                seen.add(state)
+                if state is self._end:
+                    return True
+                if state.accepts is not None:
+                    if position < len(data) and data[position] in state.accepts:
+                        following.extend(state.next)
+                elif not state.anchor or position == (0 if state.anchor == "^" else len(data)):
+                    current.extend(state.next)
+            current = following
+            steps += len(seen)
+            if steps > _MOST_STEPS:
+                raise RegexError("matching it takes too many steps")
+        return False
+
+    def _state(self, after: _State | None = None, accepts: frozenset[int] | None = None, anchor: str = "") -> _State:
+        self._count += 1
+        if self._count > _MOST_STATES:
+            raise RegexError("it is too large")
+        state = _State(accepts, anchor)
+        if after is not None:
+            after.next.append(state)
+        return state
+
+    def _peek(self) -> str:
+        return self._text[self._at : self._at + 1]
+
+    def _take(self) -> str:
+        character = self._peek()
+        if not character:
+            raise RegexError("it ends too early")
+        self._at += 1
+        return character
+
+    # Each of these adds its states after `last`, and returns the new last state.
+
+    def _alternatives(self, last: _State, depth: int) -> _State:
+        if depth > _DEEPEST:
+            raise RegexError("it is nested too deeply")
+        end = self._state()
+        while True:
+            if self._peek() in ("", "|", ")"):
+                raise RegexError("empty (sub)expression")
+            branch = self._state(last)
+            while self._peek() not in ("", "|", ")"):
+                branch = self._repetition(branch, depth)
+            branch.next.append(end)
+            if self._peek() != "|":
+                return end
+            self._at += 1
+
+    def _repetition(self, last: _State, depth: int) -> _State:
+        begin = self._at
+        entry = self._state(last)
+        last = self._atom(entry, depth)
+        least, most = self._bounds()
+        if (least, most) == (1, 1):
+            return last
+        resume = self._at
+        if most == 0:
+            entry.next.clear()
+        end = self._state(entry if least == 0 else None)
+        for count in range(2, max(least, most) + 1):
+            self._at = begin
+            entry = self._state(last)
+            last = self._atom(entry, depth)
+            if count > least:
+                entry.next.append(end)
+        last.next.extend([end, entry] if most < 0 else [end])
+        self._at = resume
+        return end
+
+    def _bounds(self) -> tuple[int, int]:
+        """Reads a quantifier. A `most` of -1 is no bound."""
+        mark = self._peek()
+        if mark in ("*", "+", "?"):
+            self._at += 1
+            return 1 if mark == "+" else 0, 1 if mark == "?" else -1
+        if mark != "{" or not self._text[self._at + 1 : self._at + 2].isdecimal():
+            return 1, 1
+        inside, closed, _ = self._text[self._at + 1 :].partition("}")
+        low, comma, high = inside.partition(",")
+        if not closed or len(inside) > 9 or not (low + high).isdecimal():
+            raise RegexError("invalid repetition count")
+        self._at += len(inside) + 2
+        least = int(low)
+        most = int(high) if high else -1 if comma else least
+        if max(least, most) > _MOST_REPEATS or 0 <= most < least:
+            raise RegexError("invalid repetition count")
+        return least, most
+
+    def _atom(self, last: _State, depth: int) -> _State:
+        character = self._take()
+        if character == "(":
+            last = self._state(last) if self._peek() == ")" else self._alternatives(last, depth + 1)
+            self._take()
+            return last
+        if character in "*+?":
+            raise RegexError("a repetition has nothing to repeat")
+        if character in "^$":
+            return self._state(self._state(last, None, character))
+        if character == "\\":
+            character = self._take()
+            if character in "123456789":
+                raise RegexError("td-lsp does not support back-references")
+            accepts = frozenset([ord(character)])
+        else:
+            accepts = (
+                _BYTES if character == "." else self._bracket() if character == "[" else frozenset([ord(character)])
+            )
+        return self._state(self._state(last, accepts))
+
+    def _bracket(self) -> frozenset[int]:
+        is_negated = self._peek() == "^"
+        self._at += is_negated
+        members: set[int] = set()
+        while not members or self._peek() != "]":
+            if self._text.startswith("[:", self._at):
+                name = self._text[self._at + 2 :].partition(":]")[0]
+                if name not in _CLASSES:
+                    raise RegexError("invalid character class")
+                members.update(_CLASSES[name].encode())
+                self._at += len(name) + 4
+                continue
+            low = high = self._take()
+            if self._peek() == "-" and not self._text.startswith("-]", self._at):
+                self._at += 1
+                high = self._take()
+                if high < low:
+                    raise RegexError("invalid character range")
+            members.update(range(ord(low), ord(high) + 1))
+        self._at += 1
+        return _BYTES - members if is_negated else frozenset(members)
+
+
+@lru_cache(maxsize=64)
+def compiled(pattern: str) -> Regex:
+    return Regex(pattern)
