@@ -25,6 +25,7 @@ class Context:
         self.exact = exact
         """Whether anonymous records get the reference's numbers. That rules out incremental updates."""
         self.names = Names(not exact)
+        self.units: list[Unit] = []
         self.running: Unit | None = None
         self.reader: Record | None = None
         """The record whose field is being computed."""

@@ -44,6 +44,8 @@ class Expansion:
     def __init__(self, unit: Unit, is_rehearsal: bool, defm: "Defm | None" = None) -> None:
         self.unit = unit
         self.is_rehearsal = is_rehearsal
+        self.may_skip = is_rehearsal
+        """Whether statements that instantiate no class may be left out."""
         self.depth = 0
         self.is_incomplete = False
         """Whether a fault cost it records."""
@@ -59,15 +61,15 @@ class Expansion:
         self.iterate(1, span)
         self.depth += 1
 
-    def iterate(self, count: int, span: Span) -> None:
+    def iterate(self, count: int, span: Span, foreseen: int = 0) -> None:
         self._context.iterations = 0
         self._iterations += count
         limit = self._context.limits.loop_iterations
-        if self._iterations > limit:
+        if self._iterations > limit or foreseen > limit:
             self.unit.is_exhausted = True
             raise over_limit(span, "Too many loop iterations", limit, "loop_iterations")
 
-    def fail(self, failure: Fault, frame: Frame, origin: "Origin | None") -> None:
+    def fail(self, failure: Fault, origin: "Origin | None") -> None:
         if self.is_rehearsal:
             return
         self.is_incomplete = True
@@ -135,11 +137,10 @@ class Expansion:
             if self._context.exact:
                 record.forget()
             record.shape = self._shape(entry.source.shape, entry.origin)
-            if self._context.exact and (is_parent or not self.is_rehearsal):
-                if is_parent:
-                    entry.has_postponed = visit_early(record)
-                elif self._defm.extension.instantiates:
-                    entry.has_postponed = True
+            if self._context.exact and is_parent:
+                entry.has_postponed = visit_early(record)
+            elif self._context.exact and self._defm.extension.instantiates:
+                entry.has_postponed = True
 
     def finish(self) -> None:
         for entry in self._held:
@@ -150,7 +151,7 @@ class Expansion:
             try:
                 self._complete(entry)
             except Fault as failure:
-                self.fail(failure, entry.frame, entry.origin)
+                self.fail(failure, entry.origin)
 
     def _complete(self, entry: _Entry) -> None:
         context = self._context

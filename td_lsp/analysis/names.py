@@ -137,13 +137,6 @@ class Names:
                         return True
         return False
 
-    def has_broken(self) -> bool:
-        return bool(self._broken_by)
-
-    def keys_defined_by(self, unit: "Unit") -> list[str]:
-        names = [definition.name for _, definition in unit.definitions]
-        return names + [record.name for record in unit.records if not record.is_anonymous]
-
     def remove(self, unit: "Unit") -> None:
         """Takes back all that a unit defined, and marks its readers as stale."""
         for key in unit.reads:

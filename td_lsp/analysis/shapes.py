@@ -144,8 +144,11 @@ class Shape:
         self.ancestors: dict[str, Class] = {}
         self.parents: list[str] = []
         self.frame_size = 0
+        self.extent: Span | None = None
+        """The whole `def` statement."""
         self.problems: tuple[Diagnostic, ...] = ()
         """What went wrong when a `defm` extended it."""
+        self._type: RecordType | None = None
         self._varying: list[Field] | None = None
         self._instantiating: list[Field] | None = None
 
@@ -158,6 +161,7 @@ class Shape:
         shape.ancestors = self.ancestors
         shape.parents = self.parents
         shape.frame_size = self.frame_size
+        shape.extent = self.extent
         shape.problems = self.problems
         return shape
 
@@ -170,7 +174,9 @@ class Shape:
         return self.base.fields | self.own if self.own else self.base.fields
 
     def type(self) -> RecordType:
-        return record_type(self.parents)
+        if self._type is None:
+            self._type = record_type(self.parents)
+        return self._type
 
     def varying(self) -> list[Field]:
         """Returns the fields that are not constants, in no particular order."""
@@ -200,6 +206,7 @@ class Shape:
         return self._instantiating
 
     def forget_summaries(self) -> None:
+        self._type = None
         self._varying = None
         self._instantiating = None
 

@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 from td_lsp.analysis.expansion import Expansion
-from td_lsp.analysis.faults import Fault, fault
-from td_lsp.analysis.frames import INSTANTIATES, PENDING, Call, Expr, Frame, LoopStep
+from td_lsp.analysis.faults import Fault, fault, follow_on
+from td_lsp.analysis.frames import INSTANTIATES, PENDING, Call, Const, Expr, Frame, LoopStep
 from td_lsp.analysis.printing import brief
 from td_lsp.analysis.shapes import Check, Shape
 from td_lsp.analysis.storing import cause_of
@@ -33,7 +33,7 @@ class MulticlassUse:
 class Origin:
     """The chain of `defm`s that a record came through, innermost first."""
 
-    __slots__ = ("defm", "frame", "instantiates", "outer", "target", "use")
+    __slots__ = ("defm", "frame", "instantiates", "is_extended", "outer", "target", "use")
 
     def __init__(self, defm: "Defm", use: MulticlassUse, frame: Frame, outer: "Origin | None") -> None:
         self.defm = defm
@@ -44,6 +44,10 @@ class Origin:
         self.outer = outer
         self.instantiates: bool = bool(use.call.flags & INSTANTIATES) or (outer is not None and outer.instantiates)
         """Whether an argument on the way holds a `Class<arguments>` that may not have been made yet."""
+        self.is_extended: bool = (defm.extension is not None and defm.extension.instantiates) or (
+            outer is not None and outer.is_extended
+        )
+        """Whether a class or a `let` that a `defm` adds holds one."""
 
     def labels(self) -> list[Label]:
         here = Label(self.use.span, f"instantiated from multiclass {self.target.name} here")
@@ -70,13 +74,14 @@ def any_instantiates(body: list[Statement]) -> bool:
 
 
 def run_all(body: list[Statement], frame: Frame, origin: Origin | None, expansion: Expansion) -> None:
+    may_skip = expansion.may_skip and (origin is None or not (origin.instantiates or origin.is_extended))
     for statement in body:
-        if expansion.is_rehearsal and not statement.instantiates and (origin is None or not origin.instantiates):
+        if may_skip and not statement.instantiates:
             continue
         try:
             statement.run(frame, origin, expansion)
         except Fault as failure:
-            expansion.fail(failure, frame, origin)
+            expansion.fail(failure, origin)
 
 
 class Def(Statement):
@@ -92,22 +97,36 @@ class Def(Statement):
 
 
 class Defm(Statement):
-    def __init__(self, span: Span, uses: list[MulticlassUse]) -> None:
-        super().__init__(span, any(use.target.instantiates or use.call.flags & INSTANTIATES for use in uses))
-        self.uses = uses
+    def __init__(self, span: Span) -> None:
+        super().__init__(span, False)
+        self.uses: list[MulticlassUse] = []
         self.extension: Extension | None = None
         """The classes and lets that it adds to each record."""
 
     def run(self, frame: Frame, origin: Origin | None, expansion: Expansion) -> None:
         for use in self.uses:
-            inner = Frame(frame.context, 1, use.call.slots.copy(), None)
-            inner.call = use.call
-            inner.caller = frame
-            expansion.enter(self.span)
-            try:
-                run_all(use.target.body, inner, Origin(self, use, frame, origin), expansion)
-            finally:
-                expansion.depth -= 1
+            self.run_use(use, frame, origin, expansion)
+
+    def add(self, use: MulticlassUse) -> None:
+        self.uses.append(use)
+        self.instantiates = self.instantiates or use.target.instantiates or bool(use.call.flags & INSTANTIATES)
+
+    def run_use(self, use: MulticlassUse, frame: Frame, origin: Origin | None, expansion: Expansion) -> None:
+        inner = Frame(frame.context, 1, use.call.slots.copy(), None)
+        inner.call = use.call
+        inner.caller = frame
+        expansion.enter(use.span)
+        try:
+            run_all(use.target.body, inner, Origin(self, use, frame, origin), expansion)
+        finally:
+            expansion.depth -= 1
+
+
+class Lost(Statement):
+    """A `def` or `defm` with an error that has been reported."""
+
+    def run(self, frame: Frame, origin: Origin | None, expansion: Expansion) -> None:
+        raise follow_on(self.span)
 
 
 class Loop(Statement):
@@ -117,11 +136,16 @@ class Loop(Statement):
         self.items = items
         self.frame_size = frame_size
         self.body = body
+        self.least_turns: int = 0
+        """The turns that it and the loops right inside it are sure to take, so that a runaway fails at once."""
+        if isinstance(items, Const) and isinstance(items.value, ListValue):
+            inner = sum([statement.least_turns for statement in body if isinstance(statement, Loop)])
+            self.least_turns = len(items.value.items) * (1 + inner)
 
     def run(self, frame: Frame, origin: Origin | None, expansion: Expansion) -> None:
         items = self.items.evaluate(frame)
         if isinstance(items, ListValue):
-            expansion.iterate(len(items.items), self.span)
+            expansion.iterate(len(items.items), self.span, self.least_turns)
             for index, item in enumerate(items.items):
                 self._turn(item if is_concrete(item) else PENDING, index, frame, origin, expansion)
         elif expansion.is_rehearsal and isinstance(self.items.type, ListType):

@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 from td_lsp.analysis.definitions import Definition, Variable
-from td_lsp.analysis.frames import LOOKS_UP, Call, Const, Expr
+from td_lsp.analysis.frames import Call, Const, Expr
 from td_lsp.analysis.shapes import OWN, Check, Inherited, Level, Shape
 from td_lsp.analysis.types import UNTYPED, record_type
-from td_lsp.analysis.values import UNSET
+from td_lsp.analysis.values import UNSET, Value
 from td_lsp.base.spans import Span
 
 if TYPE_CHECKING:
@@ -29,6 +29,8 @@ class Class(Template):
         super().__init__(name, span, unit)
         self.shape = Shape()
         self.type = record_type([name])
+        self.slots_so_far: list[Value] = []
+        """The compiler's frame, which tells the size while the class is unfinished."""
         self.looks_up = False
         """Whether its fields may depend on which records exist."""
         self.instances: dict[object, Record] = {}
@@ -79,7 +81,7 @@ class Class(Template):
         defaults: list[Expr] = [Const(UNSET, UNTYPED) if default is None else default for default in self.defaults]
         shape = Shape()
         shape.base = self.inherited(0)
-        call = Call(defaults, [False] * len(defaults), self.frame_size)
+        call = Call(defaults, [False] * len(defaults), len(self.slots_so_far))
         shape.levels = [*shape.base.levels, Level(self, call, OWN, None)]
         shape.checks = shape.base.checks
         shape.ancestors = self.lineage()
@@ -87,10 +89,6 @@ class Class(Template):
         if self.is_finished:
             self._instance_shape = shape
         return shape
-
-    def note_flags(self, flags: int) -> None:
-        if flags & LOOKS_UP:
-            self.looks_up = True
 
 
 class Multiclass(Template):

@@ -7,11 +7,11 @@ from td_lsp.analysis.definitions import Definition
 from td_lsp.analysis.record import Record
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.spans import Span
-from td_lsp.syntax.outline import Piece
+from td_lsp.syntax.piece import Piece
 
 if TYPE_CHECKING:
+    from td_lsp.analysis.blocks import Block
     from td_lsp.analysis.context import Context
-    from td_lsp.analysis.scopes import Block
 
 
 class Unit:
@@ -27,10 +27,14 @@ class Unit:
         self.reads: list[str] = []
         self.obtained: dict[Record, Span] | None = None
         """The class instances that it used, and where."""
-        self.diagnostics: tuple[Diagnostic, ...] = ()
+        self.lookups: dict[Span, set[str]] | None = None
+        """The names that each `!cast` and `!exists` has found for it so far. Kept only in the editor."""
+        self.diagnostics: list[Diagnostic] = []
         self.block: Block | None = None
         """The `let` or `defset` block that it stands in."""
         self.block_after: Block | None = None
+        self.members: list[Unit] | None = None
+        """For the end of a defset, the units inside."""
         self.is_exhausted = False
         """Whether it ran into a limit, after which it instantiates nothing more."""
         self._checked: list[Diagnostic] | None = None
@@ -40,7 +44,7 @@ class Unit:
         return Span(self.piece, 0, len(self.piece.text.partition("\n")[0].rstrip()))
 
     def report(self, diagnostic: Diagnostic) -> None:
-        self.diagnostics += (diagnostic,)
+        self.diagnostics.append(diagnostic)
 
     def check(self) -> list[Diagnostic]:
         """Reads every field and runs every `assert`. Returns all that is wrong with the statement."""

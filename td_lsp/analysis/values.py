@@ -34,10 +34,10 @@ class Compound:
                 weight += part.weight
                 if part.depth > depth:
                     depth = part.depth
-        self.concrete = concrete
+        self.concrete: bool = concrete
         """Whether nothing in it is unresolved. `?` is concrete."""
-        self.weight = weight
-        self.depth = depth + 1
+        self.weight: int = weight
+        self.depth: int = depth + 1
 
 
 class Unresolved(Compound):

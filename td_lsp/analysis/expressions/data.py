@@ -63,6 +63,15 @@ class Operation(Applied):
         return self.unresolved(values) if result is None else result
 
 
+class Subscript(Operation):
+    """`list[index]` or `list[indexes]`."""
+
+    __slots__ = ()
+
+    def unresolved(self, values: list[Value]) -> Unresolved:
+        return Unresolved(self.type, "", [values[0]], f"[{brief(values[1])}]")
+
+
 class Concatenation(Applied):
     """`!strconcat`, and a paste of strings."""
 

@@ -16,11 +16,15 @@ from td_lsp.base.rules.language import TYPE_MISMATCH, UNDEFINED_NAME
 from td_lsp.base.spans import Span
 
 
-def _record_named(name: str, context: Context) -> Record | None:
+def _record_named(name: str, context: Context, span: Span) -> Record | None:
     unit = context.unit()
     found = context.names.record(name, unit, context.horizon())
     if found is None or found.unit is unit:
         context.volatile += 1
+    if found is not None and not context.exact:
+        if unit.lookups is None:
+            unit.lookups = {}
+        unit.lookups.setdefault(span, set()).add(name)
     reader = context.reader
     if reader is not None and (found is reader or (found is None and reader.name == name)):
         return None if context.early else reader
@@ -51,7 +55,7 @@ class CastToRecord(Lookup):
         if not isinstance(value, str):
             return value if value is UNSET else self.unresolved([value])
         context = frame.context
-        record = _record_named(value, context)
+        record = _record_named(value, context, self.span)
         if record is None:
             if context.early:
                 return self.unresolved([value])
@@ -74,7 +78,7 @@ class Exists(Lookup):
         value = self.operands[0].evaluate(frame)
         if not isinstance(value, str):
             return self.unresolved([value])
-        record = _record_named(value, frame.context)
+        record = _record_named(value, frame.context, self.span)
         if record is None:
             return self.unresolved([value]) if frame.context.early else 0
         return 1 if self.fits(record) else 0
@@ -109,7 +113,8 @@ class Instances(Lookup):
             and (context.exact or record.instance is None)
             and regex.search(record.name)
         ]
-        return ListValue(sorted(found, key=name_key), self.wanted)
+        found.sort(key=name_key)
+        return ListValue(list(found), self.wanted)
 
 
 class Instantiation(Expr):

@@ -1,0 +1,196 @@
+"""Compiles the parents and body of a class or def into a shape."""
+
+from dataclasses import replace
+
+from td_lsp.analysis.compiler.arguments import Arguments, skim
+from td_lsp.analysis.compiler.bits import bit_positions
+from td_lsp.analysis.compiler.environment import Environment
+from td_lsp.analysis.compiler.resolution import resolve_class, resolve_type
+from td_lsp.analysis.compiler.values import compile_value, folded
+from td_lsp.analysis.expressions.data import Operation
+from td_lsp.analysis.expressions.variables import FieldRead, Invalid, Local, LoopVariable
+from td_lsp.analysis.faults import Fault, fault
+from td_lsp.analysis.frames import LOOKS_UP, PENDING, Call, Const, Expr
+from td_lsp.analysis.hierarchy import is_convertible
+from td_lsp.analysis.inheritance import Let, field_for, inherit
+from td_lsp.analysis.numbering import visit_early
+from td_lsp.analysis.operators.strings import represent
+from td_lsp.analysis.record import Record
+from td_lsp.analysis.shapes import OWN, Check, Declaration, Field, Shape
+from td_lsp.analysis.templates import Class
+from td_lsp.analysis.types import STRING, UNTYPED, BitsType, Type, bits_type
+from td_lsp.analysis.values import UNSET
+from td_lsp.base.diagnostics import Label
+from td_lsp.base.rules.language import DUPLICATE_DEFINITION, INVALID_INHERITANCE, TYPE_MISMATCH
+from td_lsp.base.spans import Span
+from td_lsp.syntax import nodes
+
+
+def compile_parent(env: Environment, node: nodes.Parent) -> tuple[Class, Call]:
+    try:
+        parent = resolve_class(env, node.name)
+    except Fault:
+        skim(env, node.arguments)
+        raise
+    heir = env.context.names.draft
+    if heir is not None and heir.name in parent.lineage():
+        route = "" if parent is heir else f", by way of '{parent.name}'"
+        raise fault(INVALID_INHERITANCE, env.span(node.name), f"Class '{heir.name}' inherits itself{route}")
+    if parent.looks_up:
+        env.flags |= LOOKS_UP
+    return parent, Arguments(env, parent, node.arguments, node.name, True).call(parent.frame_size)
+
+
+def compile_let(env: Environment, node: nodes.Assignment, expected: Type | None) -> Let:
+    positions = bit_positions(env, node.ranges) if node.ranges else None
+    name = node.name.text
+    if positions is not None and isinstance(expected, BitsType):
+        expected = bits_type(len(positions))
+    expr = compile_value(env, node.value, expected)
+    if positions is None:
+        expr = _not_itself(env, name, expr, node.value)
+    elif len(set(positions)) < len(positions):
+        twice = min([position for position in positions if positions.count(position) > 1])
+        raise fault(TYPE_MISMATCH, env.span(node.name), f"Cannot set bit #{twice} of value '{name}' more than once")
+    return Let(name, positions, env.portable(expr), env.span(node.name), env.span(node.value))
+
+
+def _not_itself(env: Environment, name: str, expr: Expr, node: nodes.ValueNode) -> Expr:
+    if isinstance(expr, FieldRead | LoopVariable) and isinstance(node, nodes.Name) and node.text == name:
+        return env.absorb(fault(TYPE_MISMATCH, env.span(node), "Recursion / self-assignment forbidden"), node)
+    return expr
+
+
+def compile_check(env: Environment, node: nodes.Assert | nodes.Dump) -> Check:
+    if isinstance(node, nodes.Assert):
+        condition = compile_value(env, node.condition)
+        return Check(condition, compile_value(env, node.message), OWN, env.span(node.condition))
+    message = compile_value(env, node.message)
+    if isinstance(message, Const) and isinstance(message.value, Record):
+        message = folded(env, Operation("repr", [message], STRING, env.span(node), represent))
+    return Check(None, message, OWN, env.span(node))
+
+
+def compile_local(env: Environment, node: nodes.Defvar) -> None:
+    assert env.scope is not None
+    expr = env.portable(compile_value(env, node.value))
+    name = node.name.text
+    if name in env.scope.variables and name != "NAME":
+        raise fault(DUPLICATE_DEFINITION, env.span(node.name), f"local variable of this name already exists: '{name}'")
+    if env.shape is not None and env.shape.field(name) is not None:
+        raise fault(DUPLICATE_DEFINITION, env.span(node.name), f"field of this name already exists: '{name}'")
+    if env.frame.depth and not isinstance(expr, Const | Invalid):
+        expr = Local(expr, env.frame.depth, env.allocate(PENDING))
+    env.declare(node.name, "variable", expr)
+
+
+class BodyCompiler:
+    """Works in the current frame. `name` is the record's, if that is known by now."""
+
+    def __init__(self, env: Environment, shape: Shape, owner: str, name: str, span: Span) -> None:
+        self._env = env
+        self._shape = shape
+        self._owner = owner
+        self._name = name
+        self._span = span
+
+    def compile(self, node: nodes.Class | nodes.Def) -> bool:
+        """Returns whether it got all its parents."""
+        env = self._env
+        env.shape = self._shape
+        env.is_incomplete = False
+        env.open_scope(node, self._shape)
+        if env.notes is not None:
+            env.notes.shapes.append(self._shape)
+        for parent in node.parents:
+            self._inherit(parent)
+        for let in env.lets:
+            self._apply_outer(let)
+        for item in node.body:
+            try:
+                self._item(item)
+            except Fault as failure:
+                env.absorb(failure, item)
+        self._shape.forget_summaries()
+        env.close_scope()
+        env.shape = None
+        return not env.is_incomplete
+
+    def _inherit(self, node: nodes.Parent) -> None:
+        env = self._env
+        try:
+            parent, call = compile_parent(env, node)
+            inherit(env.context, self._shape, parent, call, OWN, env.span(node.name))
+        except Fault as failure:
+            env.absorb(failure, node)
+            env.is_incomplete = True
+            return
+        if env.context.exact and (self._shape.instantiating() or self._shape.checks):
+            so_far = Record(self._name, self._span, env.unit, self._shape, env.frame.outer, None)
+            so_far.frames = [None] * len(self._shape.levels)
+            so_far.frames.append(env.frame)
+            visit_early(so_far)
+            so_far.forget()
+
+    def _apply_outer(self, let: Let) -> None:
+        env = self._env
+        env.flags |= let.expr.flags
+        try:
+            let.apply(env.context, self._shape, OWN)
+        except Fault as failure:
+            if not env.is_incomplete:
+                chain = (Label(self._span, "the let applies to this record"),)
+                env.report(replace(failure.diagnostic, chain=chain, instance=self._owner))
+
+    def _item(self, node: nodes.Statement) -> None:
+        env = self._env
+        if isinstance(node, nodes.Assignment):
+            old = self._shape.field(node.name.text)
+            if old is not None:
+                env.note(node.name, old.declaration)
+                compile_let(env, node, old.type).apply(env.context, self._shape, OWN)
+                return
+            skim(env, [nodes.Argument(node.start, node.end, None, node.value)])
+            if not env.is_incomplete:
+                span = env.span(node.name)
+                Let(node.name.text, None, Invalid(span), span, span).apply(env.context, self._shape, OWN)
+        elif isinstance(node, nodes.FieldDeclaration):
+            self._declare(node)
+        elif isinstance(node, nodes.Defvar):
+            compile_local(env, node)
+        else:
+            assert isinstance(node, nodes.Assert | nodes.Dump)
+            self._shape.checks = [*self._shape.checks, compile_check(env, node)]
+
+    def _declare(self, node: nodes.FieldDeclaration) -> None:
+        env = self._env
+        name = node.name.text
+        span = env.span(node.name)
+        assert env.scope is not None
+        if name == "NAME":
+            raise fault(DUPLICATE_DEFINITION, span, "'NAME' is a reserved variable name")
+        if name in env.scope.variables:
+            raise fault(DUPLICATE_DEFINITION, span, f"local variable of this name already exists: '{name}'")
+        try:
+            stated = resolve_type(env, node.type)
+        except Fault:
+            env.is_incomplete = True
+            raise
+        old = self._shape.field(name)
+        if old is None:
+            declaration = Declaration(name, stated, node.has_field_keyword, span, self._owner)
+        else:
+            declaration = old.declaration
+            if isinstance(stated, BitsType) and not is_convertible(env.context, stated, old.type):
+                message = (
+                    f"New definition of '{name}' of type '{stated}' is incompatible with "
+                    f"previous definition of type '{old.type}'"
+                )
+                raise fault(TYPE_MISMATCH, span, message)
+        env.note(node.name, declaration, old is None)
+        own = self._shape.own
+        own[name] = field_for(env.context, declaration, Const(UNSET, UNTYPED), OWN, span)
+        if node.value is not None:
+            expr = _not_itself(env, name, compile_value(env, node.value, stated), node.value)
+            own[name] = Field(declaration, Invalid(span), OWN, span)
+            own[name] = field_for(env.context, declaration, expr, OWN, env.span(node.value))

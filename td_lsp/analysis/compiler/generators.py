@@ -1,0 +1,321 @@
+"""Compiles the statements that may stand in a multiclass or a loop. At the top level it also runs them."""
+
+from td_lsp.analysis.compiler.arguments import Arguments, skim
+from td_lsp.analysis.compiler.bits import constant_numbers
+from td_lsp.analysis.compiler.bodies import BodyCompiler, compile_check, compile_let, compile_local, compile_parent
+from td_lsp.analysis.compiler.environment import Environment
+from td_lsp.analysis.compiler.resolution import resolve_multiclass
+from td_lsp.analysis.compiler.values import compile_value, joined, valid
+from td_lsp.analysis.expansion import Expansion
+from td_lsp.analysis.expressions.data import Concatenation
+from td_lsp.analysis.expressions.variables import Invalid, LoopVariable, Parameter
+from td_lsp.analysis.faults import Fault, fault
+from td_lsp.analysis.frames import INSTANTIATES, Const, Expr
+from td_lsp.analysis.inheritance import Extension, Let
+from td_lsp.analysis.shapes import Shape
+from td_lsp.analysis.statements import (
+    Assertion,
+    Branch,
+    Def,
+    Defm,
+    Loop,
+    Lost,
+    MulticlassUse,
+    Statement,
+    any_instantiates,
+    run_all,
+)
+from td_lsp.analysis.templates import Multiclass
+from td_lsp.analysis.types import INT, STRING, UNTYPED, ListType
+from td_lsp.analysis.values import UNSET, ListValue, reference
+from td_lsp.base.rules.language import MISPLACED_STATEMENT, TYPE_MISMATCH
+from td_lsp.base.spans import Span
+from td_lsp.syntax import nodes
+
+
+class GeneratorCompiler:
+    def __init__(self, env: Environment) -> None:
+        self.env = env
+        self.body: list[Statement] | None = None
+        """Where statements go. At the top level they run at once."""
+        self._loop_depth = 0
+        self._declared: list[tuple[str, bool]] = []
+        """The names, or stems of names, of what the current top-level statement makes."""
+
+    def statement(self, node: nodes.Statement) -> None:
+        try:
+            self.dispatch(node)
+        except Fault as failure:
+            self.env.absorb(failure, node)
+
+    def dispatch(self, node: nodes.Statement) -> None:
+        if isinstance(node, nodes.Def):
+            self._def(node)
+        elif isinstance(node, nodes.Defm):
+            self._defm(node)
+        elif isinstance(node, nodes.Let):
+            self._let(node)
+        elif isinstance(node, nodes.Foreach):
+            self._foreach(node)
+        elif isinstance(node, nodes.If):
+            self._if(node)
+        elif isinstance(node, nodes.Defvar):
+            compile_local(self.env, node)
+        elif isinstance(node, nodes.Assert | nodes.Dump):
+            self._emit(Assertion(compile_check(self.env, node)))
+        else:
+            raise fault(MISPLACED_STATEMENT, self.env.span(node), "This is not allowed inside a multiclass or a loop")
+
+    def _emit(self, statement: Statement) -> None:
+        if self.body is not None:
+            self.body.append(statement)
+        elif self.env.notes is None:
+            expansion = Expansion(self.env.unit, False)
+            run_all([statement], self.env.frame, None, expansion)
+            self._conclude(expansion)
+
+    def _conclude(self, expansion: Expansion) -> None:
+        if expansion.is_incomplete or self.env.unit.is_exhausted:
+            for name, is_stem in self._declared:
+                self.env.context.names.mark_broken(name, self.env.unit, is_stem)
+        self._declared = []
+
+    def _name(self, node: nodes.ValueNode | None, is_stem: bool) -> Expr | None:
+        """Returns None for an anonymous def or defm."""
+        env = self.env
+        if node is None:
+            return None
+        name = compile_value(env, node, STRING, True)
+        if isinstance(name, Const) and name.value is UNSET:
+            return None
+        if name.type is not STRING and not isinstance(name, Invalid):
+            name = env.absorb(
+                fault(TYPE_MISMATCH, env.span(node), f"Record name is a '{name.type}', not a string"), node
+            )
+        if env.multiclass is not None:
+            return name if name.parameters & 1 else self._prefixed(name, env.span(node))
+        parts = name.operands if isinstance(name, Concatenation) else [name]
+        literals = [str(part.value) for part in parts if isinstance(part, Const)]
+        self._declared.append((max([*literals, ""], key=len), is_stem or not isinstance(name, Const)))
+        return name
+
+    def _prefixed(self, name: Expr, span: Span) -> Expr:
+        prefix = Parameter(STRING, 0)
+        return prefix if isinstance(name, Const) and name.value == "" else joined(self.env, prefix, name, span)
+
+    def _def(self, node: nodes.Def) -> None:
+        env = self.env
+        name = self._name(node.name, False)
+        span = env.span(nodes.Node(node.start, node.start + len("def")) if node.name is None else node.name)
+        spare_name = env.context.next_anonymous_name() if name is None and env.context.exact else ""
+        known_name = str(name.value) if isinstance(name, Const) else ""
+        shape = Shape()
+        shape.extent = env.span(node)
+        env.own_name = known_name
+        if env.notes is not None and node.name is not None and known_name:
+            own = env.context.names.records.get(known_name)
+            if own is not None and own.unit is env.unit:
+                env.note(node.name, own, True)
+        env.open_frame()
+        is_whole = BodyCompiler(env, shape, known_name, known_name, span).compile(node)
+        shape.frame_size = env.close_frame()
+        env.own_name = ""
+        env.is_incomplete = False
+        if not is_whole:
+            self._emit(Lost(span, False))
+            return
+        flags = 0 if name is None else name.flags
+        instantiates = env.context.exact and bool(flags & INSTANTIATES or shape.checks or shape.instantiating())
+        statement = Def(span, name, shape, instantiates)
+        statement.spare_name = spare_name
+        self._emit(statement)
+
+    def _defm(self, node: nodes.Defm) -> None:
+        env = self.env
+        name = self._name(node.name, True)
+        if name is None:
+            name = Const(env.context.next_anonymous_name(), STRING)
+            if env.multiclass is not None:
+                name = self._prefixed(name, env.span(node))
+        count = 1
+        while count < len(node.parents) and not env.context.names.class_named(node.parents[count].name.text, env.unit):
+            count += 1
+        self.instantiate(env.span(node), name, node.parents[:count], node.parents[count:], False)
+
+    def instantiate(
+        self, span: Span, name: Expr, used: list[nodes.Parent], classes: list[nodes.Parent], is_inheritance: bool
+    ) -> None:
+        """Compiles a `defm`, or a multiclass's parents. As it goes, it runs it or else rehearses it."""
+        env = self.env
+        statement = Defm(span)
+        is_real = self.body is None and env.notes is None
+        expansion = Expansion(env.unit, not is_real, statement)
+        expansion.may_skip = not is_real and not classes
+        is_whole = True
+        for parent in used:
+            try:
+                use = self._use(parent, name, is_inheritance)
+                statement.add(use)
+                if is_real or env.context.exact:
+                    self._run_use(statement, use, expansion)
+            except Fault as failure:
+                env.absorb(failure, parent)
+                is_whole = False
+        extension = Extension()
+        for parent in classes:
+            try:
+                source, call = compile_parent(env, parent)
+            except Fault as failure:
+                env.absorb(failure, parent)
+                self._emit(Lost(span, False))
+                return
+            extension.add_parent(source, call, env.span(parent.name))
+            statement.extension = extension
+            expansion.extend_held(True)
+        if env.lets and not is_inheritance:
+            extension.add_lets(env.lets)
+            statement.extension = extension
+            if is_real:
+                expansion.extend_held(False)
+        statement.instantiates = statement.instantiates or extension.instantiates
+        expansion.finish()
+        if self.body is not None:
+            self.body.extend([statement] if is_whole else [statement, Lost(span, False)])
+        elif is_real:
+            expansion.is_incomplete = expansion.is_incomplete or not is_whole
+            self._conclude(expansion)
+
+    def _use(self, node: nodes.Parent, name: Expr, is_inheritance: bool) -> MulticlassUse:
+        env = self.env
+        try:
+            target = resolve_multiclass(env, node.name)
+        except Fault:
+            skim(env, node.arguments)
+            raise
+        if target is env.multiclass:
+            target = _so_far(target, len(env.frame.at(1).slots))
+        elif is_inheritance and env.multiclass is not None:
+            env.multiclass.parents.append(target)
+        if env.notes is not None:
+            env.notes.shapes.extend(shapes_in(target.body))
+        given = Arguments(env, target, node.arguments, node.name, not is_inheritance)
+        use = MulticlassUse(target, given.call(target.frame_size, name), env.span(node.name))
+        use.mismatch = given.mismatch
+        return use
+
+    def _run_use(self, statement: Defm, use: MulticlassUse, expansion: Expansion) -> None:
+        context = self.env.context
+        context.early = expansion.is_rehearsal
+        try:
+            statement.run_use(use, self.env.frame, None, expansion)
+        finally:
+            context.early = False
+
+    def lets(self, bindings: list[nodes.Assignment]) -> list[Let]:
+        """Returns the lets in force once these are added."""
+        env = self.env
+        lets = env.lets.copy()
+        for binding in bindings:
+            if env.notes is not None:
+                env.notes.lets.append((binding.name, len(env.notes.shapes)))
+            try:
+                lets.append(compile_let(env, binding, None))
+            except Fault as failure:
+                env.absorb(failure, binding)
+        return lets
+
+    def _let(self, node: nodes.Let) -> None:
+        env = self.env
+        outer = env.lets
+        env.lets = self.lets(node.bindings)
+        is_braced = not node.body or node.body[-1].end < node.end
+        if is_braced:
+            env.open_scope(node)
+        for inner in node.body:
+            self.statement(inner)
+        if is_braced:
+            env.close_scope()
+        env.lets = outer
+
+    def _foreach(self, node: nodes.Foreach) -> None:
+        env = self.env
+        try:
+            items = self._loop_items(node)
+        except Fault as failure:
+            items = env.absorb(failure, node.variable)
+        element = items.type.element if isinstance(items.type, ListType) else UNTYPED
+        name = node.variable.text
+        env.context.loop_variables.add(name)
+        env.open_frame()
+        env.open_scope(node)
+        env.allocate(reference(name, element))
+        env.declare(node.variable, "variable", items if element is UNTYPED else LoopVariable(element, env.frame.depth))
+        body = self._nested(node, node.body)
+        env.close_scope()
+        self._close_loop(Loop(env.span(node.variable), name, items, env.close_frame(), body))
+
+    def _loop_items(self, node: nodes.Foreach) -> Expr:
+        env = self.env
+        first: Expr | None = None
+        if not node.braced and node.ranges[0].last is None:
+            first = valid(compile_value(env, node.ranges[0].first))
+            if isinstance(first.type, ListType):
+                return first
+        return Const(ListValue(list(constant_numbers(env, node.ranges, first)), INT), INT.listed())
+
+    def _if(self, node: nodes.If) -> None:
+        condition = compile_value(self.env, node.condition)
+        span = self.env.span(node.condition)
+        self._close_loop(Branch(span, condition, True, self._nested(node, node.then)))
+        if node.otherwise:
+            self._close_loop(Branch(span, condition, False, self._nested(node, node.otherwise)))
+
+    def _nested(self, owner: nodes.Node, inner: list[nodes.Statement]) -> list[Statement]:
+        outer = self.body
+        body: list[Statement] = []
+        self.body = body
+        self._loop_depth += 1
+        self.env.open_scope(owner)
+        for node in inner:
+            self.statement(node)
+        self.env.close_scope()
+        self._loop_depth -= 1
+        self.body = outer
+        return body
+
+    def _close_loop(self, statement: Statement) -> None:
+        """In a multiclass, the reference unrolls what it can as the outermost loop ends."""
+        context = self.env.context
+        if context.exact and self.env.multiclass is not None and self._loop_depth == 0:
+            context.early = True
+            try:
+                run_all([statement], self.env.frame, None, Expansion(self.env.unit, True))
+            finally:
+                context.early = False
+        self._emit(statement)
+
+
+def _so_far(multiclass: Multiclass, frame_size: int) -> Multiclass:
+    """A multiclass that uses itself gets the statements above the use."""
+    copy = Multiclass(multiclass.name, multiclass.span, multiclass.unit)
+    copy.parameters = multiclass.parameters
+    copy.defaults = multiclass.defaults
+    copy.body = multiclass.body.copy()
+    copy.frame_size = frame_size
+    copy.instantiates = any_instantiates(copy.body)
+    return copy
+
+
+def shapes_in(body: list[Statement]) -> list[Shape]:
+    """Returns a few shapes of the defs that these statements make."""
+    shapes: list[Shape] = []
+    for statement in body:
+        if isinstance(statement, Def):
+            shapes.append(statement.shape)
+        elif isinstance(statement, Loop | Branch):
+            shapes.extend(shapes_in(statement.body))
+        elif isinstance(statement, Defm) and statement.uses:
+            shapes.extend(shapes_in(statement.uses[0].target.body))
+        if len(shapes) > 4:
+            break
+    return shapes

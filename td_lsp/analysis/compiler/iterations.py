@@ -1,0 +1,94 @@
+"""Compiles `!foreach`, `!filter` and `!foldl`, which declare variables."""
+
+from typing import TYPE_CHECKING
+
+from td_lsp.analysis.compiler import values
+from td_lsp.analysis.expressions.control import Filter, Foldl, Foreach, Iteration, visit
+from td_lsp.analysis.expressions.variables import Slot
+from td_lsp.analysis.faults import fault
+from td_lsp.analysis.frames import INSTANTIATES, VARIES, Const, Expr
+from td_lsp.analysis.types import DAG, INT, UNTYPED, ListType, Type
+from td_lsp.analysis.values import reference
+from td_lsp.base.rules.language import DUPLICATE_DEFINITION, TYPE_MISMATCH
+from td_lsp.syntax import nodes
+
+if TYPE_CHECKING:
+    from td_lsp.analysis.compiler.application import Application
+
+
+def compile_map(use: "Application") -> Expr:
+    use.require_count(3, 3)
+    source = values.valid(use.compile(1))
+    is_filter = use.name == "filter"
+    expected: Type | None = None
+    if isinstance(source.type, ListType):
+        item = source.type.element
+        if isinstance(use.expected, ListType):
+            expected = INT if is_filter else use.expected.element
+        elif use.expected is not None:
+            raise fault(TYPE_MISMATCH, use.span, f"expected value of type '{use.expected}', but got list type")
+    elif source.type is DAG and not is_filter:
+        item = DAG
+        use.require_result(DAG)
+    else:
+        raise use.mismatch(1, f"!{use.name} must have a list{'' if is_filter else ' or dag'} argument")
+    variables, body = _body(use, 0, [item], expected)
+    if is_filter:
+        return _parsed(use, Filter("filter", [source], variables, body, source.type, use.span))
+    if source.type is not DAG and body.type is UNTYPED:
+        raise use.mismatch(2, "could not get type of !foreach result expression")
+    result = DAG if source.type is DAG else body.type.listed()
+    return _parsed(use, Foreach("foreach", [source], variables, body, result, use.span))
+
+
+def compile_foldl(use: "Application") -> Expr:
+    use.require_count(5, 5)
+    start, source = values.all_valid([use.compile(0), use.compile(1)])
+    if start.type is UNTYPED:
+        raise use.mismatch(0, "could not get type of !foldl start")
+    if not isinstance(source.type, ListType):
+        raise use.mismatch(1, f"!foldl list must be a list, but is of type '{source.type}'")
+    variables, body = _body(use, 2, [start.type, source.type.element], None)
+    if body.type is not start.type:
+        message = f"!foldl expression must be of same type as start ({start.type}), but is of type {body.type}"
+        raise use.mismatch(4, message)
+    return _parsed(use, Foldl("foldl", [start, source], variables, body, start.type, use.span))
+
+
+def _body(use: "Application", first: int, types: list[Type], expected: Type | None) -> tuple[list[Slot], Expr]:
+    """Compiles the last operand, with the variables that the operands from `first` on name."""
+    env = use.env
+    count = len(env.bang_variables)
+    variables: list[Slot] = []
+    env.open_scope(use.node.operands[-1])
+    try:
+        for offset, variable_type in enumerate(types):
+            name = use.node.operands[first + offset]
+            if not isinstance(name, nodes.Name):
+                raise use.mismatch(first + offset, f"this argument of !{use.name} must be an identifier")
+            if name.text in env.bang_variables[:count] or (env.shape is not None and env.shape.field(name.text)):
+                raise fault(
+                    DUPLICATE_DEFINITION, env.span(name), f"iteration variable '{name.text}' is already defined"
+                )
+            slot = Slot(variable_type, env.frame.depth, env.allocate(reference(name.text, variable_type)))
+            slot.bound = 1 << count
+            env.declare(name, "variable", slot)
+            env.bang_variables.append(name.text)
+            variables.append(slot)
+        return variables, values.valid(use.compile(use.count - 1, expected))
+    finally:
+        del env.bang_variables[count:]
+        env.close_scope()
+
+
+def _parsed(use: "Application", expr: Iteration) -> Expr:
+    """The reference unrolls a known list as it parses it, which may instantiate classes."""
+    context = use.env.context
+    is_constant = not (expr.flags & VARIES or expr.bound)
+    if context.exact and expr.flags & INSTANTIATES and isinstance(expr.source, Const) and not is_constant:
+        context.early = True
+        try:
+            visit(expr, use.env.frame)
+        finally:
+            context.early = False
+    return expr
