@@ -24,7 +24,7 @@ class Cost:
 
 
 def environment(cache: Path) -> dict[str, str]:
-    return {**os.environ, "PYTHONPATH": str(REPOSITORY), "TD_LSP_CACHE_DIR": str(cache)}
+    return {**os.environ, "PYTHONPATH": str(REPOSITORY), "PYTHONDONTWRITEBYTECODE": "", "TD_LSP_CACHE_DIR": str(cache)}
 
 
 def megabytes_in_use(pid: int) -> float:

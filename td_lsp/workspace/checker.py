@@ -71,7 +71,7 @@ class Checker:
 
     def progress(self) -> tuple[str, float]:
         if not self.is_settled:
-            return "Making records", _SHARE_OF_RUNNING * min(1, self._statements_run / (len(self.outline.pieces) or 1))
+            return "Making records", _SHARE_OF_RUNNING * self.program.progress()
         return "Checking", _SHARE_OF_RUNNING + (1 - _SHARE_OF_RUNNING) * self.agenda.fraction_done()
 
     def diagnostics(self) -> list[Diagnostic]:
@@ -83,11 +83,9 @@ class Checker:
 
     def _start_running(self) -> None:
         self.program.update(self.outline.pieces)
-        self._statements_run = 0
         self.is_settled = False
 
     def _run_statement(self) -> None:
-        self._statements_run += 1
         if self.program.step():
             return
         change = self.program.take_change()

@@ -35,7 +35,9 @@ def _shared_cache():
 
 
 def server_environment(**more):
-    return {**os.environ, "PYTHONPATH": str(REPOSITORY), "TD_LSP_CACHE_DIR": _shared_cache().name, **more}
+    # Without bytecode, each worker would compile the whole package anew.
+    own = {"PYTHONPATH": str(REPOSITORY), "PYTHONDONTWRITEBYTECODE": "", "TD_LSP_CACHE_DIR": _shared_cache().name}
+    return {**os.environ, **own, **more}
 
 
 class Editor:
