@@ -1,5 +1,6 @@
 """Finds the named inputs of a source pattern, and the destinations of its `set`."""
 
+from td_lsp.analysis.instances import is_same_record
 from td_lsp.analysis.record import Record
 from td_lsp.base.diagnostics import Label
 from td_lsp.base.rules.patterns import INCONSISTENT_NAME, INVALID_PATTERN, INVALID_SET
@@ -8,7 +9,7 @@ from td_lsp.isel.patterns.inference import Forest, Inference
 from td_lsp.isel.patterns.inlining import inline_all
 from td_lsp.isel.patterns.places import fault_at, place_of
 from td_lsp.isel.patterns.shapes import void_fault
-from td_lsp.isel.patterns.tree import Node, same_types, subject
+from td_lsp.isel.patterns.tree import Node, Operator, same_types, subject
 
 
 class Bindings:
@@ -69,9 +70,7 @@ class Bindings:
         first = self.inputs.setdefault(name, node)
         if first is node:
             return
-        is_same = first.operator is operator or (
-            operator.sdnode is not None and operator.sdnode is first.operator.sdnode
-        )
+        is_same = _is_same_operator(first.operator, operator)
         if is_same and node.types and first.types:
             self._inference.tie(first, 0, node, 0, self._inference.context.same_name)
         if not is_same or not same_types(first, node):
@@ -97,3 +96,10 @@ class Bindings:
             raise fault_at(INVALID_SET, node, f"set destination must have a name, as in {node.operator.label}:$dst")
         elif self.outputs.setdefault(node.name, node) is not node:
             raise fault_at(INVALID_SET, node, f"cannot set '{node.name}' multiple times")
+
+
+def _is_same_operator(first: Operator, second: Operator) -> bool:
+    """To the reference, all intrinsics with the same effects are one SDNode."""
+    if first.sdnode is not None:
+        return first.sdnode is second.sdnode
+    return first.record is not None and second.record is not None and is_same_record(first.record, second.record)

@@ -8,6 +8,11 @@ from td_lsp.base.rules.patterns import INVALID_PATTERN
 from td_lsp.isel.target.model import Target
 
 
+def is_alive(record: Record) -> bool:
+    """One that `Class<arguments>` made lives while any statement uses it."""
+    return record.unit.alive if record.instance is None else record.instance.users > 0
+
+
 class Conditions:
     """Thousands of patterns have the same predicates, so they share one tuple and one text."""
 
@@ -30,5 +35,5 @@ class Conditions:
 
     def forget_dead(self) -> None:
         for predicates in list(self._known):
-            if not all(predicate.unit.alive for predicate in predicates):
+            if not all(is_alive(predicate) for predicate in predicates):
                 del self._known[predicates]

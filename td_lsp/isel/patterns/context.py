@@ -5,6 +5,7 @@ from td_lsp.analysis.record import Record
 from td_lsp.base.limits import Limits
 from td_lsp.base.releases.patterns import PatternTraits
 from td_lsp.isel.patterns import demands, kinds
+from td_lsp.isel.patterns.conditions import is_alive
 from td_lsp.isel.patterns.demands import Demand
 from td_lsp.isel.patterns.fragments import Fragments
 from td_lsp.isel.patterns.operators import describe_leaf, describe_operand, describe_operator
@@ -90,9 +91,9 @@ class Context:
 
     def forget(self, records: list[Record]) -> None:
         """Also lets go of the dead among the records that `Class<arguments>` made, which no change lists."""
-        dead = [record for record in self._instances if not record.unit.alive]
+        dead = [record for record in self._instances if not is_alive(record)]
         if dead:
-            self._instances = [record for record in self._instances if record.unit.alive]
+            self._instances = [record for record in self._instances if is_alive(record)]
         for record in records + dead:
             self._operators.pop(record, None)
             self._leaves.pop(record, None)

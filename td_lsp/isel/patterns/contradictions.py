@@ -161,7 +161,7 @@ def _lacking(context: Context, node: Node, attempt: Step) -> Diagnostic:
 
 
 def _headline(message: str) -> str:
-    return f"Type contradiction: {message} ({_KEY_WORDS})"
+    return f"Type contradiction: {message}; {_KEY_WORDS}"
 
 
 def _sentence(clause: str) -> str:

@@ -60,6 +60,7 @@ class Demand:
         """The operator that asks."""
         self.position = position
         self.other = other
+        """The second position of a tie or relation. For an input, which sub-operand it is, from 1."""
         self.source = source
         """The record that gives the types, such as a register class."""
         self.span = span

@@ -7,6 +7,7 @@ from td_lsp.analysis.record import Record
 from td_lsp.analysis.values import Dag, ListValue, Value
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.isel.patterns import flags
+from td_lsp.isel.patterns.conditions import is_alive
 from td_lsp.isel.patterns.context import Context
 from td_lsp.isel.patterns.flags import ALL_FLAGS, Flags, Stated
 from td_lsp.isel.patterns.pattern import Checked, SelectionPattern
@@ -51,7 +52,7 @@ class FlagInference:
             self._unset.pop(record, None)
 
     def selecting(self, instruction: Record) -> list[Record]:
-        alive = [record for record in self._selecting.get(instruction, []) if record.unit.alive]
+        alive = [record for record in self._selecting.get(instruction, []) if is_alive(record)]
         if instruction in self._selecting:
             self._selecting[instruction] = alive
         return alive

@@ -123,7 +123,8 @@ class Fragments:
     def _failed(self, record: Record, failure: Fault) -> Fault:
         """A record made by `Class<arguments>` may have no check of its own, so its users report for it."""
         if record not in self._faults:
-            self._faults[record] = Fault(found_in(record, failure.diagnostic), failure.reported)
+            diagnostic = found_in(record, failure.diagnostic) if record.instance is None else failure.diagnostic
+            self._faults[record] = Fault(diagnostic, failure.reported)
         own = self._faults[record]
         return Fault(own.diagnostic, own.reported or record.instance is None)
 

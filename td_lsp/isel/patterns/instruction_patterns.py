@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from td_lsp.analysis.faults import Fault, fault
+from td_lsp.analysis.instances import is_same_record
 from td_lsp.analysis.record import Record
 from td_lsp.analysis.values import Dag, ListValue, Value
 from td_lsp.base.diagnostics import Diagnostic, Label
@@ -143,7 +144,9 @@ def _declaration(operand: Operand) -> Span:
 def _check_class(operand: Operand, node: Node, headline: str) -> None:
     """A leaf repeats the operand's own class, unless it is a type or a ComplexPattern."""
     leaf = node.operator
-    if node.is_leaf and leaf.record is not operand.record and leaf.kind != kinds.VALUE_TYPE and leaf.complex is None:
+    if not node.is_leaf or leaf.record is None or leaf.kind == kinds.VALUE_TYPE or leaf.complex is not None:
+        return
+    if not is_same_record(leaf.record, operand.record):
         message = f"{headline}: it is {operand.record.label} in the operand list, but {leaf.label} in the pattern"
         raise fault_at(OPERAND_MISMATCH, node, message, (Label(_declaration(operand), "declared here"),))
 

@@ -4,6 +4,7 @@ from difflib import get_close_matches
 from typing import Final
 
 from td_lsp.analysis.faults import Fault
+from td_lsp.analysis.reading import read_records
 from td_lsp.base.diagnostics import Diagnostic, Edit, Fix, Label
 from td_lsp.base.rules.patterns import DEAD_NAMED_INPUT, INCONSISTENT_NAME, UNBOUND_NAME
 from td_lsp.base.spans import Span
@@ -77,9 +78,20 @@ def _drop_fixes(node: Node) -> tuple[Fix, ...]:
         return ()
     if node.fragment is not None or node.operator.kind not in _NEEDING_NAMES:
         return (Fix(f"Drop the name ${node.name}", (Edit(suffix, ""),)),)
-    only = node.types[0].only
-    is_cast = node.extent != node.span
-    is_generic = text_of(node.span) != node.operator.word
-    anything = "srcvalue" if only is None or is_cast or is_generic else f"({only.record.name} srcvalue)"
+    cast = _type_name(node) if node.extent == node.span else ""
+    anything = f"({cast} srcvalue)" if cast else "srcvalue"
     edit = Edit(Span(name.anchor, written.start, name.end), anything)
     return (Fix(f"Drop the name ${node.name}, and match any value with {anything}", (edit,)),)
+
+
+def _type_name(leaf: Node) -> str:
+    """Returns how to write the leaf's type so that it holds for every instance of the text, if there is a way."""
+    written, record, only = text_of(leaf.span), leaf.operator.record, leaf.types[0].only
+    if leaf.operator.kind == kinds.VALUE_TYPE:
+        return written
+    if record is None or written != leaf.operator.word:
+        return ""
+    if only is not None:
+        return only.record.name
+    listed_types = read_records(record, "RegTypes") if leaf.operator.kind == kinds.REGISTER_CLASS else []
+    return listed_types[0].name if len(listed_types) == 1 and not listed_types[0].is_anonymous else ""

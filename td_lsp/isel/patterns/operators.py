@@ -11,7 +11,7 @@ from td_lsp.base.rules.patterns import INVALID_PATTERN
 from td_lsp.isel.patterns import demands, kinds
 from td_lsp.isel.patterns.demands import Demand
 from td_lsp.isel.patterns.instruction_patterns import explicit_results
-from td_lsp.isel.patterns.tree import ANY_NUMBER, Operator, Slot
+from td_lsp.isel.patterns.tree import ANY_NUMBER, Node, Operator, Slot
 from td_lsp.isel.patterns.typesets import TypeSet
 from td_lsp.isel.target import properties
 from td_lsp.isel.target.instructions import Operand
@@ -219,16 +219,24 @@ def _instruction(context: Context, record: Record) -> Operator:
         types = context.space.of_type(implicit)
         operator.demands.append(Demand(demands.OUTPUT, types, record, -1 - len(typed), 0, register, record.span))
     del operator.demands[len(operator.results) :]
-    for index in range(explicit, len(operands)):
-        operand = operands[index]
-        whole = _operand(context, demands.INPUT, record, operand, operand.record, index)
-        parts = [_operand(context, demands.INPUT, record, operand, part, index) for part in operand.parts]
-        operator.inputs.append(Slot(operand, whole, parts, defaults[index]))
-    follows_mandatory = False
-    for slot in operator.inputs[::-1]:
-        slot.is_skipped = follows_mandatory and bool(slot.defaults)
-        follows_mandatory = follows_mandatory or not slot.defaults
+    operator.inputs = _slots(context, record, operands[explicit:], defaults[explicit:])
     return operator
+
+
+def _slots(context: Context, owner: Record, operands: list[Operand], defaults: list[list[Node]]) -> list[Slot]:
+    last_mandatory = max([index for index, trees in enumerate(defaults) if not trees], default=-1)
+    slots = []
+    position = 0
+    for index, operand in enumerate(operands):
+        whole = _operand(context, demands.INPUT, owner, operand, operand.record, position)
+        parts = [_operand(context, demands.INPUT, owner, operand, part, position) for part in operand.parts]
+        for number, part in enumerate(parts if len(parts) > 1 else [], 1):
+            part.other = number
+        slot = Slot(operand, whole, parts, defaults[index])
+        slot.is_skipped = bool(slot.defaults) and index < last_mandatory
+        position += 0 if slot.is_skipped else 1
+        slots.append(slot)
+    return slots
 
 
 def _operand(context: Context, kind: int, owner: Record, operand: Operand, source: Record, position: int) -> Demand:

@@ -125,12 +125,16 @@ class _Variation:
         count = 1
         for choice in choices:
             count *= len(choice)
-        if count > self._limit or len(found.trees) > self._limit:
-            raise over_limit(self._span, "This pattern has too many variants", self._limit, "variants")
+        self._hold_to_limit(count)
         for combination in product(*choices):
             children = list(combination)
             if immediate_on_left(node, children) is None:
                 found.add_if_new(node.with_children(children), self._repeated)
+        self._hold_to_limit(len(found.trees))
+
+    def _hold_to_limit(self, count: int) -> None:
+        if count > self._limit:
+            raise over_limit(self._span, "This pattern has too many variants", self._limit, "variants")
 
 
 def _linked_operands(node: Node) -> list[Node]:

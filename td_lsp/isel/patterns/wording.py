@@ -106,7 +106,8 @@ def describe_demand(context: Context, demand: Demand, subject: str) -> str:
     if kind == demands.OUTPUT:
         return f"{owner} produces {types}{_origin(demand.source)}"
     if kind == demands.INPUT:
-        return f"operand {demand.position + 1} of {owner} needs {types}{_origin(demand.source)}"
+        part = f"part {demand.other} of " if demand.other else ""
+        return f"{part}operand {demand.position + 1} of {owner} needs {types}{_origin(demand.source)}"
     if kind == demands.FIXED:
         needed = "a pointer (iPTR)" if types == "iPTR" else types
         return f"{owner} needs {_position(demand, demand.position)} to be {needed}"
