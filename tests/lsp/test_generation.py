@@ -44,7 +44,7 @@ def test_it_refuses_with_the_cause_and_writes_nothing(editor):
 
 @pytest.mark.parametrize("way", ["request", "progress"])
 def test_it_shows_progress_leaves_the_server_answering_and_can_be_cancelled(editor, way):
-    document = editor.show(UNSAVED + "def |Marked;\n")
+    document = editor.show(UNSAVED)
     document.command("td-lsp.generateMatcher", output="first.inc")
     # A builder that is stopped cannot finish before it is cancelled.
     builder = max(editor.workers(), key=lambda worker: worker.create_time())
@@ -53,7 +53,7 @@ def test_it_shows_progress_leaves_the_server_answering_and_can_be_cancelled(edit
     params = {"command": "td-lsp.generateMatcher", "arguments": [{"uri": document.uri, "output": "second.inc"}]}
     reply = editor.start_request(EXECUTE, params, "generate")
     begin = editor.wait_for("$/progress", lambda params: params["value"].get("cancellable"), since)
-    assert "Marked" in document.hover()
+    assert document.quick_fixes() == {}
     if way == "request":
         editor.notify("$/cancelRequest", {"id": "generate"})
     else:

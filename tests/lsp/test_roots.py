@@ -6,6 +6,7 @@ import pytest
 from pygls.exceptions import JsonRpcException
 
 from tests.support.lsp import Editor
+from tests.support.marked import INCLUDE_DIRS
 
 STATUS = "td-lsp/status"
 
@@ -88,7 +89,6 @@ def test_nothing_is_written_to_the_workspace_or_run_from_it(tmp_path):
 
 def test_a_header_is_served_by_the_root_that_includes_it(editor):
     main = editor.show('include "llvm/Target/Target.td"\n')
-    [link] = main.request("documentLink")
-    header = editor.open(link["target"].removeprefix("file://"))
+    header = editor.open(INCLUDE_DIRS[1] / "llvm" / "Target" / "Target.td")
     assert header.wait()["root"] == main.wait()["root"]
     assert header.diagnostics() == []

@@ -39,11 +39,11 @@ let size = 8 in {
 foreach index = 1...3 in def Byte#index : Sized<index>;
 if !gt(Word.size, 2) then { def Chosen : Sized<2>; }
 defm DIVS : Divide<sdiv>;
-let mayLoad = false in
 defm DIVU : Divide<udiv>;
+let mayLoad = false in
 def MIN : Binary<Narrow>;
 def : Pat<(smin Narrow:$left, Narrow:$right), (MIN Narrow:$left, Narrow:$right)>;
-def : Pat<(ctpop (ctlz GPR:$value)), (ADDrr GPR:$value, GPR:$value)>;
+def : Pat<(smax GPR:$value, (XLenVT 3)), (ADDrr GPR:$value, GPR:$value)>;
 """,
 }
 
