@@ -1,0 +1,88 @@
+"""Each source pattern, written out as a DAG, must lead the table to that pattern."""
+
+from itertools import count, product
+
+import pytest
+
+from td_lsp.isel.patterns import kinds
+from td_lsp.isel.selection.dag import printed_type
+from td_lsp.isel.selection.results import Verdict
+from td_lsp.isel.target import properties
+from tests.selection.kite import EXTRAS, built, debugger, select
+
+# Predicates are C++, so these are tried in turn until one satisfies them.
+IMMEDIATES = ("<5>", "<70000>")
+ACCESSES = ("", ", zext from i8", ", anyext from i8")
+
+
+class DagWriter:
+    def __init__(self, immediate, access):
+        self.lines = ["t0: ch,glue = EntryToken"]
+        self._immediate, self._access = immediate, access
+        self._numbers = count(1)
+        self._named = {}
+        self._chain = "t0"
+
+    def write(self, node):
+        if node.name not in self._named or not node.name:
+            self._named[node.name] = self._leaf(node) if node.is_leaf else self._operation(node)
+        return self._named[node.name]
+
+    def _line(self, types, text):
+        identifier = f"t{next(self._numbers)}"
+        self.lines.append(f"{identifier}: {','.join(types)} = {text}")
+        return identifier
+
+    def _leaf(self, node):
+        [type_name] = _types(node)
+        name = node.operator.label
+        if node.kind == kinds.INTEGER:
+            return f"Constant:{type_name}<{node.value}>"
+        if node.kind == kinds.CONDITION_CODE:
+            return f"{name.lower()}:ch"
+        if node.kind == kinds.VALUE_TYPE and not node.name:
+            return f"ValueType:ch:{name}"
+        if node.kind in (kinds.ALL_ONES, kinds.ALL_ZEROS):
+            return self._line([type_name], f"splat_vector Constant:i64<{-(node.kind == kinds.ALL_ONES)}>")
+        if node.kind == kinds.COMPLEX_LEAF and len(self.lines) == 1 and not self._named:
+            return self._line([type_name], f"{node.operator.complex.roots[0].name}<0>")
+        return self._line([type_name, "ch"], f"CopyFromReg t0, Register:{type_name} %{next(self._numbers)}")
+
+    def _operation(self, node):
+        self._named.setdefault("", None)
+        operands = [self.write(child) for child in node.children if child.kind != kinds.INTRINSIC_ID]
+        name = node.operator.intrinsic.name if node.operator.intrinsic else node.operator.sdnode.opcode
+        types, details = _types(node), ""
+        if name.endswith("Constant"):
+            details = self._immediate
+        elif name in ("ISD::LOAD", "ISD::STORE"):
+            details = f"<({name[5:].lower()} (s32)){self._access * (name == 'ISD::LOAD')}>"
+        has_chain = node.operator.properties & properties.HAS_CHAIN
+        operands = [self._chain] * bool(has_chain) + operands
+        identifier = self._line(types + ["ch"] * bool(has_chain), f"{name}{details} {', '.join(operands)}")
+        if has_chain:
+            self._chain = f"{identifier}:{len(types)}"
+        return identifier
+
+
+def _types(node):
+    return [printed_type(types.only.name) for types in node.types]
+
+
+def verdicts_for(pattern, extras):
+    features = "+float,+64bit" if pattern.mode is not None and pattern.mode.name == "Kite64" else "+float"
+    variants = debugger(extras).variants_of([pattern.record])
+    for immediate, access in product(IMMEDIATES, ACCESSES):
+        writer = DagWriter(immediate, access)
+        root = writer.write(pattern.source)
+        selection = select("\n".join(writer.lines), features, extras, node=root, patterns=variants)
+        yield from selection.answers
+
+
+@pytest.mark.parametrize("extras", ["", EXTRAS.replace("(all_of Feature64Bit)", "?")], ids=["example", "extended"])
+def test_each_pattern_is_a_candidate_or_shadowed(extras):
+    patterns = built(extras).patterns.all_patterns()
+    assert len(patterns) > 50
+    for pattern in patterns:
+        reached = (Verdict.CHOSEN, Verdict.CANDIDATE, Verdict.SHADOWED)
+        assert any(answer.verdict in reached for answer in verdicts_for(pattern, extras)), pattern.record.label
