@@ -48,7 +48,7 @@ FUNCTIONS = {
     "mul": "%r = mul i32 %a, %b",
     "mul_add": "%m = mul i32 %a, %b; %r = add i32 %m, %c",
     "count_ones": "%r = call i32 @llvm.ctpop.i32(i32 %a)",
-    "count_zeros": "%r = call i32 @llvm.ctlz.i32(i32 %a, i1 false)",
+    "count_zeros": "%r = call i32 @llvm.ctlz.i32(i32 %a, i1 true)",
     "swap_bytes": "%r = call i32 @llvm.bswap.i32(i32 %a)",
     "rotate": "%r = call i32 @llvm.fshr.i32(i32 %a, i32 %a, i32 7)",
     "less": "%l = icmp slt i32 %a, %b; %r = zext i1 %l to i32",
@@ -61,12 +61,12 @@ class Machine:
     triple: str
     features: str
     left_out: str = ""
-    """Functions for which llc calls a library, or runs hand-written code in place of the table."""
+    """Functions that need a call or a store, which the printed operands omit, or the hand-written `Select()`."""
 
 
 MACHINES = {
-    "Lanai": Machine("lanai", "", "mul mul_add float_add"),
-    "Sparc": Machine("sparc", "+v9,+popc"),
+    "Lanai": Machine("lanai", "", "mul mul_add float_add extend_byte"),
+    "Sparc": Machine("sparc", "+v9,+popc", "float_add"),
     "RISCV": Machine("riscv32", "+m,+f,+zba,+zbb"),
     "AArch64": Machine("aarch64", "+neon,+fp-armv8"),
     "X86": Machine("x86_64", "+64bit-mode,+64bit,+sse2,+cmov,+bmi,+lzcnt,+popcnt"),

@@ -26,4 +26,4 @@ def draw_pattern(snapshot: Snapshot, path: str, offset: int) -> str | None:
         return None
     records = records_at(snapshot.outline, snapshot.program, path, offset)
     patterns = list(islice((each for record in records for each in checker.check(record).patterns), _MOST_DRAWN))
-    return patterns_to_dot(patterns, checker.target) if patterns else None
+    return patterns_to_dot(patterns, checker.context) if patterns else None

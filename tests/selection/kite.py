@@ -24,8 +24,9 @@ def aligned_load : PatFrag<(ops node:$p), (load node:$p), [{
   auto *Load = cast<LoadSDNode>(N);
   return Load->getAlign() >= Load->getMemoryVT().getStoreSize() && Load->isSimple();
 }]>;
+def all_of;
 def HasLuck : Predicate<"Subtarget->feelsLucky()">;
-def HasWide : Predicate<"Subtarget->wide()"> { let AssemblerCondDag = (all_of Feature64Bit); }
+def HasWide : Predicate<"Subtarget->wide()"> { dag AssemblerCondDag = (all_of Feature64Bit); }
 def Opaque : SDNodeXForm<imm, [{ return encode(N); }]>;
 
 class Unary<dag source, DAGOperand kind = GPR> : KiteInst<(outs kind:$rd), (ins kind:$a), "", [(set kind:$rd, source)]>;
@@ -55,18 +56,21 @@ t2: i32,ch = CopyFromReg t0, Register:i32 %2
 """
 
 
-@cache
 def built(extras=EXTRAS):
+    return _load(extras)[0]
+
+
+def debugger(extras=EXTRAS):
+    return _load(extras)[1]
+
+
+@cache
+def _load(extras):
     files = DiskFiles()
     files.set_overlay(MAIN, KITE + extras)
     result = build(PROJECT, files, None)
     assert result.table is not None, [each.message for each in result.diagnostics]
-    return result
-
-
-@cache
-def debugger(extras=EXTRAS):
-    return Debugger(built(extras).table)
+    return result, Debugger(result.table)
 
 
 def select(log, features="", extras=EXTRAS, **questions):

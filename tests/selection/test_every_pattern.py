@@ -44,12 +44,9 @@ class DagWriter:
             return f"ValueType:ch:{name}"
         if node.kind in (kinds.ALL_ONES, kinds.ALL_ZEROS):
             return self._line([type_name], f"splat_vector Constant:i64<{-(node.kind == kinds.ALL_ONES)}>")
-        if node.kind == kinds.COMPLEX_LEAF and len(self.lines) == 1 and not self._named:
-            return self._line([type_name], f"{node.operator.complex.roots[0].name}<0>")
         return self._line([type_name, "ch"], f"CopyFromReg t0, Register:{type_name} %{next(self._numbers)}")
 
     def _operation(self, node):
-        self._named.setdefault("", None)
         operands = [self.write(child) for child in node.children if child.kind != kinds.INTRINSIC_ID]
         name = node.operator.intrinsic.name if node.operator.intrinsic else node.operator.sdnode.opcode
         types, details = _types(node), ""
@@ -59,7 +56,7 @@ class DagWriter:
             details = f"<({name[5:].lower()} (s32)){self._access * (name == 'ISD::LOAD')}>"
         has_chain = node.operator.properties & properties.HAS_CHAIN
         operands = [self._chain] * bool(has_chain) + operands
-        identifier = self._line(types + ["ch"] * bool(has_chain), f"{name}{details} {', '.join(operands)}")
+        identifier = self._line(types + ["ch"] * bool(has_chain), f"{name} exact{details} {', '.join(operands)}")
         if has_chain:
             self._chain = f"{identifier}:{len(types)}"
         return identifier
@@ -70,16 +67,15 @@ def _types(node):
 
 
 def verdicts_for(pattern, extras):
-    features = "+float,+64bit" if pattern.mode is not None and pattern.mode.name == "Kite64" else "+float"
     variants = debugger(extras).variants_of([pattern.record])
     for immediate, access in product(IMMEDIATES, ACCESSES):
         writer = DagWriter(immediate, access)
         root = writer.write(pattern.source)
-        selection = select("\n".join(writer.lines), features, extras, node=root, patterns=variants)
+        selection = select("\n".join(writer.lines), None, extras, node=root, patterns=variants)
         yield from selection.answers
 
 
-@pytest.mark.parametrize("extras", ["", EXTRAS.replace("(all_of Feature64Bit)", "?")], ids=["example", "extended"])
+@pytest.mark.parametrize("extras", ["", EXTRAS], ids=["example", "extended"])
 def test_each_pattern_is_a_candidate_or_shadowed(extras):
     patterns = built(extras).patterns.all_patterns()
     assert len(patterns) > 50

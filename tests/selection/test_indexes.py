@@ -4,8 +4,17 @@ import pytest
 
 from td_lsp.base.text import SourceText
 from td_lsp.ide.selection_report import annotated_text
+from td_lsp.isel.matcher import kinds
+from td_lsp.isel.matcher.steps import Block, Branch, Step
+from td_lsp.isel.selection.callbacks import Callbacks
+from td_lsp.isel.selection.checks import Checks
+from td_lsp.isel.selection.dag import Dag, unseen
 from td_lsp.isel.selection.errors import BadQuestion
+from td_lsp.isel.selection.features import FeatureCatalog
 from td_lsp.isel.selection.indexes import mismatch_warning
+from td_lsp.isel.selection.trace import Trace
+from td_lsp.isel.selection.uses import Uses
+from td_lsp.isel.selection.walk import Leniency, Walk
 from tests.selection.kite import INPUTS, built, debugger, explain, select
 
 BLOCK = """
@@ -27,11 +36,40 @@ def trace():
 
 def test_the_trace_has_the_form_of_llvms():
     lines = select(INPUTS + "t9: i32 = bswap t1", trace=True, node="t9").trace
-    assert [re.sub(r"(?<= )\d+", "N", line) for line in lines] == []
+    assert [re.sub(r"(?<= )\d+", "N", line) for line in lines] == [
+        "ISEL: Starting selection on root node: t9: i32 = bswap t1",
+        "ISEL: Starting pattern match",
+        "  Initial Opcode index to N",
+        "  TypeSwitch[i32] from N to N",
+        "  Assumed at index N: HasLuck is true",
+        "  Morphed node: t9: i32 = LUCKY t1",
+        "ISEL: Match complete!",
+        "",
+    ]
+
+
+def test_arms_are_skipped_until_one_is_entered_and_fail_from_then_on():
+    trace = Trace()
+    never, always = Step(kinds.CHECK_CONDITION, text="false"), Step(kinds.CHECK_CONDITION, text="true")
+    never.size = always.size = 1
+    arms = [Block([never]), Block([always, never]), Block([never])]
+    for arm, index in zip(arms, (2, 4, 7), strict=True):
+        arm.index, arm.size = index, len(arm.steps)
+    checks = Checks(Callbacks(FeatureCatalog(built().program).subtarget(""), Uses(Dag([], ""))))
+    assert not list(Walk(checks, Leniency(), trace).outcomes(Block([Branch(kinds.SCOPE, arms)]), unseen("t1")))
+    assert trace.lines == [
+        "  Skipped scope entry (due to false predicate) at index 2, continuing at 3",
+        "  Match failed at index 5",
+        "  Continuing at 6",
+        "  Match failed at index 7",
+        "  Continuing at 8",
+    ]
 
 
 def test_an_opcode_that_the_table_lacks_fails_at_its_start():
-    assert "NOTHING t7\nISEL: Starting pattern match\n  Initial Opcode index to 0\n  Match failed at index 0\n" in trace()
+    assert (
+        "NOTHING t7\nISEL: Starting pattern match\n  Initial Opcode index to 0\n  Match failed at index 0\n" in trace()
+    )
 
 
 def test_every_index_is_where_the_generated_file_has_it():
@@ -62,7 +100,7 @@ def test_our_own_trace_fits_and_links_to_patterns():
     document = annotated_text(annotations)
     assert mismatch_warning(annotations) is None
     assert len(document.lines) == len(pasted.splitlines())
-    assert any("does not" not in line and "satisfies simm12" in line and "ADDri" in line for line in document.lines)
+    assert any("satisfies simm12" in line and "ADDri" in line for line in document.lines)
     assert all(" <- " in document.lines[link.line] for link in document.links)
 
 

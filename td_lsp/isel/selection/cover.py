@@ -80,8 +80,10 @@ class Cover:
 
     def _select(self, node: Node, is_asked: bool) -> Explanation | None:
         fold = self._folds.get(node)
-        self._trace.started(node)
-        if fate := builtin_fate(node):
+        fate = builtin_fate(node)
+        if not (fate and node.is_inline):
+            self._trace.started(node)
+        if fate:
             if is_assertion(node) and not fold:
                 self._drop_assertion(node)
             return None if node.is_inline else Explanation(node, str(fold) if fold else f"{node.name} {fate}")
