@@ -23,7 +23,9 @@ from td_lsp.compiled import LIBRARY, MANIFEST_NAME, make_manifest, pure_python_r
 
 PACKAGE = Path(__file__).resolve().parent / "td_lsp"
 LAYERS = ("base", "syntax", "analysis", "isel")
-INTERPRETED = ("isel/selection/",)
+NOT_ENGINE = ("isel/selection/",)
+# A package's `__init__` stays source so that `importlib.resources` finds its data, and mypyc can't subclass `str`.
+INTERPRETED = ("__init__.py", "analysis/code_string.py")
 OPTIMISATION = "1"
 KEPT_BUILDS = 12
 
@@ -35,7 +37,7 @@ class BuildFailed(Exception):
 def engine_sources() -> list[str]:
     """Returns the engine's files, relative to the package."""
     found = (path.relative_to(PACKAGE).as_posix() for layer in LAYERS for path in (PACKAGE / layer).rglob("*.py"))
-    return sorted(source for source in found if not source.startswith(INTERPRETED))
+    return sorted(source for source in found if not source.startswith(NOT_ENGINE))
 
 
 def compile_engine(sources: list[str], destination: Path) -> None:
@@ -109,8 +111,7 @@ def _build(sources: list[str], scratch: Path, object_cache: Path) -> Path:
     except BuildFailed as failure:
         raise BuildFailed(f"no C compiler with Python's headers was found ({failure})") from None
 
-    # A package's `__init__` stays source, so that `importlib.resources` finds the package's data.
-    modules = [f"{PACKAGE.name}/{source}" for source in sources if not source.endswith("__init__.py")]
+    modules = [f"{PACKAGE.name}/{source}" for source in sources if not source.endswith(INTERPRETED)]
     with contextlib.chdir(PACKAGE.parent):
         try:
             extensions = mypycify(
