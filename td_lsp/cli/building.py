@@ -10,21 +10,21 @@ from td_lsp.workspace.findings import has_errors
 from td_lsp.workspace.report import Reporter
 
 
-def build_matcher(
-    invocation: Invocation, options: MatcherOptions | None = None, shows_warnings: bool = False
-) -> Build | None:
-    """Prints the errors, and returns None if there are any."""
-    project = invocation.project
+def build_matcher(invocation: Invocation, options: MatcherOptions | None = None) -> Build | None:
+    """Prints the errors, and returns None if there are any.
+
+    Without options the table is only looked at, so fields that it does not need stay unread, and warnings unsaid.
+    """
+    project, is_for_reading = invocation.project, options is None
     try:
         with Progress() as progress:
-            built = build(
-                project, invocation.files, invocation.cache, progress.update, options=options or MatcherOptions()
-            )
+            files, cache = invocation.files, invocation.cache
+            built = build(project, files, cache, progress.update, is_for_reading, options or MatcherOptions())
     except Refusal as refusal:
         raise CommandError(str(refusal)) from refusal
     diagnostics = [*invocation.discovery.problems(), *built.diagnostics]
     findings = Reporter(project.rules, project.include_dirs, keep_errors=True).report(built.outline, diagnostics)
     has_failed = built.has_errors or has_errors(findings)
-    if has_failed or shows_warnings:
+    if has_failed or not is_for_reading:
         print_findings(findings)
     return None if has_failed else built

@@ -53,7 +53,7 @@ class DagWriter:
         if name.endswith("Constant"):
             details = self._immediate
         elif name in ("ISD::LOAD", "ISD::STORE"):
-            details = f"<({name[5:].lower()} (s32)){self._access * (name == 'ISD::LOAD')}>"
+            details = f"<({name[5:].lower()} (s32), align 8){self._access * (name == 'ISD::LOAD')}>"
         has_chain = node.operator.properties & properties.HAS_CHAIN
         operands = [self._chain] * bool(has_chain) + operands
         identifier = self._line(types + ["ch"] * bool(has_chain), f"{name} exact{details} {', '.join(operands)}")
