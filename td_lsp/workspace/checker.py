@@ -48,14 +48,17 @@ class Checker:
 
     def urgency(self) -> Urgency:
         """Returns that of the next step."""
-        return self.agenda.urgency() if self.is_settled else Urgency.EDITED
+        if not self.is_settled:
+            return Urgency.EDITED
+        task = self.agenda.peek()
+        return Urgency.REST if task is None else task[2]
 
     def step(self) -> bool:
         """Does a little work. Returns False if there was none."""
         if not self.is_settled:
             self._run_statement()
-        elif self.agenda:
-            self._check_next()
+        elif task := self.agenda.peek():
+            self._check(*task)
         elif self.selection.whole_checks_left:
             self.selection.check_whole()
         elif self._headers is not None and self._has_headers_to_store:
@@ -108,21 +111,22 @@ class Checker:
         if not self.is_loading:
             old_pieces = {unit.piece for unit in removed}
             edited = [unit for unit in added if unit.piece not in old_pieces]
-            for check in Check:
-                self.agenda.add(edited, check, Urgency.EDITED)
+            self.agenda.add(edited, Check.LANGUAGE, Urgency.EDITED)
+            self.agenda.add(
+                [unit for unit in edited if not self.selection.is_checked(unit)], Check.SELECTION, Urgency.EDITED
+            )
 
-    def _check_next(self) -> None:
-        unit, check = self.agenda.peek()
+    def _check(self, unit: Unit, check: Check, urgency: Urgency) -> None:
         if check is Check.LANGUAGE:
-            if not self._is_trusted(unit):
+            if urgency is not Urgency.REST or not self._is_trusted(unit):
                 self._note(unit, unit.check())
         elif not self.selection.is_checked(unit):
             self.finds += self.selection.check_some(unit)
             return
-        self.agenda.finish()
+        self.agenda.finish(unit, check)
 
     def _is_trusted(self, unit: Unit) -> bool:
-        if self._cache is None or self.agenda.urgency() is not Urgency.REST:
+        if self._cache is None:
             return False
         if self._headers is None:
             self._headers = SoundHeaders(self._project, self._cache, self.program.units)

@@ -24,7 +24,7 @@ def finish(session):
     checker = session.checker
     while True:
         if checker.is_settled and checker.agenda:
-            unit, check = checker.agenda.peek()
+            unit, check, _ = checker.agenda.peek()
             checked[check][unit] = unit.piece.text.partition("<")[0]
         if not checker.step():
             return list(checked[Check.LANGUAGE].values()), list(checked[Check.SELECTION].values())
@@ -64,7 +64,7 @@ def test_a_class_recomputes_its_users_and_theirs_with_the_edited_statement_first
     language, selection = edit(session, CLASSES, "Instruction result>", "Instruction result >")
     assert language[:2] == ["class BinaryPat", "multiclass Divide"]
     assert sorted(name.split()[-3] for name in language[2:]) == ["DIVS", "DIVU", "def"]
-    assert len(selection) == 4
+    assert len(selection) == 3
 
 
 def test_a_register_class_rechecks_every_pattern_but_reruns_only_its_users(session):
