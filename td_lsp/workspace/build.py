@@ -106,8 +106,7 @@ def build(
         known = [*outline.diagnostics, *found, *(each for unit in program.units for each in unit.diagnostics)]
         if selection.has_target and not _any_error(known):
             try:
-                selected = patterns.all_patterns()
-                table = build_table(selected, patterns, target, project.release, options, _TABLE.reporter(progress))
+                table = build_table(patterns.all_patterns(), patterns, options, _TABLE.reporter(progress))
             except Fault as fault:
                 found.append(fault.diagnostic)
         found = language_checks.finish(_FIELDS.reporter(progress)) + found

@@ -53,6 +53,7 @@ class Session:
                 selection.target if has_target else None,
                 selection.patterns if has_target else None,
                 self.findings,
+                lambda: not checker.agenda,
                 self._lasting,
             )
         return self._snapshot

@@ -29,6 +29,8 @@ class Snapshot:
     patterns: PatternChecker | None
     findings: Callable[[], list[Finding]]
     """Returns the diagnostics that have been found so far, as users see them."""
+    is_checked: Callable[[], bool]
+    """Tells whether every record has been checked by now."""
     lasting: dict[Hashable, object]
     """The same for all snapshots of a root. Whoever keeps something here drops it when it is out of date."""
     _remembered: dict[Hashable, object] = field(default_factory=dict)

@@ -13,6 +13,8 @@ class MatcherTraits:
     index_width: int = 7
     largest_named_type: int = 127
     """A value type is written by name up to this enum value, and as a variable-length number above it."""
+    extends_emitted_sign: bool = True
+    """A constant of a result is sign-extended from the width of its type."""
     twos_complement: bool = True
     """Signed numbers are LEB128. Otherwise their sign is the lowest bit."""
     integer_opcode: str = "OPC_EmitIntegerI"
@@ -44,6 +46,6 @@ _21: Final = replace(
 _20: Final = replace(
     _21, predicate_subject="SDNode *Node", predicate_operands="const SmallVectorImpl<SDValue> &Operands"
 )
-_19: Final = replace(_20, largest_named_type=255, wide_coverage_index=False)
+_19: Final = replace(_20, largest_named_type=255, wide_coverage_index=False, extends_emitted_sign=False)
 
 MATCHER: Final = {19: _19, 20: _20, 21: _21, 22: _22}

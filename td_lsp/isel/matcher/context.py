@@ -8,7 +8,6 @@ from td_lsp.isel.matcher.pool import StepPool
 from td_lsp.isel.patterns.checker import PatternChecker
 from td_lsp.isel.patterns.tree import Node
 from td_lsp.isel.target.instructions import Instruction
-from td_lsp.isel.target.model import Target
 from td_lsp.isel.target.value_types import ValueType
 
 
@@ -34,9 +33,10 @@ class InstructionFacts:
 
 
 class Context:
-    def __init__(self, checker: PatternChecker, target: Target) -> None:
+    def __init__(self, checker: PatternChecker) -> None:
         self.checker = checker
-        self.target = target
+        self.target = checker.target
+        self.traits = checker.release.matcher
         self.pool = StepPool()
         self._facts: dict[Instruction, InstructionFacts] = {}
 

@@ -3,19 +3,19 @@
 from collections.abc import Callable
 from typing import Final
 
-from td_lsp.base.releases.profile import Release
+from td_lsp.analysis.faults import Fault, unexpected
 from td_lsp.isel.matcher.context import Context
 from td_lsp.isel.matcher.contraction import contract
 from td_lsp.isel.matcher.factoring import factor
 from td_lsp.isel.matcher.options import MatcherOptions
 from td_lsp.isel.matcher.ordering import in_matcher_order
 from td_lsp.isel.matcher.result_steps import Rewrite
+from td_lsp.isel.matcher.roots import implied_opcodes
 from td_lsp.isel.matcher.source_steps import Match
 from td_lsp.isel.matcher.steps import Block, Step
 from td_lsp.isel.matcher.table import Table
 from td_lsp.isel.patterns.checker import PatternChecker
 from td_lsp.isel.patterns.pattern import SelectionPattern
-from td_lsp.isel.target.model import Target
 
 _DEFAULTS: Final = MatcherOptions()
 _PATTERNS_PER_REPORT: Final = 1_000
@@ -24,8 +24,6 @@ _PATTERNS_PER_REPORT: Final = 1_000
 def build_table(
     patterns: list[SelectionPattern],
     checker: PatternChecker,
-    target: Target,
-    release: Release,
     options: MatcherOptions = _DEFAULTS,
     progress: Callable[[float], None] | None = None,
 ) -> Table:
@@ -33,7 +31,7 @@ def build_table(
 
     `progress` hears the fraction of the patterns that is done, and may raise to cancel.
     """
-    context = Context(checker, target)
+    context = Context(checker)
     alternatives: list[Block] = []
     for position, pattern in enumerate(in_matcher_order(patterns, context)):
         if progress is not None and position % _PATTERNS_PER_REPORT == 0:
@@ -41,14 +39,17 @@ def build_table(
         for steps in pattern_steps(pattern, context):
             alternatives.append(Block(contract(steps, context.pool)))
     root = Block(factor(alternatives) if alternatives else [])
-    return Table(root, target, release.matcher, options)
+    return Table(root, context.target, context.traits, options)
 
 
 def pattern_steps(pattern: SelectionPattern, context: Context) -> list[list[Step]]:
     """Returns a pattern's steps, before any optimisation. A ComplexPattern at the root has a list for each opcode."""
-    match = Match(pattern, context)
-    Rewrite(pattern, match, context).add_steps()
-    root = pattern.source.operator.complex
-    if root is None:
-        return [match.steps]
-    return [[context.pool.check_opcode(context.target.node(node)), *match.steps] for node in root.roots]
+    try:
+        match = Match(pattern, context)
+        Rewrite(pattern, match, context).add_steps()
+    except (Fault, MemoryError):
+        raise
+    except Exception as error:
+        raise Fault(unexpected(pattern.record.span, error)) from error
+    opcodes = implied_opcodes(pattern.source, context)
+    return [[context.pool.check_opcode(node), *match.steps] for node in opcodes] or [match.steps]

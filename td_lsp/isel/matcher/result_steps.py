@@ -8,6 +8,7 @@ from td_lsp.isel.matcher.kinds import Kind
 from td_lsp.isel.matcher.source_steps import Match
 from td_lsp.isel.matcher.steps import CHAIN, GLUE_INPUT, GLUE_OUTPUT, MEMORY_REFERENCES, NOT_VARIADIC, EmitNode
 from td_lsp.isel.patterns import kinds as node_kinds
+from td_lsp.isel.patterns.matchability import is_constant_operand
 from td_lsp.isel.patterns.pattern import SelectionPattern
 from td_lsp.isel.patterns.tree import Node
 from td_lsp.isel.target import properties
@@ -78,7 +79,7 @@ class Rewrite:
     def _matched_value(self, node: Node, values: list[int]) -> None:
         slot = self._match.complex_slots.get(node.name)
         if slot is None:
-            slot = self._match.slots[node.name]
+            slot = self._match.slot_of(node.name)
             word = node.operator.word
             if not node.is_leaf and (word == "imm" or word == "fpimm"):
                 self._steps.append(self._pool.plain(kinds.CONVERT_TO_TARGET, slot))
@@ -90,7 +91,7 @@ class Rewrite:
     def _leaf(self, node: Node) -> None:
         kind, record, target = node.operator.kind, node.operator.record, self._context.target
         if record is None:
-            self._value(kinds.EMIT_INTEGER, type_of(node, 0), node.value, None)
+            self._value(kinds.EMIT_INTEGER, type_of(node, 0), self._constant(node), None)
         elif kind == node_kinds.REGISTER or kind == node_kinds.ZERO_REGISTER:
             self._value(kinds.EMIT_REGISTER, type_of(node, 0), 0, record if kind == node_kinds.REGISTER else None)
         elif kind == node_kinds.UNDEFINED_INPUT:
@@ -100,6 +101,16 @@ class Rewrite:
         else:
             symbol = read_record(record, "RegClass") if kind == node_kinds.REGISTER_OPERAND else record
             self._value(kinds.EMIT_INTEGER, target.types().named("i32"), 0, symbol)
+
+    def _constant(self, node: Node) -> int:
+        width = type_of(node, 0).size
+        if width >= 64 or not self._context.traits.extends_emitted_sign:
+            return node.value
+        if width == 0:
+            # LLVM extends from no bits where the type has no size, as iPTR has none.
+            return 0
+        sign = 1 << (width - 1)
+        return (node.value + sign) % (2 * sign) - sign
 
     def _value(self, kind: Kind, value_type: ValueType, number: int, symbol: Record | None) -> None:
         self._steps.append(self._pool.emit_value(kind, value_type, number, symbol))
@@ -148,7 +159,9 @@ class Rewrite:
                 used += 1
         if instruction.is_variadic:
             for child in children[used:]:
-                self._emit(child, operands)
+                # LLVM only prints a complaint about a leaf that it cannot make, and goes on without it.
+                if child.name or not child.is_leaf or is_constant_operand(child.operator.kind):
+                    self._emit(child, operands)
         return tuple(operands)
 
     def _memory_flags(self, facts: InstructionFacts, is_root: bool) -> int:

@@ -5,15 +5,15 @@ from typing import Final
 from td_lsp.analysis.record import Record
 from td_lsp.isel.matcher import kinds
 from td_lsp.isel.matcher.context import Context, type_of
-from td_lsp.isel.matcher.kinds import Kind
 from td_lsp.isel.matcher.steps import Step
 from td_lsp.isel.patterns import kinds as node_kinds
+from td_lsp.isel.patterns.matchability import is_masking
 from td_lsp.isel.patterns.pattern import SelectionPattern
 from td_lsp.isel.patterns.printing import integer_of
 from td_lsp.isel.patterns.tree import Node, PredicateCall, Scope
 from td_lsp.isel.target import properties
 
-_MASK_CHECKS: Final[dict[str, Kind]] = {"and": kinds.CHECK_AND_MASK, "or": kinds.CHECK_OR_MASK}
+_UNBOUND: Final = 0xFFFF_FFFF
 _ANY_INPUT_GLUE: Final = properties.IN_GLUE | properties.OPT_IN_GLUE
 _NO_SLOTS: Final[tuple[int, ...]] = ()
 
@@ -47,6 +47,10 @@ class Match:
         self.next_slot += 1
         return self.next_slot - 1
 
+    def slot_of(self, name: str) -> int:
+        """LLVM accepts a name that is lost, such as that of a nested fragment, and writes slot -1 for it."""
+        return self.slots.get(name, _UNBOUND)
+
     def _visit(self, node: Node, depth: int) -> None:
         unproven_types = self._type_checks[self._visited]
         self._visited += 1
@@ -58,7 +62,7 @@ class Match:
         elif node.name and not self._bind(node.name):
             return
         if node.is_leaf:
-            self._leaf(node, depth)
+            self._leaf(node)
         elif node.operator.kind == node_kinds.COMPLEX_CALL:
             if self._bind(":".join([node.operator.name] + [child.name for child in node.children])):
                 self._complex_uses.append((node, self.next_slot - 1))
@@ -95,15 +99,13 @@ class Match:
         scope = call.scope
         if scope is None:
             return _NO_SLOTS
-        return tuple([self.slots[_scoped_name(scope, name)] for name in call.predicate.arguments])
+        return tuple([self.slot_of(_scoped_name(scope, name)) for name in call.predicate.arguments])
 
-    def _leaf(self, node: Node, depth: int) -> None:
+    def _leaf(self, node: Node) -> None:
         kind, record = node.operator.kind, node.operator.record
         if kind == node_kinds.INTEGER or kind == node_kinds.INTRINSIC_ID:
-            self._check_root_opcode("imm", node, depth)
             self.steps.append(self._pool.plain(kinds.CHECK_INTEGER, integer_of(node, self._context.target)))
         elif kind == node_kinds.ALL_ONES or kind == node_kinds.ALL_ZEROS:
-            self._check_root_opcode("splat_vector" if type_of(node, 0).is_scalable else "build_vector", node, depth)
             check = kinds.CHECK_ALL_ONES if kind == node_kinds.ALL_ONES else kinds.CHECK_ALL_ZEROS
             self.steps.append(self._pool.plain(check))
         elif kind == node_kinds.COMPLEX_LEAF:
@@ -115,18 +117,15 @@ class Match:
         elif kind == node_kinds.VALUE_TYPE and record is not None and not node.name:
             self.steps.append(self._pool.check_type(kinds.CHECK_VALUE_TYPE, self._context.target.types().of(record), 0))
 
-    def _check_root_opcode(self, name: str, leaf: Node, depth: int) -> None:
-        """A leaf needs no opcode check, but at the root one lets it join the outermost switch."""
-        if depth == 0:
-            self.steps.append(self._pool.check_opcode(self._context.target.node(self._context.builtin(name, leaf))))
-
     def _operator(self, node: Node, depth: int) -> None:
         sdnode = node.operator.sdnode
         assert sdnode is not None, "a source has no other operators"
-        mask_check = _mask_check(node)
-        if mask_check is None or depth == 0:
+        has_mask = is_masking(node)
+        if not has_mask or depth == 0:
             self.steps.append(self._pool.check_opcode(sdnode))
-        if mask_check is not None:
+        if has_mask:
+            # The combiner drops known bits from masks, so they are matched leniently.
+            mask_check = kinds.CHECK_AND_MASK if node.operator.word == "and" else kinds.CHECK_OR_MASK
             self.steps.append(self._pool.plain(mask_check, node.children[1].value))
             self._visit_operand(0, node.children[0], depth)
             return
@@ -171,16 +170,6 @@ class Match:
 
 def _scoped_name(scope: Scope, name: str) -> str:
     return f"pred:{scope.number}:{name}"
-
-
-def _mask_check(node: Node) -> Kind | None:
-    """An `and` or `or` with a constant is matched leniently, since the combiner drops known bits from masks."""
-    kind = _MASK_CHECKS.get(node.operator.word)
-    if kind is None or node.calls or len(node.children) < 2:
-        return None
-    mask = node.children[1]
-    is_single_bit = (mask.value & 0xFFFFFFFF).bit_count() == 1
-    return kind if mask.operator.kind == node_kinds.INTEGER and not mask.calls and not is_single_bit else None
 
 
 def _has_other_inputs(root: Node) -> bool:

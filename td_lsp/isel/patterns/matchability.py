@@ -129,7 +129,7 @@ def check_source(source: Node, reaches_table: bool) -> None:
 def check_result(node: Node) -> None:
     """A named node is taken from the source. All others must be made."""
     kind = node.operator.kind
-    if node.name or _is_constant_operand(kind):
+    if node.name or is_constant_operand(kind):
         return
     if kind >= kinds.FIRST_LEAF:
         message = (
@@ -148,13 +148,13 @@ def check_result(node: Node) -> None:
             raise void_fault(child)
         # Among variadic operands, the reference leaves out a leaf that it can't make.
         is_leaf = child.operator.kind >= kinds.FIRST_LEAF
-        if is_leaf and (child.name or _is_constant_operand(child.operator.kind)):
+        if is_leaf and (child.name or is_constant_operand(child.operator.kind)):
             continue
         if not is_leaf or kind == kinds.TRANSFORM or index < len(input_demands(node)):
             check_result(child)
 
 
-def _is_constant_operand(kind: int) -> bool:
+def is_constant_operand(kind: int) -> bool:
     return kind in (
         kinds.INTEGER,
         kinds.REGISTER,

@@ -1,0 +1,30 @@
+"""The commands that show the matcher."""
+
+from td_lsp.ide.matcher_changes import matcher_changes
+from td_lsp.ide.matcher_preview import preview_matcher
+from td_lsp.ide.opcode_help import explain_opcode
+from td_lsp.lsp.feature import Feature, Need
+from td_lsp.lsp.linked_text import linked_text_result
+from td_lsp.lsp.params import Json
+from td_lsp.lsp.request import Request
+
+
+def _preview(request: Request) -> Json:
+    return linked_text_result(request, preview_matcher(request.snapshot, request.path, request.optional_offset))
+
+
+def _explain(request: Request) -> Json:
+    markdown = explain_opcode(request.required("word", str))
+    return None if markdown is None else {"markdown": markdown}
+
+
+def _changes(request: Request) -> Json:
+    snapshot = request.snapshot
+    return linked_text_result(request, matcher_changes(snapshot, request.progress))
+
+
+FEATURES = (
+    Feature("td-lsp.previewMatcher", _preview),
+    Feature("td-lsp.explainOpcode", _explain, need=Need.TEXT),
+    Feature("td-lsp.matcherChanges", _changes, need=Need.BUILD, title="Comparing matchers"),
+)
