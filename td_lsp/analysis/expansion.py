@@ -158,7 +158,7 @@ class Expansion:
         record = entry.record
         if record is None or entry.source is None:
             assert entry.check is not None
-            context.early = True
+            context.early = entry.check.condition is not None
             try:
                 for problem in run_check(entry.check, entry.frame):
                     self._report(problem, entry.origin)

@@ -75,7 +75,7 @@ def compile_local(env: Environment, node: nodes.Defvar) -> None:
     assert env.scope is not None
     expr = env.portable(compile_value(env, node.value))
     name = node.name.text
-    if name in env.scope.variables and name != "NAME":
+    if name in env.scope.variables:
         raise fault(DUPLICATE_DEFINITION, env.span(node.name), f"local variable of this name already exists: '{name}'")
     if env.shape is not None and env.shape.field(name) is not None:
         raise fault(DUPLICATE_DEFINITION, env.span(node.name), f"field of this name already exists: '{name}'")

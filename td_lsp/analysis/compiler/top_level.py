@@ -148,8 +148,10 @@ class TopLevelCompiler(GeneratorCompiler):
         self._begin_template(created, node, name)
         if node.parents:
             self.instantiate(Span(env.unit.piece, node.start, node.parents[-1].end), name, node.parents, [], True)
+        env.open_scope(node)
         for inner in node.body:
             self.statement(inner)
+        env.close_scope()
         self._end_template(created)
         created.instantiates = any_instantiates(created.body)
         self.body = None

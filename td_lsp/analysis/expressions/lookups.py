@@ -101,20 +101,29 @@ class Instances(Lookup):
             regex = compiled(pattern)
         except RegexError as error:
             return self.illegal([pattern], f"invalid regex '{pattern}': {error}")
-        unit = context.unit()
-        horizon = context.horizon()
-        context.names.read_members(self.wanted.text, unit)
+        context.names.read_members(self.wanted.text, context.unit())
         found = [
             record
             for table in (context.names.records, context.names.anonymous)
             for record in table.values()
-            if record.derives(self.wanted.text)
-            and (record.index < horizon if record.unit is unit else record.unit.position < unit.position)
-            and (context.exact or record.instance is None)
-            and regex.search(record.name)
+            if record.derives(self.wanted.text) and _is_listed(record, context) and regex.search(record.name)
         ]
         found.sort(key=name_key)
         return ListValue(list(found), self.wanted)
+
+
+def _is_listed(record: Record, context: Context) -> bool:
+    unit = context.unit()
+    if record.instance is not None and not context.exact:
+        return False
+    if record.unit is not unit:
+        return record.unit.position < unit.position
+    reader = context.reader
+    if record.instance is None:
+        return record.index < context.horizon()
+    if reader is not None and reader.instance is not None:
+        return record.serial < reader.serial
+    return record.index <= context.horizon()
 
 
 class Instantiation(Expr):
