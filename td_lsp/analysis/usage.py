@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from heapq import heappop, heappush
 
 from td_lsp.analysis.record import Record
+from td_lsp.analysis.shapes import Shape
+from td_lsp.analysis.statements import Branch, Def, Defm, Loop, Statement
 from td_lsp.analysis.templates import Class, Multiclass
 from td_lsp.analysis.unit import Unit
 from td_lsp.base.spans import Span
@@ -68,3 +70,18 @@ def _came_through(record: Record, multiclass: Multiclass) -> bool:
     while origin is not None and origin.target is not multiclass:
         origin = origin.outer
     return origin is not None
+
+
+def shapes_in(body: list[Statement]) -> list[Shape]:
+    """Returns a few shapes of the defs that these statements make."""
+    shapes: list[Shape] = []
+    for statement in body:
+        if isinstance(statement, Def):
+            shapes.append(statement.shape)
+        elif isinstance(statement, Loop | Branch):
+            shapes.extend(shapes_in(statement.body))
+        elif isinstance(statement, Defm) and statement.uses:
+            shapes.extend(shapes_in(statement.uses[0].target.body))
+        if len(shapes) > 4:
+            break
+    return shapes

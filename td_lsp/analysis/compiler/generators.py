@@ -27,6 +27,7 @@ from td_lsp.analysis.statements import (
 )
 from td_lsp.analysis.templates import Multiclass
 from td_lsp.analysis.types import INT, STRING, UNTYPED, ListType
+from td_lsp.analysis.usage import shapes_in
 from td_lsp.analysis.values import UNSET, ListValue, reference
 from td_lsp.base.rules.language import MISPLACED_STATEMENT, TYPE_MISMATCH
 from td_lsp.base.spans import Span
@@ -304,18 +305,3 @@ def _so_far(multiclass: Multiclass, frame_size: int) -> Multiclass:
     copy.frame_size = frame_size
     copy.instantiates = any_instantiates(copy.body)
     return copy
-
-
-def shapes_in(body: list[Statement]) -> list[Shape]:
-    """Returns a few shapes of the defs that these statements make."""
-    shapes: list[Shape] = []
-    for statement in body:
-        if isinstance(statement, Def):
-            shapes.append(statement.shape)
-        elif isinstance(statement, Loop | Branch):
-            shapes.extend(shapes_in(statement.body))
-        elif isinstance(statement, Defm) and statement.uses:
-            shapes.extend(shapes_in(statement.uses[0].target.body))
-        if len(shapes) > 4:
-            break
-    return shapes
