@@ -11,8 +11,8 @@ from td_lsp.isel.patterns.demands import Demand, Step, steps_of
 from td_lsp.isel.patterns.places import diagnostic_at, place_of
 from td_lsp.isel.patterns.relations import relate
 from td_lsp.isel.patterns.tree import Node, subject
-from td_lsp.isel.patterns.typesets import TypeSet
-from td_lsp.isel.patterns.wording import describe_demand, describe_step, describe_types, is_statement
+from td_lsp.isel.patterns.typesets import TypeSet, bit_numbers
+from td_lsp.isel.patterns.wording import describe_demand, describe_rule, describe_types, is_statement, says_it_all
 
 if TYPE_CHECKING:
     from td_lsp.isel.patterns.context import Context
@@ -49,7 +49,7 @@ def explain(context: Context, clash: Clash) -> Diagnostic:
         if own is None or own_types.is_empty:
             return _lacking(context, node, attempt)
         return _collision(context, node, [own, _Fact(attempt, [])], [], "")
-    is_tie = demand.kind < demands.FIRST_RELATION
+    is_tie = _is_tie(demand)
     if own_types.is_empty or other.types[clash.other_result].is_empty:
         return _lacking(context, node if own_types.is_empty else other, attempt)
     first = _fact(context, node.history, clash.result, other.types[clash.other_result] if is_tie else None)
@@ -58,6 +58,8 @@ def explain(context: Context, clash: Clash) -> Diagnostic:
         first = None
     facts = [fact for fact in (first, second) if fact is not None]
     culprit = _culprit(clash, other)
+    if _share_no_mode(own_types, other.types[clash.other_result]):
+        return _collision(context, culprit, facts, [], _modes_apart(context, clash, other))
     if is_tie:
         return _collision(context, culprit, facts, [attempt], "")
     return _collision(context, culprit, facts, [], _unrelated(context, clash, other))
@@ -88,36 +90,56 @@ def _fact(context: Context, history: Step | None, result: int, against: TypeSet 
                 break
             step = colliding[0] if colliding else step
         fact = _Fact(step, list(links))
-        if not demands.SAME_NAME <= step.demand.kind < demands.FIRST_RELATION:
+        if not _is_tie(step.demand):
             break
         links.append(step)
         history, result = step.basis, step.basis_result
     return fact
 
 
-def _collision(context: Context, node: Node, facts: list[_Fact], ties: list[Step], rule: str) -> Diagnostic:
+def _state(context: Context, step: Step) -> str:
+    """Where the step's rule is only part of the reason, adds the rule before it."""
+    rule = describe_rule(context, step)
+    if says_it_all(context, step):
+        return rule
+    earlier = [each for each in steps_of(step.previous, step.result) if not _is_tie(each.demand)]
+    reason = f"{describe_rule(context, earlier[-1])}, and {rule}" if earlier else rule
+    return f"{step.subject} is {describe_types(context, step.types)} (because {reason})"
+
+
+def _is_tie(demand: Demand) -> bool:
+    return demands.SAME_NAME <= demand.kind < demands.FIRST_RELATION
+
+
+def _collision(context: Context, node: Node, facts: list[_Fact], ties: list[Step], headline: str) -> Diagnostic:
+    """Without a headline, the facts are the message, with the first tie that brought them together."""
     facts = sorted(facts, key=lambda fact: not is_statement(fact.step.demand))
-    stated = [describe_step(context, fact.step) for fact in facts]
+    stated = [_state(context, fact.step) for fact in facts]
     links = [*ties, *[link for fact in facts for link in fact.links]]
-    reasons = dict.fromkeys(
-        [
-            describe_demand(context, link.demand, link.subject)
-            for link in links
-            if link.demand.kind in (demands.SAME_AS, demands.SAME_ROOT)
-        ]
-    )
-    if rule:
-        message, notes = rule, tuple([_sentence(each) for each in stated])
-    else:
-        message = ", but ".join(stated)
-        message += "".join([f", and {reason}" for reason in list(reasons)[:1]])
-        notes = tuple([_sentence(reason) for reason in list(reasons)[1:]])
+    telling = [link for link in links if link.demand.kind in (demands.SAME_AS, demands.SAME_ROOT)]
+    notes = list(dict.fromkeys([describe_rule(context, link) for link in telling]))
+    message = headline or ", but ".join(stated) + (f", and {notes.pop(0)}" if notes else "")
     labels = []
     for fact, text in zip(facts, stated, strict=True):
         span = fact.step.demand.span if fact.step.span == place_of(node) else fact.step.span
         if span is not None:
             labels.append(Label(span, text))
-    return diagnostic_at(TYPE_CONTRADICTION, node, _headline(message), tuple(labels), notes)
+        elif headline:
+            notes.append(text)
+    sentences = tuple([f"{note}." for note in notes])
+    return diagnostic_at(TYPE_CONTRADICTION, node, _headline(message), tuple(labels), sentences)
+
+
+def _share_no_mode(first: TypeSet, second: TypeSet) -> bool:
+    if first.is_unknown or second.is_unknown:
+        return False
+    return not any(first.lane(mode) and second.lane(mode) for mode in bit_numbers(first.modes | second.modes))
+
+
+def _modes_apart(context: Context, clash: Clash, other: Node) -> str:
+    first = describe_types(context, clash.node.types[clash.result])
+    second = describe_types(context, other.types[clash.other_result])
+    return f"no HwMode fits both {subject(clash.node)}, which is {first}, and {subject(other)}, which is {second}"
 
 
 def _unrelated(context: Context, clash: Clash, other: Node) -> str:
@@ -152,17 +174,11 @@ def _lacking(context: Context, node: Node, attempt: Step) -> Diagnostic:
     step = emptying[0] if emptying else attempt
     while step.basis is not None and step.basis.types.is_empty:
         step = step.basis
-    rule = describe_demand(context, step.demand, step.subject)
-    if step.fragment is not None:
-        rule += f" in the fragment {step.fragment.label}"
+    rule = describe_rule(context, step)
     before = [each for each in steps_of(step.previous, step.result) if not each.types.is_empty]
-    but = describe_step(context, before[-1]) if before else "no register class of the target has a type that fits"
+    but = _state(context, before[-1]) if before else "no register class of the target has a type that fits"
     return diagnostic_at(TYPE_CONTRADICTION, node, _headline(f"{rule}, but {but}"))
 
 
 def _headline(message: str) -> str:
     return f"Type contradiction: {message}; {_KEY_WORDS}"
-
-
-def _sentence(clause: str) -> str:
-    return f"{clause}."

@@ -25,8 +25,8 @@ _SOURCES: Final = {
 _FAMILIES: Final = {demands.IS_INTEGER: "an integer", demands.IS_FLOAT: "a float", demands.IS_VECTOR: "a vector"}
 _RELATIONS: Final = {
     demands.SAME_AS: "to have the same type as",
-    demands.SMALLER: "to be narrower than, and of the same kind as,",
-    demands.TYPE_SMALLER: "to name a type that is narrower than, and of the same kind as,",
+    demands.SMALLER: "to be narrower than",
+    demands.TYPE_SMALLER: "to name a type that is narrower than",
     demands.ELEMENT_OF: "to be the element type of",
     demands.SUBVECTOR_OF: "to be a shorter vector with the same elements as",
     demands.SAME_COUNT: "to have as many elements as",
@@ -48,7 +48,7 @@ def describe_types(context: Context, types: TypeSet) -> str:
     parts = [
         f"{describe_lane(context.space, mask)} in {mode_name(context, mode)}" for mode, mask in lanes.items() if mask
     ]
-    return ("only " if len(parts) == 1 else "") + " and ".join(parts) if parts else "no type"
+    return " and ".join(parts) + (" alone" if len(parts) == 1 else "") if parts else "no type"
 
 
 def mode_name(context: Context, mode: int) -> str:
@@ -83,15 +83,21 @@ def is_statement(demand: Demand) -> bool:
     return demand.kind in (demands.STATED, demands.CAST, demands.OUTPUT, demands.ARBITRARY)
 
 
+def describe_rule(context: Context, step: Step) -> str:
+    rule = describe_demand(context, step.demand, step.subject)
+    return rule if step.fragment is None else f"{rule} in the fragment {step.fragment.label}"
+
+
+def says_it_all(context: Context, step: Step) -> bool:
+    """Whether the rule alone tells which types were left."""
+    return step.types.is_unknown or step.types.meaning is context.space.expand_overloads(step.demand.types).meaning
+
+
 def describe_step(context: Context, step: Step) -> str:
-    """Says what a step established, starting with what was left where the rule alone does not say so."""
-    demand = step.demand
-    rule = describe_demand(context, demand, step.subject)
-    if step.fragment is not None:
-        rule += f" in the fragment {step.fragment.label}"
-    if step.types.is_unknown or step.types.meaning is context.space.expand_overloads(demand.types).meaning:
+    rule = describe_rule(context, step)
+    if says_it_all(context, step):
         return rule
-    return f"{step.subject} is {describe_types(context, step.types)} (since {rule})"
+    return f"{rule}, which leaves {describe_types(context, step.types)} for {step.subject}"
 
 
 def describe_demand(context: Context, demand: Demand, subject: str) -> str:
