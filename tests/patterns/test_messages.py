@@ -20,7 +20,7 @@ def test_two_operands_that_a_node_ties_together():
     error = only_error("def : Pat<(sub (i32 GPR:$a), (i64 GPR:$b)), (SUBrr $a, $b)>;")
     assert "`$a` is cast to i32" in error.message
     assert "`$b` is cast to i64" in error.message
-    assert "sub needs" in error.message
+    assert "`sub` needs operand 1 to have the same type as operand 2" in error.message
     assert underlined(error) == "GPR:$b"
 
 

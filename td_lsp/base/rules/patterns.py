@@ -12,6 +12,10 @@ _COUNT: Final = _KITE + 'def COUNT : KiteInst<(outs GPR:$rd), (ins GPR:$rs), "co
 _FETCH: Final = 'def FETCH : KiteInst<(outs FPR:$fd), (ins GPR:$p), "fetch", [(set FPR:$fd, (load GPR:$p))]>;'
 _HALF: Final = _KITE + "def half_load : PatFrag<(ops node:$p), (load node:$p)> { "
 _USE_HALF: Final = " }\ndef : Pat<(XLenVT (half_load Address:$a)), (LOAD Address:$a)>;"
+_READS_OPERANDS: Final = (
+    _KITE + "let PredicateCodeUsesOperands = true in\n"
+    "def disjoint : PatFrag<(ops node:$x, node:$y), (or node:$x, node:$y), [{ return areDisjoint(Operands); }]>;\n"
+)
 
 TYPE_CONTRADICTION: Final = Rule(
     "type-contradiction",
@@ -149,6 +153,15 @@ INVALID_PREDICATE: Final = Rule(
     "bitconvert between equal types has no node to test.",
     faulty=_HALF + "let MemoryVT = i16;" + _USE_HALF,
     fixed=_HALF + "let IsLoad = true; let MemoryVT = i16;" + _USE_HALF,
+)
+UNCAPTURED_OPERAND: Final = Rule(
+    "uncaptured-operand",
+    Severity.WARNING,
+    "A predicate reads an operand that the matcher never captures",
+    "With PredicateCodeUsesOperands, an operand that is itself a fragment is lost. llvm-tblgen accepts the pattern "
+    "and writes an invalid slot number into the table.",
+    faulty=_READS_OPERANDS + "def : Pat<(disjoint GPR:$a, (not GPR:$b)), (ANDN $a, $b)>;",
+    fixed=_READS_OPERANDS + "def : Pat<(disjoint GPR:$a, (xor GPR:$b, -1)), (ANDN $a, $b)>;",
 )
 INVALID_SET: Final = Rule(
     "invalid-set",

@@ -41,7 +41,7 @@ class _Fact:
 
 def explain(context: Context, clash: Clash) -> Diagnostic:
     node, other, demand = clash.node, clash.other, clash.demand
-    attempt = Step(demand, subject(node), place_of(node), clash.result, demand.types)
+    attempt = Step(demand, subject(node), place_of(node), clash.result, context.space.unknown)
     own_types = node.types[clash.result]
     if other is None:
         is_plain = demand.kind < demands.SAME_NAME
@@ -117,8 +117,9 @@ def _collision(context: Context, node: Node, facts: list[_Fact], ties: list[Step
     stated = [_state(context, fact.step) for fact in facts]
     links = [*ties, *[link for fact in facts for link in fact.links]]
     telling = [link for link in links if link.demand.kind in (demands.SAME_AS, demands.SAME_ROOT)]
-    notes = list(dict.fromkeys([describe_rule(context, link) for link in telling]))
-    message = headline or ", but ".join(stated) + (f", and {notes.pop(0)}" if notes else "")
+    notes = list(dict.fromkeys([describe_rule(context, link) for link in _joined(telling)]))
+    message = headline or _contrast(facts, stated) + (f", and {notes.pop(0)}" if notes else "")
+    notes += _legality_notes(context, facts)
     labels = []
     for fact, text in zip(facts, stated, strict=True):
         span = fact.step.demand.span if fact.step.span == place_of(node) else fact.step.span
@@ -128,6 +129,38 @@ def _collision(context: Context, node: Node, facts: list[_Fact], ties: list[Step
             notes.append(text)
     sentences = tuple([f"{note}." for note in notes])
     return diagnostic_at(TYPE_CONTRADICTION, node, _headline(message), tuple(labels), sentences)
+
+
+def _contrast(facts: list[_Fact], stated: list[str]) -> str:
+    if len(facts) < 2:
+        return "".join(stated)
+    first, second = facts[0].step, facts[1].step
+    if first.subject != second.subject or not stated[1].startswith(second.subject):
+        return f"{stated[0]}, but {stated[1]}"
+    pronoun = "it" if first.span == second.span else "at its other use it"
+    return f"{stated[0]}, but {pronoun}{stated[1].removeprefix(second.subject)}"
+
+
+def _joined(ties: list[Step]) -> list[Step]:
+    """Two operands that are each tied to the result are, more simply, tied to each other."""
+    if len(ties) != 2 or ties[0].demand.owner is None or ties[0].demand.owner is not ties[1].demand.owner:
+        return ties
+    first, second = ties[0].demand, ties[1].demand
+    ends = sorted({first.position, first.other} ^ {second.position, second.other})
+    if len(ends) != 2:
+        return ties
+    direct = Demand(first.kind, first.types, first.owner, ends[0], ends[1])
+    step = Step(direct, ties[0].subject, ties[0].span, ties[0].result, ties[0].types)
+    step.fragment = ties[0].fragment
+    return [step]
+
+
+def _legality_notes(context: Context, facts: list[_Fact]) -> list[str]:
+    """Says so where one side was assumed to be legal, and the other is not."""
+    if not any(fact.step.demand.kind >= demands.FIRST_RELATION for fact in facts):
+        return []
+    illegal = [fact.step.types for fact in facts if fact.step.types.anywhere & ~context.harmless_types]
+    return [f"No register class holds {describe_types(context, types)}, so it is not legal" for types in illegal[:1]]
 
 
 def _share_no_mode(first: TypeSet, second: TypeSet) -> bool:
@@ -157,9 +190,13 @@ def _unrelated(context: Context, clash: Clash, other: Node) -> str:
     if demand.kind in (demands.SMALLER, demands.TYPE_SMALLER) and not first.is_unknown and not second.is_unknown:
         if not relate(context.space, demand.kind, first, second):
             message += ". Incompatible types: both must be integers, or both floats"
-        elif bool(first.anywhere & vectors) != bool(second.anywhere & vectors):
+        elif _kinds(first, vectors).isdisjoint(_kinds(second, vectors)):
             message += ". Both must be vectors, or both scalars"
     return message
+
+
+def _kinds(types: TypeSet, vectors: int) -> set[bool]:
+    return {vectors >> number & 1 == 1 for number in bit_numbers(types.anywhere)}
 
 
 def _candidates(context: Context, types: TypeSet) -> str:

@@ -7,7 +7,6 @@ from td_lsp.analysis.record import Record
 from td_lsp.analysis.values import Dag, ListValue, Value
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.isel.patterns import flags
-from td_lsp.isel.patterns.conditions import is_alive
 from td_lsp.isel.patterns.context import Context
 from td_lsp.isel.patterns.flags import ALL_FLAGS, Flags, Stated
 from td_lsp.isel.patterns.pattern import Checked, SelectionPattern
@@ -23,8 +22,9 @@ class FlagInference:
         self._check = check
         self._stated: dict[Record, Stated] = {}
         self._flags: dict[Record, Flags] = {}
-        self._selecting: dict[Record, list[Record]] = {}
-        """The Pats that name each instruction in their result. It may still list dead ones."""
+        self._selecting: dict[Record, dict[Record, None]] = {}
+        """The Pats that name each instruction in their result."""
+        self._selected: dict[Record, list[Record]] = {}
         self._waiting: dict[Record, Checked] = {}
         self._unset: dict[Record, None] = {}
 
@@ -33,8 +33,9 @@ class FlagInference:
         patterns = _fitting(checked)
         if not record.derives("Instruction"):
             named = flags.instructions_in(patterns[0].result, []) if patterns else []
-            for instruction in dict.fromkeys(_named_in_result(record) if checked.is_faulty else named):
-                self._selecting.setdefault(instruction, []).append(record)
+            self._selected[record] = _named_in_result(record) if checked.is_faulty else named
+            for instruction in self._selected[record]:
+                self._selecting.setdefault(instruction, {})[record] = None
                 self._flags.pop(instruction, None)
         elif not (patterns or checked.is_faulty or self._context.guesses_flags or self._states_all(record)):
             self._unset[record] = None
@@ -46,16 +47,15 @@ class FlagInference:
     def forget(self, records: list[Record]) -> None:
         self._flags.clear()
         for record in records:
+            for instruction in self._selected.pop(record, []):
+                self._selecting.get(instruction, {}).pop(record, None)
             self._stated.pop(record, None)
             self._selecting.pop(record, None)
             self._waiting.pop(record, None)
             self._unset.pop(record, None)
 
     def selecting(self, instruction: Record) -> list[Record]:
-        alive = [record for record in self._selecting.get(instruction, []) if is_alive(record)]
-        if instruction in self._selecting:
-            self._selecting[instruction] = alive
-        return alive
+        return list(self._selecting.get(instruction, {}))
 
     def stated(self, instruction: Record) -> Stated:
         stated = self._stated.get(instruction)

@@ -16,7 +16,7 @@ from td_lsp.isel.patterns.binding import Bindings
 from td_lsp.isel.patterns.inference import Inference, Unexplained
 from td_lsp.isel.patterns.names import listed, rename_fixes, suggestions
 from td_lsp.isel.patterns.parsing import Parser, mentions_null_frag
-from td_lsp.isel.patterns.places import fault_at, with_name
+from td_lsp.isel.patterns.places import fault_at, place_of, with_name
 from td_lsp.isel.patterns.tree import Node, Operator
 from td_lsp.isel.target.instructions import Instruction, Operand
 
@@ -86,7 +86,7 @@ class OwnPattern:
             operand = node.clone()
             operand.calls = ()
             operands.append(with_explicit_transform(self._inference.context, operand))
-        result = Node(operator, operands, self.outputs[0].span if self.outputs else self.top.span, None)
+        result = Node(operator, operands, place_of(self.outputs[0]) if self.outputs else self.top.span, None)
         for index, output in enumerate(self.outputs):
             if index >= len(result.types):
                 message = f"${output.name} is set, but it is no result of '{operator.label}': list it in (outs ...)"

@@ -3,11 +3,12 @@
 from typing import Final
 
 from td_lsp.base.diagnostics import Diagnostic, Edit, Fix
-from td_lsp.base.rules.patterns import IMMEDIATE_ON_LEFT, INVALID_COMPLEX_PATTERN, MISPLACED_NODE
+from td_lsp.base.rules.patterns import IMMEDIATE_ON_LEFT, INVALID_COMPLEX_PATTERN, MISPLACED_NODE, UNCAPTURED_OPERAND
 from td_lsp.isel.patterns import kinds
 from td_lsp.isel.patterns.places import diagnostic_at, fault_at, text_of, whole_of
+from td_lsp.isel.patterns.predicates import Predicate
 from td_lsp.isel.patterns.shapes import input_demands, void_fault
-from td_lsp.isel.patterns.tree import Node, subject
+from td_lsp.isel.patterns.tree import Node, Scope, subject
 
 _UNMATCHABLE: Final = {
     kinds.OPERAND: "is an Operand, which describes a machine operand but matches nothing. Match imm or an ImmLeaf",
@@ -24,7 +25,7 @@ class Walk:
         self.nodes: list[Node] = []
         self.tested: list[Node] = []
         """Those that it looks into. At a name that it has seen, it only compares."""
-        self._names: set[str] = set()
+        self.names: set[str] = set()
         self._visit(source)
 
     def _visit(self, node: Node) -> None:
@@ -41,14 +42,18 @@ class Walk:
             self._visit(child)
 
     def _is_repeat(self, node: Node) -> bool:
-        is_repeat = node.name in self._names
+        is_repeat = node.name in self.names
         if node.name:
-            self._names.add(node.name)
+            self.names.add(node.name)
         for alias in node.aliases:
-            name = f"{alias.scope.number}:{alias.name}"
-            is_repeat = is_repeat or name in self._names
-            self._names.add(name)
+            name = _alias_key(alias.scope, alias.name)
+            is_repeat = is_repeat or name in self.names
+            self.names.add(name)
         return is_repeat
+
+
+def _alias_key(scope: Scope, name: str) -> str:
+    return f"{scope.number}:{name}"
 
 
 def is_masking(node: Node) -> bool:
@@ -105,7 +110,7 @@ def _swap_fixes(node: Node, immediate: Node) -> tuple[Fix, ...]:
     return (Fix(title, (Edit(left, text_of(right)), Edit(right, text_of(left)))),)
 
 
-def check_source(source: Node, reaches_table: bool) -> None:
+def check_root(source: Node) -> None:
     root = source.operator.complex
     if root is not None and not root.roots:
         message = (
@@ -113,7 +118,13 @@ def check_source(source: Node, reaches_table: bool) -> None:
             f"give '{root.record.label}' root nodes, such as [add, or]"
         )
         raise fault_at(INVALID_COMPLEX_PATTERN, source, message)
-    for node in Walk(source).tested if reaches_table else []:
+
+
+def check_source(source: Node) -> list[Diagnostic]:
+    """Raises an error, and returns warnings."""
+    walk = Walk(source)
+    warnings = []
+    for node in walk.tested:
         kind, label = node.operator.kind, node.operator.label
         if kind == kinds.COMPLEX_LEAF and not node.name:
             message = f"We expect complex pattern uses to have names, as in {label}:$name"
@@ -124,6 +135,21 @@ def check_source(source: Node, reaches_table: bool) -> None:
             raise fault_at(MISPLACED_NODE, node, f"Cannot use '{label}' in an input pattern: it belongs in the result")
         for call in node.calls:
             call.predicate.check()
+            if call.scope is not None:
+                warnings += _uncaptured(node, call.predicate, call.scope, walk)
+    return warnings
+
+
+def _uncaptured(node: Node, predicate: Predicate, scope: Scope, walk: Walk) -> list[Diagnostic]:
+    """The reference loses the predicate's name for an operand when it inlines that operand, and says nothing."""
+    lost = [name for name in predicate.arguments if _alias_key(scope, name) not in walk.names]
+    if not lost:
+        return []
+    message = (
+        f"The predicate of '{predicate.record.label}' reads its operands, but the matcher does not capture "
+        f"${lost[0]}, so the table will be invalid. Write that operand out instead of using a fragment for it"
+    )
+    return [diagnostic_at(UNCAPTURED_OPERAND, node, message)]
 
 
 def check_result(node: Node) -> None:

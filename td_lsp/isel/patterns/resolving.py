@@ -11,7 +11,7 @@ from td_lsp.isel.patterns.context import Context
 from td_lsp.isel.patterns.inference import Forest, Inference
 from td_lsp.isel.patterns.inlining import inline_all
 from td_lsp.isel.patterns.instruction_patterns import OwnPattern, own_pattern, with_explicit_transform
-from td_lsp.isel.patterns.matchability import check_result, check_source, misplaced_immediate
+from td_lsp.isel.patterns.matchability import check_result, check_root, check_source, misplaced_immediate
 from td_lsp.isel.patterns.modes import misfit
 from td_lsp.isel.patterns.names import name_problems
 from td_lsp.isel.patterns.open_types import open_type_fault
@@ -160,10 +160,11 @@ class Resolution:
             unfit = misfit(pattern)
             dropped = dropped or unfit
             if not problems:
-                check_source(source, unfit is None)
+                check_root(source)
                 pattern.variants = variants_of(source, self._context.limits.variants)
                 pattern.fits = unfit is None
                 if pattern.fits:
+                    checked.diagnostics.extend(check_source(source))
                     check_result(result)
                     check_testable(self._context, pattern)
                 checked.patterns.append(pattern)

@@ -116,16 +116,16 @@ def describe_demand(context: Context, demand: Demand, subject: str) -> str:
         return f"{part}operand {demand.position + 1} of {owner} needs {types}{_origin(demand.source)}"
     if kind == demands.FIXED:
         needed = "a pointer (iPTR)" if types == "iPTR" else types
-        return f"{owner} needs {_position(demand, demand.position)} to be {needed}"
+        return f"`{owner}` needs {_position(demand, demand.position)} to be {needed}"
     if kind == demands.HAS_ELEMENT:
-        return f"{owner} needs {_position(demand, demand.position)} to be a vector of {types}"
+        return f"`{owner}` needs {_position(demand, demand.position)} to be a vector of {types}"
     if kind in _FAMILIES:
         if demand.owner is None:
             return f"the constant {subject} is an integer"
-        return f"{owner} needs {_position(demand, demand.position)} to be {_FAMILIES[kind]}"
+        return f"`{owner}` needs {_position(demand, demand.position)} to be {_FAMILIES[kind]}"
     if kind in _RELATIONS:
         return (
-            f"{owner} needs {_position(demand, demand.position)} {_RELATIONS[kind]} {_position(demand, demand.other)}"
+            f"`{owner}` needs {_position(demand, demand.position)} {_RELATIONS[kind]} {_position(demand, demand.other)}"
         )
     return {
         demands.SAME_NAME: f"every {subject} has the same type",
