@@ -17,11 +17,24 @@ def test_a_cast_against_an_operand():
 
 
 def test_two_operands_that_a_node_ties_together():
-    error = only_error("def : Pat<(sub (i32 GPR:$a), (i64 GPR:$b)), (SUBrr $a, $b)>;")
-    assert "`$a` is cast to i32" in error.message
-    assert "`$b` is cast to i64" in error.message
+    error = only_error("def : Pat<(sub (i32 GPR:$a), FPR:$b), (SUBrr $a, $b)>;")
+    assert "`$a` is cast to i32, but `$b` is f32" in error.message
     assert "`sub` needs operand 1 to have the same type as operand 2" in error.message
-    assert underlined(error) == "GPR:$b"
+    assert underlined(error) == "FPR:$b"
+
+
+def test_operands_that_fit_different_hw_modes():
+    error = only_error("def : Pat<(sub (i32 GPR:$a), (i64 GPR:$b)), (SUBrr $a, $b)>;")
+    assert "no HwMode fits both `$a`, which is i32 in the default HwMode alone, and `$b`" in error.message
+
+
+def test_a_cast_against_the_class_of_the_same_operand():
+    assert "`$a` is cast to i16, but it is f32" in only_error("def : Pat<(fsub (i16 FPR:$a), 1), (RET)>;").message
+
+
+def test_a_type_that_is_not_legal_is_called_so():
+    error = only_error("def : Pat<(i16 (sub 1, 2)), (RET)>;")
+    assert "No register class holds i16, so it is not legal." in error.notes
 
 
 def test_the_source_against_the_result():

@@ -44,25 +44,24 @@ def explain(context: Context, clash: Clash) -> Diagnostic:
     attempt = Step(demand, subject(node), place_of(node), clash.result, context.space.unknown)
     own_types = node.types[clash.result]
     if other is None:
-        is_plain = demand.kind < demands.SAME_NAME
-        own = _fact(context, node.history, clash.result, demand.types if is_plain else None)
+        own = _fact(context, node.history, clash.result, demand.types if demand.kind < demands.SAME_NAME else None)
         if own is None or own_types.is_empty:
             return _lacking(context, node, attempt)
         return _collision(context, node, [own, _Fact(attempt, [])], [], "")
-    is_tie = _is_tie(demand)
-    if own_types.is_empty or other.types[clash.other_result].is_empty:
+    other_types = other.types[clash.other_result]
+    if own_types.is_empty or other_types.is_empty:
         return _lacking(context, node if own_types.is_empty else other, attempt)
-    first = _fact(context, node.history, clash.result, other.types[clash.other_result] if is_tie else None)
-    second = _fact(context, other.history, clash.other_result, own_types if is_tie else None)
-    if demand.kind == demands.TYPE_SMALLER and node.operator.stated is not None:
-        first = None
-    facts = [fact for fact in (first, second) if fact is not None]
+    is_apart = _share_no_mode(own_types, other_types)
+    is_direct = _is_tie(demand) and not is_apart
+    first = _fact(context, node.history, clash.result, other_types if is_direct else None)
+    second = _fact(context, other.history, clash.other_result, own_types if is_direct else None)
+    facts = [fact for fact in (None if demand.kind == demands.TYPE_SMALLER else first, second) if fact is not None]
     culprit = _culprit(clash, other)
-    if _share_no_mode(own_types, other.types[clash.other_result]):
-        return _collision(context, culprit, facts, [], _modes_apart(context, clash, other))
-    if is_tie:
+    if is_direct:
         return _collision(context, culprit, facts, [attempt], "")
-    return _collision(context, culprit, facts, [], _unrelated(context, clash, other))
+    return _collision(
+        context, culprit, facts, [], _apart(context, facts) if is_apart else _unrelated(context, clash, other)
+    )
 
 
 def _culprit(clash: Clash, other: Node) -> Node:
@@ -169,10 +168,9 @@ def _share_no_mode(first: TypeSet, second: TypeSet) -> bool:
     return not any(first.lane(mode) and second.lane(mode) for mode in bit_numbers(first.modes | second.modes))
 
 
-def _modes_apart(context: Context, clash: Clash, other: Node) -> str:
-    first = describe_types(context, clash.node.types[clash.result])
-    second = describe_types(context, other.types[clash.other_result])
-    return f"no HwMode fits both {subject(clash.node)}, which is {first}, and {subject(other)}, which is {second}"
+def _apart(context: Context, facts: list[_Fact]) -> str:
+    sides = [f"{fact.step.subject}, which is {describe_types(context, fact.step.types)}" for fact in facts]
+    return f"no HwMode fits both {', and '.join(sides)}"
 
 
 def _unrelated(context: Context, clash: Clash, other: Node) -> str:
