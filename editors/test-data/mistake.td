@@ -1,3 +1,3 @@
-// The editor tests put this at the top of the example's KitePatterns.td.
+// The result misspells a name.
 def : Pat<(smin GPR:$left, GPR:$right), (SUBrr GPR:$left, GPR:$rihgt)>;
 

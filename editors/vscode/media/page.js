@@ -18,3 +18,7 @@ for (const section of document.querySelectorAll("section[data-node]")) {
     section.querySelector("a")?.click();
   });
 }
+
+// The first section is about the node that failed, or the root.
+const first = document.querySelector("section[data-node]");
+document.getElementById(first?.dataset.node)?.scrollIntoView({ block: "nearest", inline: "center" });

@@ -28,8 +28,7 @@ const LINKED_LOG: ViewKind = { title: "Linked Log", language: "selection-dag", f
 const CHOSEN_ROOTS = "chosenRoots";
 
 export const COMMANDS: Record<string, Command> = {
-  previewMatcher: ({ ask, sources, views }, place = sources.cursor()) =>
-    views.show(MATCHER, place, (at) => ask("previewMatcher", at)),
+  previewMatcher,
   previewFileMatcher: ({ ask, sources, views }) =>
     views.show(MATCHER, sources.file(), (at) => ask("previewMatcher", at)),
   matcherChanges: ({ ask, sources, views }, place = sources.file()) =>
@@ -50,6 +49,15 @@ export const COMMANDS: Record<string, Command> = {
 export async function restoreRoots({ ask, memory }: Tools): Promise<void> {
   const chosen = memory.get<Record<string, string>>(CHOSEN_ROOTS, {});
   await Promise.allSettled(Object.entries(chosen).map(([uri, root]) => ask("chooseRoot", { uri, root })));
+}
+
+/** Where the cursor is on no pattern, the file is previewed. */
+async function previewMatcher({ ask, sources, views }: Tools, place = sources.cursor()): Promise<void> {
+  const load = (at: Place) => ask("previewMatcher", at);
+  const report = await views.show(MATCHER, place, load);
+  if (report.links.length === 0) {
+    await views.show(MATCHER, { uri: place.uri }, load);
+  }
 }
 
 async function generateMatcher({ ask, sources, memory }: Tools, place = sources.file()): Promise<void> {
@@ -103,8 +111,8 @@ async function explainSelection({ ask, panel }: Tools, question: LogQuestion): P
   panel.show("Selection", explanationPage(explanation, await svgOf(explanation)));
 }
 
-function whyNotPattern({ ask, views }: Tools, question: LogQuestion): Promise<void> {
-  return views.show(VERDICT, question, () => askWithProgress(ask, "Trying the pattern", "whyNotPattern", question));
+async function whyNotPattern({ ask, views }: Tools, question: LogQuestion): Promise<void> {
+  await views.show(VERDICT, question, () => askWithProgress(ask, "Trying the pattern", "whyNotPattern", question));
 }
 
 async function annotateLog({ ask, views }: Tools, question: LogQuestion): Promise<void> {

@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import { isSource } from "./sources";
+import { VIEW_SCHEME } from "./views";
 
 /** Takes the selected text or the open log, and otherwise asks. Undefined if the user backs out. */
 export async function chooseLog(): Promise<string | undefined> {
@@ -9,10 +10,10 @@ export async function chooseLog(): Promise<string | undefined> {
   if (editor && !editor.selection.isEmpty && !isSource(editor.document)) {
     return editor.document.getText(editor.selection);
   }
-  if (editor?.document.languageId === "selection-dag") {
+  if (editor && isLog(editor.document)) {
     return editor.document.getText();
   }
-  const openLogs = vscode.workspace.textDocuments.filter((document) => document.languageId === "selection-dag");
+  const openLogs = vscode.workspace.textDocuments.filter(isLog);
   const choice = await vscode.window.showQuickPick(
     [
       ...openLogs.map((document) => ({
@@ -25,6 +26,10 @@ export async function chooseLog(): Promise<string | undefined> {
     { placeHolder: "Where is the “Cannot select” message or the -debug-only=isel log?" },
   );
   return choice?.read();
+}
+
+function isLog(document: vscode.TextDocument): boolean {
+  return document.languageId === "selection-dag" && document.uri.scheme !== VIEW_SCHEME;
 }
 
 async function readLogFile(): Promise<string | undefined> {

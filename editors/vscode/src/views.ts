@@ -8,7 +8,7 @@ import { trackPosition } from "./tracking";
 
 export const VIEW_SCHEME = "tablegen-view";
 const PAUSE_MILLISECONDS = 250;
-const SOURCE_MENTION = /[^\s(]+\.td:\d+/;
+const SOURCE_MENTION = /[^\s([]+\.td:\d+|\bSrc(?=:)/;
 
 export interface ViewKind {
   title: string;
@@ -24,8 +24,8 @@ interface View {
   place: Place;
   load: Load;
   report: Report;
-  /** Counts the loads, so that a slow answer can't replace a newer one. */
-  loads: number;
+  /** The count of edits when it last asked. An answer to an earlier question is dropped. */
+  edits: number;
 }
 
 export class Views
@@ -34,6 +34,7 @@ export class Views
   private readonly views = new Map<string, View>();
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   readonly onDidChange = this.changed.event;
+  private edits = 0;
   private pause: NodeJS.Timeout | undefined;
 
   register(): vscode.Disposable {
@@ -43,18 +44,19 @@ export class Views
       vscode.languages.registerDocumentLinkProvider(selector, this),
       vscode.languages.registerDefinitionProvider(selector, this),
       vscode.workspace.onDidChangeTextDocument((event) => this.follow(event)),
-      vscode.workspace.onDidSaveTextDocument((document) => isSource(document) && this.refreshSoon()),
+      vscode.workspace.onDidSaveTextDocument((document) => isSource(document) && this.noteEdit()),
       vscode.window.onDidChangeVisibleTextEditors(() => this.refreshSoon()),
       { dispose: () => clearTimeout(this.pause) },
     );
   }
 
   /** Each source has one view of a kind, which is reused. */
-  async show(kind: ViewKind, place: Place, load: Load): Promise<void> {
+  async show(kind: ViewKind, place: Place, load: Load): Promise<Report> {
+    const edits = this.edits;
     const report = await load(place);
     const name = path.posix.basename(vscode.Uri.parse(place.uri).path);
     const uri = vscode.Uri.from({ scheme: VIEW_SCHEME, path: `/${kind.title} (${name})`, query: place.uri });
-    this.views.set(uri.toString(), { uri, kind, place, load, report, loads: 0 });
+    this.views.set(uri.toString(), { uri, kind, place, load, report, edits });
     this.changed.fire(uri);
     const document = await vscode.languages.setTextDocumentLanguage(
       await vscode.workspace.openTextDocument(uri),
@@ -62,6 +64,8 @@ export class Views
     );
     const viewColumn = this.editorOf(uri)?.viewColumn ?? vscode.ViewColumn.Beside;
     await vscode.window.showTextDocument(document, { viewColumn, preserveFocus: true, preview: false });
+    this.refreshSoon();
+    return report;
   }
 
   sourceOf(document: vscode.TextDocument): Place | undefined {
@@ -111,6 +115,11 @@ export class Views
         view.place = { ...view.place, position: contentChanges.reduce(trackPosition, view.place.position) };
       }
     }
+    this.noteEdit();
+  }
+
+  private noteEdit(): void {
+    this.edits += 1;
     this.refreshSoon();
   }
 
@@ -118,7 +127,7 @@ export class Views
     clearTimeout(this.pause);
     this.pause = setTimeout(() => {
       for (const view of this.views.values()) {
-        if (view.kind.followsEdits && this.editorOf(view.uri)) {
+        if (view.kind.followsEdits && view.edits !== this.edits && this.editorOf(view.uri)) {
           void this.refresh(view);
         }
       }
@@ -126,9 +135,10 @@ export class Views
   }
 
   private async refresh(view: View): Promise<void> {
-    const load = ++view.loads;
+    const edits = this.edits;
+    view.edits = edits;
     const report = await view.load(view.place).catch((error: Error) => ({ text: `// ${error.message}\n`, links: [] }));
-    if (load === view.loads) {
+    if (edits === view.edits) {
       view.report = report;
       this.changed.fire(view.uri);
     }

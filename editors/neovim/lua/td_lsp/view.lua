@@ -46,10 +46,13 @@ local function go_to_source(source)
       narrowest = link
     end
   end
-  local client = server.client_of(source)
-  if narrowest and client then
+  if narrowest then
+    local target = vim.uri_to_bufnr(narrowest.location.uri)
     vim.fn.win_gotoid(vim.fn.bufwinid(source))
-    vim.lsp.util.show_document(narrowest.location, client.offset_encoding, { focus = true })
+    vim.cmd("normal! m'")
+    vim.bo[target].buflisted = true
+    vim.api.nvim_win_set_buf(0, target)
+    vim.fn.cursor(narrowest.location.range.start.line + 1, 1)
   end
 end
 

@@ -26,10 +26,10 @@ before(async () => {
   const source = path.join(folder, "Kite/KitePatterns.td");
   writeFileSync(source, readFileSync(path.join(TEST_DATA, "mistake.td"), "utf8") + readFileSync(source, "utf8"));
 
-  const settings = { "tablegen.subtargetFeatures": ["+64bit"] };
+  const settings = { "tablegen.subtargetFeatures": [] };
   server = new CodeServer(path.join(scratch, "profile"), path.resolve("td-lsp.vsix"), settings);
   browser = await launchChromium();
-  page = await browser.newPage({ viewport: { width: 1440, height: 800 } });
+  page = await browser.newPage({ viewport: { width: 1800, height: 760 } });
   workbench = new Workbench(page);
   const address = `${await server.address}/?folder=${encodeURIComponent(folder)}`;
   await workbench.insist(async () => {
@@ -61,16 +61,17 @@ function step(name: string, run: () => Promise<void>): void {
 
 async function screenshot(name: string): Promise<void> {
   if (process.env.SCREENSHOTS) {
-    await page.screenshot({ path: path.join(process.env.SCREENSHOTS, `${name}.png`), animations: "disabled" });
+    const clip = (await page.locator(".part.editor").boundingBox()) ?? undefined;
+    await page.screenshot({ path: path.join(process.env.SCREENSHOTS, `${name}.png`), clip, animations: "disabled" });
   }
 }
 
 async function open(name: string): Promise<void> {
-  const file = page.getByRole("treeitem", { name });
-  if (!(await file.isVisible())) {
-    await page.getByRole("treeitem", { name: "Kite", exact: true, expanded: false }).click();
+  const kite = page.getByRole("treeitem", { name: "Kite", exact: true });
+  if ((await kite.getAttribute("aria-expanded")) === "false") {
+    await kite.click();
   }
-  await file.click();
+  await page.getByRole("treeitem", { name }).click();
   await workbench.editor(name).waitFor();
 }
 
@@ -99,12 +100,12 @@ step("a quick fix mends the mistake", async () => {
     await mistake.waitFor({ state: "detached" });
     await page.locator(".squiggly-error").first().waitFor({ state: "detached" });
   });
-  assert.equal(await workbench.sourceEditor.locator(".view-line", { hasText: /smin.*SUBrr.*\$right\)>/ }).count(), 1);
+  assert.equal(await workbench.sourceEditor.locator(".view-line", { hasText: /smin.*SUBrr.*\$right/ }).count(), 1);
 });
 
 step("the preview shows the pattern's matcher, and explains an opcode", async () => {
   await workbench.insist(async () => {
-    await workbench.clickOn(workbench.sourceEditor, "ANDN");
+    await workbench.clickOn(workbench.sourceEditor, "$mask");
     await workbench.run("Preview Emitted Matcher");
     await workbench.viewEditor.locator(".view-line", { hasText: "ANDN" }).first().waitFor();
   });
@@ -135,7 +136,8 @@ step("the whole matcher is generated", async () => {
 
 step("a Cannot select is explained and drawn, and a click leads to the pattern", async () => {
   await workbench.insist(async () => {
-    await workbench.clickOn(workbench.sourceEditor.first(), "e");
+    await workbench.run("Clear All Notifications");
+    await workbench.run("Focus First Editor Group");
     await open("cannot-select.dag");
     await workbench.run("Explain Selection");
     await workbench.webview.locator("li", { hasText: "HasMul" }).first().waitFor();
