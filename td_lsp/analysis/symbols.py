@@ -12,7 +12,7 @@ from td_lsp.analysis.shapes import Declaration, Shape
 from td_lsp.analysis.templates import Class, Multiclass, Template
 from td_lsp.analysis.types import Type
 from td_lsp.analysis.unit import Unit
-from td_lsp.analysis.usage import dependents, shapes_in
+from td_lsp.analysis.usage import shapes_in, units_inside
 from td_lsp.base.spans import Span
 from td_lsp.syntax import nodes
 from td_lsp.syntax.piece import Piece
@@ -94,15 +94,13 @@ class Resolution:
         if unit.block_after is None or unit.block_after.opening is not unit:
             return self._notes.shapes[first:]
         shapes: list[Shape] = []
-        for inner in dependents(unit):
+        for inner in units_inside(unit):
             shapes.extend([record.shape for record in inner.records[:1]])
             for _, made in inner.definitions:
                 if isinstance(made, Class):
                     shapes.append(made.shape)
                 elif isinstance(made, Multiclass):
                     shapes.extend(shapes_in(made.body))
-            if len(shapes) > 20:
-                break
         return shapes
 
     def scope_at(self, offset: int) -> list[Symbol]:
@@ -159,6 +157,17 @@ def occurrences(program: Program, piece: Piece) -> list[Occurrence]:
 
 def fields_of(owner: Class | Record) -> list[Symbol]:
     return _fields_in(owner.shape)
+
+
+def all_fields(program: Program) -> list[Symbol]:
+    """Returns a field of each name that some class declares."""
+    declarations = {
+        name: field.declaration
+        for owner in program.context.names.classes.values()
+        if isinstance(owner, Class)
+        for name, field in owner.shape.own.items()
+    }
+    return [symbol_of(declaration) for declaration in declarations.values()]
 
 
 def parameters_of(template: Template) -> list[Symbol]:

@@ -21,14 +21,14 @@ def dependents(start: Unit) -> Iterator[Unit]:
         yield unit
         users = [reader for _, made in unit.definitions for reader in context.names.readers.get(made.name, set())]
         if unit.block_after is not None and unit.block_after.opening is unit:
-            users.extend(_inside(unit))
+            users.extend(units_inside(unit))
         for user in users:
             if user.position > unit.position and user.position not in seen:
                 seen.add(user.position)
                 heappush(pending, user.position)
 
 
-def _inside(opening: Unit) -> list[Unit]:
+def units_inside(opening: Unit) -> list[Unit]:
     units = opening.context.units
     end = opening.position + 1
     while end < len(units) and units[end].block is not opening.block:
@@ -85,3 +85,11 @@ def shapes_in(body: list[Statement]) -> list[Shape]:
         if len(shapes) > 4:
             break
     return shapes
+
+
+def outermost_defm(record: Record) -> Span | None:
+    """Returns the whole `defm` statement outside any multiclass that made a record, if one did."""
+    origin = record.origin
+    while origin is not None and origin.outer is not None:
+        origin = origin.outer
+    return None if origin is None else origin.defm.span

@@ -59,7 +59,9 @@ class Discovery:
         root = canonical(root)
         from_file = self._configuration.file_settings(root)
         settings = self._editor_settings[None].over(Settings(rules=from_file.rules, limits=from_file.limits))
-        return self._configuration.project_with(root, replace(settings, include_dirs=tuple(map(canonical, include_dirs))))
+        return self._configuration.project_with(
+            root, replace(settings, include_dirs=tuple(map(canonical, include_dirs)))
+        )
 
     def choose_root(self, path: str, root: str) -> None:
         self._chosen[canonical(path)] = canonical(root)
@@ -101,7 +103,9 @@ class Discovery:
         def rank(root: str) -> tuple[object, ...]:
             reach = reaches[root]
             # `X.td` comes before `XGISel.td`, which only adds to it.
-            extends_target = any(other != root and other in reach.files and reaches[other].is_target for other in reaches)
+            extends_target = any(
+                other != root and other in reach.files and reaches[other].is_target for other in reaches
+            )
             named_as_folder = os.path.basename(root) == os.path.basename(os.path.dirname(root)) + ".td"
             return (
                 extends_target,

@@ -30,7 +30,7 @@ def read_settings_file(source: SourceText) -> tuple[Settings, list[Diagnostic]]:
         return Settings(), [_fault(_place_of_syntax_error(source, str(error)), message)]
     version = table.pop("version", _FORMAT_VERSION)
     settings, errors = read_settings(table, os.path.dirname(source.path))
-    if version != _FORMAT_VERSION:
+    if str(version) != str(_FORMAT_VERSION):
         message = f"This td-lsp reads version {_FORMAT_VERSION} of the settings file, not {version!r}"
         errors = [SettingError(message, "version")]
     if errors:

@@ -1,0 +1,78 @@
+"""Declarations as they are written, for hover, completion and signature help."""
+
+import os
+from dataclasses import dataclass
+from typing import Final
+
+from td_lsp.analysis import symbols
+from td_lsp.analysis.record import Record
+from td_lsp.analysis.symbols import Symbol
+from td_lsp.analysis.templates import Class, Multiclass
+from td_lsp.base.spans import Span
+from td_lsp.syntax import nodes
+from td_lsp.syntax.lexer import tokenize
+from td_lsp.syntax.piece import Piece
+from td_lsp.syntax.walk import path_to
+
+_LONGEST_LINE: Final = 80
+_LONGEST_EXCERPT: Final = 200
+
+
+@dataclass(frozen=True)
+class Parameter:
+    symbol: Symbol
+    text: str
+
+
+def place_name(span: Span) -> str:
+    place = span.locate()
+    return f"{os.path.basename(place.path)}:{place.line}"
+
+
+def declaring_node(name: Span) -> tuple[Piece | None, nodes.Node | None]:
+    """Returns the innermost statement or parameter that holds a span."""
+    piece = name.anchor
+    if not isinstance(piece, Piece):
+        return None, None
+    holders = path_to(piece.parse(), name.start)
+    return piece, next(node for node in reversed(holders) if isinstance(node, (nodes.Statement, nodes.Parameter)))
+
+
+def excerpt(text: str, node: nodes.Node, longest: int = _LONGEST_EXCERPT) -> str:
+    """Returns a node's text on one line, without comments."""
+    written = text[node.start : node.end]
+    if "//" in written or "/*" in written:
+        for comment in [token for token in tokenize(written) if token.kind == "COMMENT"][::-1]:
+            written = f"{written[: comment.start]} {written[comment.end :]}"
+    line = " ".join(written.split())
+    return line if len(line) <= longest else line[: longest - 1] + "…"
+
+
+def parameters(template: Class | Multiclass) -> list[Parameter]:
+    piece, node = declaring_node(template.span)
+    if piece is None or not isinstance(node, (nodes.Class, nodes.Multiclass)):
+        return []
+    written = {parameter.name.text: excerpt(piece.text, parameter) for parameter in node.parameters}
+    return [Parameter(symbol, written.get(symbol.name, symbol.name)) for symbol in symbols.parameters_of(template)]
+
+
+def declaration(symbol: Symbol) -> str:
+    """Returns a symbol's declaration in TableGen's syntax, without its body."""
+    definition = symbol.definition
+    if isinstance(definition, (Class, Multiclass)):
+        texts = [parameter.text for parameter in parameters(definition)]
+        head = f"{symbol.kind} {symbol.name}"
+        if len(head) + sum(len(text) + 2 for text in texts) > _LONGEST_LINE:
+            return head + "<\n" + ",\n".join(f"    {text}" for text in texts) + ">" + _parents(definition)
+        return head + (f"<{', '.join(texts)}>" if texts else "") + _parents(definition)
+    if isinstance(definition, Record):
+        return f"def {definition.label}{_parents(definition)}"
+    piece, node = declaring_node(symbol.span)
+    if piece and isinstance(node, (nodes.Defvar, nodes.Deftype, nodes.Parameter)) and node.name.text == symbol.name:
+        return excerpt(piece.text, node).removesuffix(";")
+    return f"{symbol.type} {symbol.name}" if symbol.type else symbol.name
+
+
+def _parents(definition: Class | Multiclass | Record) -> str:
+    names = [parent.name for parent in symbols.parents_of(definition)]
+    return f" : {', '.join(names)}" if names else ""

@@ -1,0 +1,222 @@
+"""Rename, which refuses where changing the written names would change what the files mean."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Final
+
+from td_lsp.analysis import symbols
+from td_lsp.analysis.record import Record
+from td_lsp.analysis.symbols import Symbol
+from td_lsp.analysis.templates import Class
+from td_lsp.base.spans import Location, Span
+from td_lsp.ide.dag_names import Mention, dag_name_at, mentions_in, statement_of
+from td_lsp.ide.declarations import declaring_node, place_name
+from td_lsp.ide.definition import makers_of
+from td_lsp.ide.lookups import lookups_of
+from td_lsp.ide.references import pieces_mentioning, symbol_references
+from td_lsp.ide.resolved_names import occurrences
+from td_lsp.ide.spot import Spot, spot_at
+from td_lsp.syntax import nodes
+from td_lsp.syntax.lexer import tokenize
+from td_lsp.syntax.piece import Piece
+from td_lsp.workspace.snapshot import Snapshot
+
+_GLOBAL_KINDS: Final = {
+    "class": ("class", "deftype"),
+    "deftype": ("class", "deftype"),
+    "multiclass": ("multiclass",),
+    "def": ("def", "variable"),
+    "variable": ("def", "variable"),
+}
+
+
+class RenameRefused(Exception):
+    """Its message tells the user why."""
+
+
+@dataclass(frozen=True)
+class Renaming:
+    name: Location
+    """The name under the cursor."""
+    declaration: Location
+    edits: list[Location]
+
+
+def prepare_rename(snapshot: Snapshot, path: str, offset: int) -> Renaming:
+    """Makes the checks that need no new name and no evaluation. The result has no edits yet."""
+    spot = _spot(snapshot, path, offset)
+    if mentions := dag_name_at(spot):
+        _check_dag_name_is_private(spot, mentions[0].text)
+        here = next(each for each in mentions if each.start - 1 <= spot.offset <= each.end)
+        return Renaming(_locate(spot, here), _locate(spot, mentions[0]), [])
+    symbol = _symbol(spot)
+    assert spot.occurrence is not None
+    return Renaming(spot.locate(spot.occurrence), symbol.span.locate(), [])
+
+
+def rename(snapshot: Snapshot, path: str, offset: int, new_name: str, progress: Callable[[float], None]) -> Renaming:
+    prepared, spot = prepare_rename(snapshot, path, offset), _spot(snapshot, path, offset)
+    if mentions := dag_name_at(spot):
+        _check_new_dag_name(spot, mentions[0].text, new_name)
+        return Renaming(prepared.name, prepared.declaration, [_locate(spot, each) for each in mentions])
+    symbol = _symbol(spot)
+    if new_name == "NAME" or [(token.kind, token.text) for token in tokenize(new_name)] != [("NAME", new_name)]:
+        raise RenameRefused(f"'{new_name}' is not a name that TableGen accepts")
+    edits = [found.location for found in symbol_references(snapshot, symbol, snapshot.outline.pieces)]
+    if new_name != symbol.name:
+        _check_name_is_free(snapshot, symbol, new_name, edits)
+    _check_no_broken_mention(snapshot, symbol)
+    if symbol.kind == "field":
+        _check_no_shared_let(snapshot, symbol, edits)
+    if symbol.kind == "def":
+        _check_no_lookup(snapshot, symbol.name, progress)
+    return Renaming(prepared.name, prepared.declaration, edits)
+
+
+def _spot(snapshot: Snapshot, path: str, offset: int) -> Spot:
+    spot = spot_at(snapshot, path, offset)
+    if spot is None:
+        raise RenameRefused("There is no declared name here to rename")
+    return spot
+
+
+def _locate(spot: Spot, mention: Mention) -> Location:
+    return spot.piece.locate(mention.start, mention.end)
+
+
+def _symbol(spot: Spot) -> Symbol:
+    occurrence = spot.occurrence
+    if occurrence is None or occurrence.symbol.kind == "def":
+        _check_not_pasted_here(spot)
+    if occurrence is None:
+        raise RenameRefused("There is no declared name here to rename")
+    symbol = occurrence.symbol
+    if isinstance(symbol.definition, Record) and not _is_written_whole(symbol.definition):
+        maker = place_name(makers_of(symbol.definition)[0])
+        raise RenameRefused(f"The name '{symbol.name}' is built by pasting, at {maker}: it is not written in one place")
+    return symbol
+
+
+def _check_not_pasted_here(spot: Spot) -> None:
+    for node in spot.nodes:
+        if isinstance(node, (nodes.Def, nodes.Defm)) and node.name is not None and node.name in spot.nodes:
+            in_multiclass = any(isinstance(outer, nodes.Multiclass) for outer in spot.nodes)
+            if isinstance(node, nodes.Defm) or in_multiclass or not isinstance(node.name, nodes.Name):
+                raise RenameRefused("Names of records are built from this one by pasting, so their uses would break")
+
+
+def _is_written_whole(record: Record) -> bool:
+    place = record.span.locate()
+    return len(makers_of(record)) == 1 and place.source.text[place.start : place.end] == record.name
+
+
+def _check_name_is_free(snapshot: Snapshot, symbol: Symbol, new_name: str, edits: list[Location]) -> None:
+    clash = next(_namesakes(snapshot, symbol, new_name, edits), None)
+    if clash is not None:
+        raise RenameRefused(f"The name '{new_name}' is taken by the {clash.kind} at {place_name(clash.span)}")
+
+
+def _namesakes(snapshot: Snapshot, symbol: Symbol, new_name: str, edits: list[Location]) -> Iterator[Symbol]:
+    """Yields what the new name would collide with, hide, or be hidden by."""
+    program = snapshot.program
+    for kind in _GLOBAL_KINDS.get(symbol.kind, ()):
+        if (definition := symbols.global_names(program, kind).get(new_name)) is not None:
+            yield symbols.symbol_of(definition)
+    if symbol.kind in ("class", "multiclass", "deftype"):
+        return
+    if symbol.kind == "field":
+        for holder in (
+            *symbols.global_names(program, "class").values(),
+            *symbols.global_names(program, "def").values(),
+        ):
+            if isinstance(holder, (Class, Record)) and holder.shape.field(new_name) and holder.shape.field(symbol.name):
+                yield from (field for field in symbols.fields_of(holder) if field.name == new_name)
+    touched = dict.fromkeys(filter(None, (snapshot.outline.piece_at(edit.path, edit.start) for edit in edits)))
+    for piece in pieces_mentioning(touched, [new_name]):
+        for found in occurrences(snapshot, piece):
+            if found.symbol.name == new_name and found.symbol.kind not in ("class", "multiclass", "deftype"):
+                yield found.symbol
+    for edit in edits if symbol.kind != "field" else ():
+        if spot := spot_at(snapshot, edit.path, edit.start):
+            scope = symbols.resolve(program, spot.piece, spot.piece.parse()).scope_at(spot.offset)
+            yield from (visible for visible in scope if visible.name == new_name)
+
+
+def _check_no_broken_mention(snapshot: Snapshot, symbol: Symbol) -> None:
+    if symbol.kind == "template argument":
+        return
+    for piece in pieces_mentioning(snapshot.outline.pieces, [symbol.name]):
+        if piece.problems() and isinstance(piece.parse(), (nodes.Broken, nodes.BrokenOpening)):
+            place = place_name(Span(piece, 0, 0))
+            raise RenameRefused(f"The statement at {place} mentions '{symbol.name}' but does not parse: mend it first")
+
+
+def _check_no_shared_let(snapshot: Snapshot, symbol: Symbol, edits: list[Location]) -> None:
+    for spot in filter(None, (spot_at(snapshot, edit.path, edit.start) for edit in edits)):
+        for found in occurrences(snapshot, spot.piece):
+            if found.start == spot.offset and found.symbol.span != symbol.span:
+                place, other = place_name(Span(spot.piece, found.start, found.end)), found.symbol.owner
+                raise RenameRefused(f"The let at {place} also sets another field '{symbol.name}', that of {other}")
+
+
+def _check_no_lookup(snapshot: Snapshot, name: str, progress: Callable[[float], None]) -> None:
+    """Any field of any record may compute the name, so all of them must have been read."""
+    units = snapshot.program.units
+    for index, unit in enumerate(units):
+        progress(index / len(units))
+        unit.check()
+        for span in lookups_of([unit], [name]):
+            raise RenameRefused(
+                f"The name '{name}' is also built from strings, by pasting or as a literal, at {place_name(span)}"
+            )
+
+
+def _check_new_dag_name(spot: Spot, old_name: str, new_name: str) -> None:
+    if not re.fullmatch(r"[A-Za-z_]\w*", new_name, re.ASCII):
+        raise RenameRefused(f"'${new_name}' is not a name that TableGen accepts")
+    statement = statement_of(spot)
+    taken = {each.text for each in mentions_in(spot.piece.text, statement.start, statement.end)}
+    if new_name != old_name and (new_name in taken or next(_outside_uses(spot, new_name), None)):
+        raise RenameRefused(f"The name '${new_name}' is taken in this statement or in what it inherits")
+
+
+def _check_dag_name_is_private(spot: Spot, name: str) -> None:
+    statement = statement_of(spot)
+    is_whole_pattern = isinstance(statement, nodes.Class) and _is_closed_pattern_class(spot, statement)
+    if not isinstance(statement, (nodes.Def, nodes.Defm)) and not is_whole_pattern:
+        raise RenameRefused(f"Other statements may rely on the name '${name}': it can only be renamed inside a def")
+    if (use := next(_outside_uses(spot, name), None)) is not None:
+        raise RenameRefused(f"The name '${name}' must agree with the {use.kind} {use.name} at {place_name(use.span)}")
+
+
+def _is_closed_pattern_class(spot: Spot, statement: nodes.Class) -> bool:
+    """A pattern class that takes no dag has all its names to itself."""
+    found = spot.snapshot.program.find_class(statement.name.text)
+    if found is None or "Pattern" not in found.lineage():
+        return False
+    return not any("dag" in str(parameter.type) for parameter in symbols.parameters_of(found))
+
+
+def _outside_uses(spot: Spot, name: str) -> Iterator[Symbol]:
+    """Yields what the statement builds on that knows the name too: a dag, a string, or a field of an encoding."""
+    statement = statement_of(spot)
+    pending = _symbols_in(spot.snapshot, spot.piece, statement)
+    seen: set[Span] = set()
+    while pending:
+        symbol = pending.pop()
+        if symbol.kind == "field" and symbol.name == name:
+            yield symbol
+        if symbol.span in seen or symbol.kind not in ("class", "multiclass", "variable"):
+            continue
+        seen.add(symbol.span)
+        piece, node = declaring_node(symbol.span)
+        if piece is None or node is None or (piece is spot.piece and node.start <= statement.start < node.end):
+            continue
+        if any(each.text == name for each in mentions_in(piece.text, node.start, node.end)):
+            yield symbol
+        pending += _symbols_in(spot.snapshot, piece, node)
+
+
+def _symbols_in(snapshot: Snapshot, piece: Piece, node: nodes.Node) -> list[Symbol]:
+    return [found.symbol for found in occurrences(snapshot, piece) if node.start <= found.start < node.end]

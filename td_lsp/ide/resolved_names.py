@@ -1,0 +1,28 @@
+"""Remembers what the names of a statement stand for, until something that it read changes."""
+
+from typing import cast
+
+from td_lsp.analysis import symbols
+from td_lsp.analysis.symbols import Occurrence
+from td_lsp.analysis.unit import Unit
+from td_lsp.syntax import cuts
+from td_lsp.syntax.piece import Piece
+from td_lsp.workspace.snapshot import Snapshot
+
+
+def occurrences(snapshot: Snapshot, piece: Piece) -> list[Occurrence]:
+    """Returns the names in order. One after a `let ... in` comes once for each field that it sets."""
+    unit = snapshot.program.unit_of(piece)
+    # What a block's `let` sets depends on the statements after it, which its unit does not read.
+    if unit is None or piece.kind == cuts.OPENING:
+        return symbols.occurrences(snapshot.program, piece)
+    known = snapshot.remember(occurrences, lambda: _still_valid(snapshot))
+    if unit not in known:
+        known[unit] = symbols.occurrences(snapshot.program, piece)
+    return known[unit]
+
+
+def _still_valid(snapshot: Snapshot) -> dict[Unit, list[Occurrence]]:
+    before = cast(dict[Unit, list[Occurrence]], snapshot.lasting.get(occurrences, {}))
+    valid = snapshot.lasting[occurrences] = {unit: found for unit, found in before.items() if unit.alive}
+    return valid

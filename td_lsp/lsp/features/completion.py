@@ -1,0 +1,83 @@
+"""Completion and signature help."""
+
+from typing import Final
+
+from td_lsp.base.markup import valid_unicode
+from td_lsp.base.spans import Location
+from td_lsp.ide.completion import complete, explain_completion
+from td_lsp.ide.completion_list import Completion
+from td_lsp.ide.signature_help import signature_at
+from td_lsp.lsp.feature import Feature
+from td_lsp.lsp.kinds import COMPLETION_KINDS
+from td_lsp.lsp.params import Json
+from td_lsp.lsp.request import Request
+
+_SNIPPET_FORMAT: Final = 2
+
+
+def _completion(request: Request) -> Json:
+    offset = request.offset
+    found = complete(request.snapshot, request.source, offset)
+    replaced = request.range(Location(request.source, found.start, offset))
+    items = [_item(request, item, rank, replaced) for rank, item in enumerate(found.items.values())]
+    # The best hundred change with each letter, and so may the kinds of name that are offered.
+    return {"isIncomplete": True, "items": items}
+
+
+def _item(request: Request, item: Completion, rank: int, replaced: Json) -> Json:
+    snippet = item.snippet if request.client.supports("textDocument.completion.completionItem.snippetSupport") else None
+    converted = {
+        "label": valid_unicode(item.label),
+        "kind": COMPLETION_KINDS[item.kind],
+        "detail": item.detail,
+        "sortText": f"{rank:03}",
+        "textEdit": {"range": replaced, "newText": valid_unicode(snippet or item.text or item.label)},
+        "data": {"uri": request.client.uri(request.path), "kind": item.kind},
+    }
+    return converted | ({"insertTextFormat": _SNIPPET_FORMAT} if snippet else {})
+
+
+def _resolve(request: Request) -> Json:
+    markdown = explain_completion(request.snapshot, request.required("data.kind", str), request.required("label", str))
+    return request.params | (_documentation(markdown))
+
+
+def _documentation(markdown: str) -> dict[str, Json]:
+    return {"documentation": {"kind": "markdown", "value": markdown}} if markdown else {}
+
+
+def _signature_help(request: Request) -> Json:
+    signature = signature_at(request.snapshot, request.source, request.offset)
+    if signature is None:
+        return None
+    takes_offsets = request.client.supports(
+        "textDocument.signatureHelp.signatureInformation.parameterInformation.labelOffsetSupport"
+    )
+    label = valid_unicode(signature.opening)
+    parameters: list[Json] = []
+    for text in map(valid_unicode, signature.parameters):
+        label += ", " if parameters else ""
+        start = _utf_16_length(label)
+        parameters.append({"label": [start, start + _utf_16_length(text)] if takes_offsets else text})
+        label += text
+    information = {"label": label + signature.closing, "parameters": parameters} | _documentation(signature.markdown)
+    return {"signatures": [information], "activeSignature": 0, "activeParameter": signature.active}
+
+
+def _utf_16_length(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2
+
+
+FEATURES: Final = (
+    Feature(
+        "textDocument/completion",
+        _completion,
+        {"completionProvider": {"triggerCharacters": [".", "!", "$", '"', "/"], "resolveProvider": True}},
+    ),
+    Feature("completionItem/resolve", _resolve),
+    Feature(
+        "textDocument/signatureHelp",
+        _signature_help,
+        {"signatureHelpProvider": {"triggerCharacters": ["<", "(", ",", " "], "retriggerCharacters": [">", ")"]}},
+    ),
+)

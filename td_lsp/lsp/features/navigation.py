@@ -1,0 +1,51 @@
+"""Definition, references, highlights and workspace symbols."""
+
+import os
+from typing import Final
+
+from td_lsp.base.markup import valid_unicode
+from td_lsp.ide.definition import definitions
+from td_lsp.ide.references import highlights, references
+from td_lsp.ide.workspace_symbols import workspace_symbols
+from td_lsp.lsp.feature import Feature, Reach
+from td_lsp.lsp.kinds import SYMBOL_KINDS
+from td_lsp.lsp.params import Json
+from td_lsp.lsp.request import Request
+
+_READ: Final = 2
+_WRITE: Final = 3
+
+
+def _definition(request: Request) -> Json:
+    return [request.location(found) for found in definitions(request.snapshot, request.path, request.offset)]
+
+
+def _references(request: Request) -> Json:
+    with_declaration = request.optional("context.includeDeclaration", bool)
+    found = references(request.snapshot, request.path, request.offset)
+    return [request.location(each.location) for each in found if with_declaration or not each.is_declaration]
+
+
+def _highlights(request: Request) -> Json:
+    found = highlights(request.snapshot, request.path, request.offset)
+    return [{"range": request.range(each.location), "kind": _WRITE if each.is_declaration else _READ} for each in found]
+
+
+def _workspace_symbols(request: Request) -> Json:
+    return [
+        {
+            "name": valid_unicode(symbol.name),
+            "kind": SYMBOL_KINDS[symbol.kind],
+            "location": request.location(symbol.location),
+            "containerName": valid_unicode(os.path.basename(symbol.location.path)),
+        }
+        for symbol in workspace_symbols(request.snapshot, request.required("query", str))
+    ]
+
+
+FEATURES: Final = (
+    Feature("textDocument/definition", _definition, {"definitionProvider": True}),
+    Feature("textDocument/references", _references, {"referencesProvider": True}, reach=Reach.SHARING),
+    Feature("textDocument/documentHighlight", _highlights, {"documentHighlightProvider": True}),
+    Feature("workspace/symbol", _workspace_symbols, {"workspaceSymbolProvider": True}, reach=Reach.SHARING),
+)
