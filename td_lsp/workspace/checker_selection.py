@@ -8,6 +8,7 @@ from td_lsp.analysis.program import Change, Program
 from td_lsp.analysis.unit import Unit
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.spans import Span
+from td_lsp.isel.lints.linter import Linter
 from td_lsp.isel.patterns.checker import PatternChecker
 from td_lsp.isel.target.model import Target
 from td_lsp.workspace.project import Project
@@ -20,10 +21,15 @@ class SelectionChecks:
         self._program = program
         self.target = Target(program, project.release)
         self.patterns = PatternChecker(program, self.target, project.release, project.limits)
+        self._linter = Linter(self.target, self.patterns)
         self.has_target = False
         self._records_checked: dict[Unit, int] = {}
         self._found: dict[Unit, list[Diagnostic]] = {}
-        self._whole_checks: list[Callable[[], list[Diagnostic]]] = [self.target.check_whole, self.patterns.check_whole]
+        self._whole_checks: list[Callable[[], list[Diagnostic]]] = [
+            self.target.check_whole,
+            self.patterns.check_whole,
+            self._linter.diagnostics,
+        ]
         self._found_in_whole: list[list[Diagnostic]] = [[] for _ in self._whole_checks]
         self.whole_checks_left = 0
 
@@ -32,6 +38,7 @@ class SelectionChecks:
         had_target, self.has_target = self.has_target, self.target.exists()
         target_changed = self.target.apply(change)
         starts_over = self.patterns.apply(change, target_changed) or target_changed or had_target != self.has_target
+        self._linter.apply(change, starts_over)
         for unit in list(self._records_checked) if starts_over else change.removed:
             self._records_checked.pop(unit, None)
             self._found.pop(unit, None)
@@ -57,6 +64,7 @@ class SelectionChecks:
             try:
                 found += self.target.check(record)
                 found += self.patterns.check(record).diagnostics
+                self._linter.add(record)
             except Exception as error:
                 found += _diagnostics_of(error, record.span)
         if found:
@@ -65,6 +73,8 @@ class SelectionChecks:
 
     def check_whole(self) -> None:
         """Runs the next of the checks that lie between records."""
+        if self.whole_checks_left == 1 and self._linter.step():
+            return
         index = len(self._whole_checks) - self.whole_checks_left
         self.whole_checks_left -= 1
         try:

@@ -29,8 +29,6 @@ class TargetTraits:
     """Class inference visits larger subregister indices first, and skips those composed from them."""
     follows_artificial_indices: bool = True
     """Class inference also looks through indices that lead only to artificial registers."""
-    compares_artificial_members: bool = False
-    """Two classes that differ only in artificial registers count as different in class inference."""
 
 
 _LLVM_22: Final = TargetTraits()

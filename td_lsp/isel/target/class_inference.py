@@ -74,13 +74,10 @@ class ClassInference:
         self._relatives.setdefault(each.family, []).append(each)
         known = self._known.setdefault((each.family, each.size), set())
         if each.record is None or not each.is_artificial():
-            known.add(self._identity(each.family, each.members))
-
-    def _identity(self, family: Family, members: int) -> int:
-        return members if self._traits.compares_artificial_members else members & family.real
+            known.add(each.members)
 
     def _is_new(self, parent: MaskedClass, members: int) -> bool:
-        return self._identity(parent.family, members) not in self._known[parent.family, parent.size]
+        return members not in self._known[parent.family, parent.size]
 
     def _derive(self, parent: MaskedClass, members: int, suffix: str) -> MaskedClass:
         derived = MaskedClass(parent.name + suffix, None, parent.family, members, parent.size)
@@ -89,13 +86,12 @@ class ClassInference:
 
     def _split_by_index(self, parent: MaskedClass) -> None:
         support = parent.family.support
-        whole = self._identity(parent.family, parent.members)
         for number in sorted(support):
             index = self._table.indices[number]
             members = parent.members & support[number]
             if index.is_artificial and not self._traits.follows_artificial_indices:
                 continue
-            if members == whole:
+            if members == parent.members:
                 parent.whole_indices.add(number)
             elif members and not index.is_artificial and self._is_new(parent, members):
                 self._derive(parent, members, f"_with_{index.name}")
@@ -103,7 +99,7 @@ class ClassInference:
     def _intersect(self, each: MaskedClass) -> None:
         for other in list(self._relatives[each.family]):
             members = each.members & other.members
-            if other is not each and self._identity(each.family, members):
+            if other is not each and members:
                 stricter, looser = (other, each) if other.size[1:] > each.size[1:] else (each, other)
                 if self._is_new(stricter, members):
                     self._derive(stricter, members, f"_and_{looser.name}")
@@ -111,7 +107,7 @@ class ClassInference:
     def _split_by_subregister_class(self, parent: MaskedClass, start: int) -> None:
         if not parent.whole_indices:
             return
-        whole = parent.members & parent.family.real
+        whole = parent.members
         known = self._known[parent.family, parent.size]
         implied: set[int] = set()
         for number in self._order:

@@ -36,6 +36,7 @@ class RegisterBank:
         self._legal_types: TypeChoices | None = None
         self._graph: SubregisterGraph | None = None
         self._complete_graph: SubregisterGraph | None = None
+        self._all_registers: list[Register] = []
         self._register_numbers: dict[Record, int] = {}
         self._class_numbers: dict[Record, int] = {}
 
@@ -87,9 +88,32 @@ class RegisterBank:
             self._complete_graph = graph
         return self._complete_graph
 
+    def has_index(self, register_class: Record, index: Record) -> bool:
+        """Tells whether some register of the class has the subregister index."""
+        members = self.sets.members.get(register_class)
+        graph = self.graph()
+        number = graph.table.number(index)
+        # An index that joins others needs the complete graph, which is slow. Having all the parts is near enough.
+        parts = graph.table.indices[number].parts
+        for member in members:
+            nested = graph.nested(member)
+            if number in nested or (parts and all(part in nested for part in parts)):
+                return True
+        if parts:
+            return False
+        graph = self.complete_graph()
+        return any(number in graph.nested(member) for member in members)
+
+    def index_names(self, register_class: Record) -> list[str]:
+        """Returns the declared subregister indices that lead directly into the registers of the class."""
+        graph = self.graph()
+        numbers = {number for member in self.sets.members.get(register_class) for number in graph.nested(member)}
+        return [index.label for index, number in graph.table.numbers.items() if number in numbers]
+
     def register_number(self, record: Record) -> int:
         if not self._register_numbers:
-            self._register_numbers = {each.record: number for number, each in enumerate(self.sets.declared(), 1)}
+            numbered = enumerate(self.sets.enum(with_tuples=False), 1)
+            self._register_numbers = {each.record: number for number, each in numbered}
         return self._register_numbers[record]
 
     def class_number(self, record: Record) -> int:
@@ -139,7 +163,9 @@ class RegisterBank:
         return found
 
     def _registers(self) -> list[Register]:
-        return self.sets.declared() + self.sets.tuples()
+        if not self._all_registers:
+            self._all_registers = self.sets.enum(with_tuples=True)
+        return self._all_registers
 
     def _read_types(self, record: Record) -> list[TypeByMode]:
         return stated_types(record, self._types_of)

@@ -58,17 +58,19 @@ class RegisterSets:
             register = self._registers[record] = Register(record)
         return register
 
-    def declared(self) -> list[Register]:
-        """Returns the defs of class Register, in the order of their enum."""
-        records = self._program.by_name(self._program.derived("Register"))
-        return sorted([self.register(record) for record in records], key=Register.enum_key)
+    def enum(self, with_tuples: bool) -> list[Register]:
+        """Returns the registers in the order of their numbers. Without `with_tuples`, it may end early.
 
-    def tuples(self) -> list[Register]:
-        """Returns the registers that RegisterTuples make, which follow the declared ones."""
-        registers: list[Register] = []
-        for record in self._program.by_name(self._program.derived("RegisterTuples")):
-            registers += sorted(self.members.get(record), key=Register.enum_key)
-        return registers
+        Tuples come last, unless the target places its registers itself with PositionOrder.
+        """
+        program = self._program
+        declared = [self.register(record) for record in program.by_name(program.derived("Register"))]
+        is_placed = any(read_int(register.record, "PositionOrder") for register in declared)
+        tuples = program.by_name(program.derived("RegisterTuples")) if with_tuples or is_placed else []
+        groups = [declared, *[self.members.get(record) for record in tuples]]
+        if is_placed:
+            groups = [combine("add", groups, [])]
+        return [register for group in groups for register in sorted(group, key=Register.enum_key)]
 
     def evaluate(self, owner: Record, value: Value, span: Span) -> list[Register]:
         """Returns the set that `value`, written at `span` in `owner`, describes."""

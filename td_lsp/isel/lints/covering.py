@@ -1,0 +1,86 @@
+"""Whether one source pattern matches every DAG that another does."""
+
+from typing import Final
+
+from td_lsp.analysis.record import Record
+from td_lsp.isel.patterns import kinds
+from td_lsp.isel.patterns.tree import Node
+from td_lsp.isel.patterns.typesets import TypeSet
+
+_ANY_VALUE: Final = frozenset(
+    (
+        kinds.BARE_NAME,
+        kinds.REGISTER_CLASS,
+        kinds.REGISTER_OPERAND,
+        kinds.CLASS_BY_MODE,
+        kinds.POINTER_CLASS,
+        kinds.REGISTER,
+        kinds.ANY_VALUE,
+    )
+)
+
+Test = tuple[Record | None, int, int]
+"""What a node asks of the DAG: an operator, its number of operands or a constant's value, and its rough type."""
+
+
+def matches_any_value(node: Node) -> bool:
+    kind = node.operator.kind
+    return kind in _ANY_VALUE or (kind == kinds.VALUE_TYPE and node.name != "")
+
+
+def tested_children(node: Node) -> list[Node]:
+    """The operands of a ComplexPattern are its outputs, which the matcher does not look at."""
+    return node.children if node.operator.complex is None else []
+
+
+def rough_type(node: Node) -> int:
+    """Tells types apart, except for scalar integers, which often depend on the HwMode."""
+    only = node.types[0].only if node.types else None
+    return only.number if only is not None and (only.is_vector or only.is_fp) else 0
+
+
+def test_of(node: Node) -> Test:
+    if node.operator.kind == kinds.INTEGER:
+        return None, node.value, rough_type(node)
+    return node.operator.record, len(tested_children(node)), rough_type(node)
+
+
+def covers(general: Node, specific: Node, bound: dict[str, str]) -> bool:
+    """Types that depend on the HwMode count as equal, so the answer is only certain once the modes are expanded.
+
+    `bound` holds, for each name of the general pattern so far, the specific pattern's name at that place.
+    """
+    if not _binds(general.name, specific.name, bound) or not _has_predicates(specific, general):
+        return False
+    for position, types in enumerate(general.types):
+        if position >= len(specific.types) or _differ(types, specific.types[position]):
+            return False
+    if matches_any_value(general):
+        return True
+    if matches_any_value(specific) or test_of(general)[:2] != test_of(specific)[:2]:
+        return False
+    if general.operator.complex is not None:
+        return all(_binds(output.name, "", bound) for output in general.children)
+    return all(covers(child, specific.children[position], bound) for position, child in enumerate(general.children))
+
+
+def _binds(name: str, counterpart: str, bound: dict[str, str]) -> bool:
+    """A repeated name demands one value in both places, which the other pattern has to demand as well."""
+    if name in bound:
+        return counterpart != "" and bound[name] == counterpart
+    if name:
+        bound[name] = counterpart
+    return True
+
+
+def _has_predicates(specific: Node, general: Node) -> bool:
+    for call in general.calls:
+        predicate = call.predicate
+        # One that reads its operands may get them in another order.
+        if predicate.uses_operands or not any(own.predicate.record is predicate.record for own in specific.calls):
+            return False
+    return True
+
+
+def _differ(first: TypeSet, second: TypeSet) -> bool:
+    return first.meaning is not second.meaning and first.meaning.is_simple and second.meaning.is_simple

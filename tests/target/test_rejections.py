@@ -1,0 +1,145 @@
+"""What llvm-tblgen refuses while it builds its model of a target. `|` marks where the error must start."""
+
+import pytest
+
+from tests.support.marked import KITE
+from tests.support.snapshots import snapshot_of
+
+
+def register_class(members="(add X1)", types="[i32]", body=""):
+    return f'def Low : RegisterClass<"Kite", {types}, 32, {members}> {{ {body} }}'
+
+
+def instruction(outs="(outs GPR:$rd)", ins="(ins GPR:$rs)", body=""):
+    return f'def NEW : KiteInst<{outs}, {ins}, ""> {{ {body} }}'
+
+
+def constrained(text, ins="(ins GPR:$rs, GPR:$rt, mem:$address)"):
+    return instruction("(outs GPR:$rd, GPR:$re)", ins, f'let Constraints = |"{text}";')
+
+
+def pair(parts, indices):
+    return f'def |Both : RegisterWithSubRegs<"both", {parts}> {{ let SubRegIndices = {indices}; }}'
+
+
+REJECTED = [
+    (register_class('|(sequence "X%u", 0, 99)'), "No def named 'X16'"),
+    (register_class('|(sequence "X%u", 0)'), "Bad args to (sequence"),
+    (register_class('|(sequence "X%u", 0, 3, 0)'), "would never end"),
+    (register_class('|(sequence "X%s", 0, 3)'), "one integer conversion"),
+    (register_class('|(sequence "X%u", -1, 3)'), "From out of range"),
+    (register_class("|(mul X1)"), "Unknown set operator"),
+    (register_class("|(sub GPR)"), "at least two arguments"),
+    (register_class("|(and GPR)"), "requires two arguments"),
+    (register_class("|(shl GPR, -1)"), "Positive shift required"),
+    (register_class("|(decimate GPR, 0)"), "Positive stride required"),
+    (register_class("|(trunc GPR, X1)"), "must be an integer"),
+    (register_class("(add X1, |i32)"), "Invalid set element"),
+    (register_class("(add X1, |7)"), "Invalid set element"),
+    (register_class(body="let RegTypes = |[];"), "must not be empty"),
+    (register_class(body="let AllocationPriority = |32;"), "out of range"),
+    (register_class(body="let CopyCost = |256;"), "8-bit value"),
+    (register_class(body="let AltOrders = |[(add X2)];"), "X2 is not a class member"),
+    (register_class(types="[XLenVT]").replace("Low", "|Low"), "Impossible to determine register size"),
+    (pair("[X1, X2]", "[sub_lo]"), "must have the same size"),
+    (pair("[X1, X2]", "[sub_lo, sub_lo]"), "appears twice"),
+    (pair("[X1, X1]", "[sub_lo, sub_hi]"), "can't have two names"),
+    ("def |Twins : RegisterTuples<[sub_lo, sub_hi], [(add X0), (add X1)]>;", "redefines register 'X0_X1'"),
+    ("def Lone : RegisterTuples<[], []> { let SubRegs = |[]; }", "at least 2 sub-registers"),
+    ("def Odd : RegisterTuples<[sub_lo], []> { let SubRegs = |[]; }", "size mismatch"),
+    ("def whole : SubRegIndex<64> { let ComposedOf = |[sub_lo]; }", "exactly two entries"),
+    ("def whole : SubRegIndex<64> { let CoveringSubRegIndices = |[sub_lo]; }", "two or more entries"),
+    (instruction(outs="(|ins GPR:$rd)"), "use 'outs'"),
+    (instruction(ins="(|ops GPR:$rs)"), "use 'ins'"),
+    (instruction(ins="(ins |GPR)"), "operand #1 has no name"),
+    (instruction(ins="(ins GPR:|$rd)"), "same name as a previous operand"),
+    (instruction(ins="(ins |$rs)"), "Illegal operand"),
+    (instruction(ins="(ins |i32:$rs)"), "Unknown operand class 'i32'"),
+    (instruction(ins="(ins |(mem $base):$address)"), "1 sub-arg names, expected 2"),
+    (instruction(ins="(ins |(GPR $base):$address)"), "but no sub-operands"),
+    (instruction(ins="(ins (mem |GPR:$base, $offset):$address)"), "expected only $name"),
+    (instruction(body="let isCommutable = ?;").replace("NEW", "|NEW"), "isCommutable"),
+    ("def bad : Operand<i32> { let MIOperandInfo = (|ins GPR); }" + instruction(ins="(ins bad:$rs)"), "MIOperandInfo"),
+    (constrained("$rd = $source"), "does not have an operand named '$source'"),
+    (constrained("$rd=$rs"), "Unrecognized constraint"),
+    (constrained("$rd = $rs, @earlyclobber $rd"), "Unrecognized constraint"),
+    (constrained("$rs = $rt"), "Input operands"),
+    (constrained("$rd = $re"), "Output operands"),
+    (constrained("$rd = $rs,$re = $rs"), "multiple constraints"),
+    (constrained("$rd = $rs,$rd = $rt"), "multiple operands tied"),
+    (constrained("$rd = $address"), "whole operand"),
+    (constrained("$rd = $address.index"), "unknown suboperand"),
+    (constrained("rd = $rs"), "Illegal operand name"),
+    ('def P : SDTypeProfile<1, 0, []> { let Constraints = |[SDTCisVT<0, isVoid>]; } def n : SDNode<"N", P>;', "Void"),
+    ('def Pair : ComplexPattern<i32, 2, "f"> { let Properties = |[SDNPInGlue]; }', "Unsupported SD Node property"),
+    ("def |spin : Intrinsic<[]>;", "does not start with 'int_'"),
+    ('let TargetPrefix = "kite" in def |int_spin : Intrinsic<[]>;', "does not start with 'llvm.kite.'"),
+    ("def int_spin : Intrinsic<[]> { let IntrProperties = |[IntrNoMem, IntrReadMem]; }", "cannot be used after"),
+    ('def int_a : Intrinsic<[]>; def |int_b : Intrinsic<[], [], [], "llvm.a">;', "already defined"),
+    ("def |int_kite_spin : Intrinsic<[]>;", "conflicts with intrinsics for target 'kite'"),
+    ('let TargetPrefix = "kite" in def |int_kite_clamp_i32 : Intrinsic<[]>;', "cannot share prefix"),
+    ("def |int_spin : Intrinsic<[llvm_i32_ty], [LLVMMatchType<0>]>;", "out of range"),
+    ("def |Second : Target { let InstructionSet = KiteInstrInfo; }", "Multiple subclasses of Target"),
+]
+ACCEPTED = [
+    register_class("(add)"),
+    register_class("(add X1, [X2, X3])"),
+    register_class('(sequence "X%d", 3, 0)'),
+    instruction(ins="(ins (mem $base, $offset):$address)", body='let Constraints = "$rd = $base";'),
+    instruction(ins="(ins mem:$address)", body='let Constraints = "$address.base = $rd,@earlyclobber $rd,";'),
+    "def unused : Operand<i32> { let MIOperandInfo = (ins GPR); }",
+    "def Unused : ValueTypeByHwMode<[Kite64, Kite64], [i32, i64]>;",
+    "def i24 : ValueType<24>;" + register_class(types="[i24]"),
+    'let TargetPrefix = "kite" in def int_kite_clamp_signed : Intrinsic<[]>;',
+]
+
+
+@pytest.mark.parametrize(("text", "words"), REJECTED)
+def test_rejects_once_in_the_right_place(text, words):
+    marked = snapshot_of(KITE + text)
+    [finding] = marked.snapshot.findings()
+    assert words in finding.message
+    assert (finding.location.path, finding.location.start) == (marked.path, marked.offsets[0])
+
+
+@pytest.mark.parametrize("text", ACCEPTED)
+def test_accepts(text):
+    assert snapshot_of(KITE + text).snapshot.findings() == []
+
+
+def test_patterns_that_use_a_faulty_instruction_stay_quiet():
+    text = instruction(ins="(ins GPR)") + "def : Pat<(bswap GPR:$value), (NEW $value)>;"
+    assert [finding.rule.code for finding in snapshot_of(KITE + text).snapshot.findings()] == ["invalid-operand-list"]
+
+
+def test_an_inline_node_is_judged_where_it_is_used():
+    node = 'SDNode<"N", SDTypeProfile<1, 1, [SDTCisVT<0, isVoid>]>>'
+    [finding] = snapshot_of(KITE + f"def : Pat<({node} GPR:$a), (ADDrr $a, $a)>;").snapshot.findings()
+    assert "Void" in finding.message
+
+
+def test_an_empty_class_cannot_be_used():
+    text = register_class("(add)") + "def : Pat<(bswap Low:$value), (ADDrr $value, $value)>;"
+    [finding] = snapshot_of(KITE + text).snapshot.findings()
+    assert "not a known RegisterClass" in finding.message
+
+
+BARE = """
+include "llvm/Target/Target.td"
+def Set : InstrInfo;
+def Bare : Target { let InstructionSet = Set; }
+def R : Register<"r">;
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", "No 'RegisterClass' subclasses"),
+        ('def Floats : RegisterClass<"Bare", [f32], 32, (add R)>;', "no legal integer type"),
+        ('def Ints : RegisterClass<"Bare", [i32] 32, (add R)>;', "expected"),
+    ],
+)
+def test_an_incomplete_target_gets_one_error(text, words):
+    [finding] = snapshot_of(BARE + text).snapshot.findings()
+    assert words.lower() in finding.message.lower()
