@@ -8,21 +8,19 @@ from td_lsp.lsp.errors import RequestError
 from td_lsp.lsp.inbox import Inbox
 from td_lsp.lsp.messages import Advance, Answer, Question, Sync
 from td_lsp.lsp.request import Request
-from td_lsp.workspace.cache import DiskCache
-from td_lsp.workspace.project import Project
 from td_lsp.workspace.session import Session
 
 Send = Callable[[object], None]
 
 
 class Worker:
-    def __init__(self, project: Project, first: Sync, catalog: Catalog, inbox: Inbox, send: Send) -> None:
+    def __init__(self, session: Session, first: Sync, catalog: Catalog, inbox: Inbox, send: Send) -> None:
         self._catalog = catalog
         self._inbox = inbox
         self._send = send
         self._sync = first
         self._last_advance: Advance | None = None
-        self._session = Session(project, DiskCache(), first.texts)
+        self._session = session
 
     def _answer(self, question: Question) -> None:
         progress = partial(self._advance, question)

@@ -11,7 +11,7 @@ from td_lsp.lsp.messages import Findings, Report, State, Sync
 from td_lsp.lsp.routes import Need
 from td_lsp.lsp.worker import Send, Worker
 from td_lsp.workspace.checker_agenda import Urgency
-from td_lsp.workspace.project import Project
+from td_lsp.workspace.session import Session
 
 _SECONDS_BETWEEN_LOOKS_AT_DISK: Final = 1.0
 _SECONDS_BETWEEN_REPORTS: Final = 0.2
@@ -23,9 +23,9 @@ _EDITS_BETWEEN_COLLECTIONS: Final = 50
 
 
 class CheckingWorker(Worker):
-    def __init__(self, project: Project, first: Sync, catalog: Catalog, inbox: Inbox, send: Send) -> None:
-        super().__init__(project, first, catalog, inbox, send)
-        self._checker = self._session.checker
+    def __init__(self, session: Session, first: Sync, catalog: Catalog, inbox: Inbox, send: Send) -> None:
+        super().__init__(session, first, catalog, inbox, send)
+        self._checker = session.checker
         self._garbage = Garbage()
         self._edits_since_collection = 0
         self._revision = 0

@@ -41,6 +41,8 @@ def _work(arrivals: SimpleQueue[object], output: BinaryIO) -> NoReturn:
     from td_lsp.lsp.messages import Assignment, Sync
     from td_lsp.lsp.worker_building import BuildingWorker
     from td_lsp.lsp.worker_checking import CheckingWorker
+    from td_lsp.workspace.cache import DiskCache
+    from td_lsp.workspace.session import Session
 
     def send(message: object) -> None:
         output.write(pickle.dumps(message))
@@ -48,10 +50,11 @@ def _work(arrivals: SimpleQueue[object], output: BinaryIO) -> NoReturn:
 
     catalog = Catalog()
     send(catalog.greeting)
+    cache = DiskCache()
     assignment, first = arrivals.get(), arrivals.get()
     assert isinstance(assignment, Assignment) and isinstance(first, Sync)
     kind = BuildingWorker if assignment.is_builder else CheckingWorker
-    kind(assignment.project, first, catalog, Inbox(arrivals), send).run()
+    kind(Session(assignment.project, cache, first.texts), first, catalog, Inbox(arrivals), send).run()
 
 
 def _read(arrivals: SimpleQueue[object]) -> NoReturn:
