@@ -3,16 +3,14 @@
 import argparse
 import os
 
-from td_lsp.cli.errors import CommandError, UsageError
+from td_lsp.cli.building import build_matcher
+from td_lsp.cli.errors import UsageError
 from td_lsp.cli.options import add_project_options, open_project
-from td_lsp.cli.output import print_findings, write_output
+from td_lsp.cli.output import write_output
 from td_lsp.cli.progress import Progress
 from td_lsp.isel.matcher.options import MatcherOptions
 from td_lsp.syntax.outline import Outline
-from td_lsp.workspace.build import Refusal, build
-from td_lsp.workspace.findings import has_errors
 from td_lsp.workspace.paths import canonical
-from td_lsp.workspace.report import Reporter
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,17 +33,9 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.depfile and arguments.output in (None, "-"):
         raise UsageError("the option -d must be used together with -o")
     invocation = open_project(arguments, arguments.file)
-    project = invocation.project
     options = MatcherOptions(comments=not arguments.omit_comments, coverage=arguments.instrument_coverage)
-    try:
-        with Progress() as progress:
-            built = build(project, invocation.files, invocation.cache, progress.update, options=options)
-    except Refusal as refusal:
-        raise CommandError(str(refusal)) from refusal
-    diagnostics = [*invocation.discovery.problems(), *built.diagnostics]
-    findings = Reporter(project.rules, project.include_dirs, keep_errors=True).report(built.outline, diagnostics)
-    print_findings(findings)
-    if built.has_errors or has_errors(findings):
+    built = build_matcher(invocation, options)
+    if built is None:
         return 1
     includes = _spell_includes(built.outline, arguments.include_dirs)
     spellings = {canonical(arguments.file): arguments.file} | {path: spelt for spelt, path in includes.items()}
@@ -54,7 +44,7 @@ def run(arguments: argparse.Namespace) -> int:
         write_output(arguments.output, chunks, arguments.write_if_changed)
     if arguments.depfile:
         # A discovered root is as much an input as its includes.
-        root = [] if project.root == canonical(arguments.file) else [project.root]
+        root = {invocation.project.root} - {canonical(arguments.file)}
         write_output(arguments.depfile, " ".join([f"{arguments.output}:", *sorted({*includes, *root})]) + "\n")
     return 0
 
