@@ -1,28 +1,26 @@
 """Hover on an instruction: its operands, its flags, and the patterns that select it."""
 
 from itertools import islice
-from pathlib import Path
 from typing import Final
 
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.record import Record
 from td_lsp.base.markup import markdown_code, markdown_text
 from td_lsp.base.spans import Span
+from td_lsp.ide.declarations import place_name
 from td_lsp.ide.hover_section import HoverSection
-from td_lsp.isel.patterns import kinds
+from td_lsp.ide.spot import Spot, spot_at
 from td_lsp.isel.patterns.checker import PatternChecker
 from td_lsp.isel.patterns.flags import FIELDS
 from td_lsp.isel.patterns.places import whole_of
-from td_lsp.isel.patterns.tree import Node
+from td_lsp.isel.patterns.printing import sketch
 from td_lsp.isel.patterns.wording import describe_types
 from td_lsp.isel.target.instructions import Instruction, Operand
 from td_lsp.isel.target.operand_constraints import OperandConstraints
 from td_lsp.syntax import nodes
-from td_lsp.syntax.piece import Piece
-from td_lsp.syntax.walk import path_to
 from td_lsp.workspace.snapshot import Snapshot
 
-_MOST_INSTANCES: Final = 200
+_MOST_INSTANCES: Final = 12
 _MOST_PATTERNS: Final = 8
 _LONGEST_SOURCE: Final = 100
 _PLAIN_FLAGS: Final = (
@@ -45,11 +43,10 @@ _PLAIN_FLAGS: Final = (
 
 
 def instruction_hover(snapshot: Snapshot, path: str, offset: int) -> HoverSection | None:
-    piece = snapshot.outline.piece_at(path, offset)
-    inside = None if piece is None else piece.relative(path, offset)
-    if snapshot.patterns is None or piece is None or inside is None:
+    spot = spot_at(snapshot, path, offset)
+    if snapshot.patterns is None or spot is None:
         return None
-    found = _instructions_at(snapshot, snapshot.patterns, piece, inside)
+    found = _instructions_at(spot, snapshot.patterns)
     if found is None:
         return None
     span, records = found
@@ -64,29 +61,31 @@ def instruction_hover(snapshot: Snapshot, path: str, offset: int) -> HoverSectio
     return HoverSection("\n\n".join([heading, *parts]), span.locate())
 
 
-def _instructions_at(
-    snapshot: Snapshot, checker: PatternChecker, piece: Piece, offset: int
-) -> tuple[Span, list[Record]] | None:
-    """Finds the name of an instruction's def, the operator of a result, or any other mention by name."""
-    here = Span(piece, offset, offset)
+def _instructions_at(spot: Spot, checker: PatternChecker) -> tuple[Span, list[Record]] | None:
+    """Finds a mention by name, or else the name of a generic def or a computed operator of a result."""
+    mention = spot.occurrence
+    if mention is not None and not mention.is_declaration and isinstance(mention.symbol.definition, Record):
+        named = mention.symbol.definition
+        return (Span(spot.piece, mention.start, mention.end), [named]) if named.derives("Instruction") else None
+    here = Span(spot.piece, spot.offset, spot.offset)
+    is_in_dag = any(isinstance(node, nodes.DagLiteral) for node in spot.nodes)
+    if not is_in_dag and not any(isinstance(node, nodes.Def) and _is_name(node, spot.offset) for node in spot.nodes):
+        return None
     found: dict[Record, Span] = {}
-    for record in islice(snapshot.program.records_using(piece, offset), _MOST_INSTANCES):
+    for record in islice(spot.snapshot.program.records_using(spot.piece, spot.offset), _MOST_INSTANCES):
         if record.derives("Instruction"):
             if record.span.contains(here):
                 found[record] = record.span
-            continue
-        for pattern in checker.check(record).patterns[:1]:
-            for node in pattern.result.preorder():
-                if node.operator.instruction is not None and node.fragment is None and node.span.contains(here):
-                    found[node.operator.instruction.record] = node.span
-    if found:
-        return next(iter(found.values())), list(found)
-    name = path_to(piece.parse(), offset)[-1]
-    if isinstance(name, nodes.Name) and piece.text[name.start] != "$":
-        named = snapshot.program.find_record(name.text)
-        if named is not None and named.derives("Instruction"):
-            return Span(piece, name.start, name.end), [named]
-    return None
+        elif is_in_dag:
+            for pattern in checker.check(record).patterns[:1]:
+                for node in pattern.result.preorder():
+                    if node.operator.instruction is not None and node.fragment is None and node.span.contains(here):
+                        found[node.operator.instruction.record] = node.span
+    return (next(iter(found.values())), list(found)) if found else None
+
+
+def _is_name(definition: nodes.Def, offset: int) -> bool:
+    return definition.name is not None and definition.name.start <= offset <= definition.name.end
 
 
 def _describe(checker: PatternChecker, instruction: Instruction) -> list[str]:
@@ -160,27 +159,11 @@ def _selected_by(checker: PatternChecker, instruction: Record) -> str:
     lines = []
     for pattern in patterns[:_MOST_PATTERNS]:
         conditions = ", ".join(markdown_code(predicate.label) for predicate in pattern.predicates)
-        source = markdown_code(_shortened(_spelled(pattern.source)))
+        source = markdown_code(_shortened(sketch(pattern.source)))
         lines.append(f"- {source} at {_place(whole_of(pattern.source))}" + (f", if {conditions}" if conditions else ""))
     if len(patterns) > _MOST_PATTERNS:
         lines.append(f"- and {len(patterns) - _MOST_PATTERNS} more")
     return "\n".join(["Selected by:", *lines])
-
-
-def _spelled(node: Node) -> str:
-    """Spells one instance of a source, with its fragments folded up again."""
-    if node.fragment is not None:
-        parts = [node.fragment.label, *map(_spelled, _written_below(node))]
-    elif node.kind == kinds.INTEGER:
-        parts = [str(node.value)]
-    else:
-        parts = [node.operator.label, *map(_spelled, _written_below(node))]
-    text = f"({parts[0]} {', '.join(parts[1:])})" if len(parts) > 1 else parts[0]
-    return f"{text}:${node.name}".removeprefix("?:") if node.name else text
-
-
-def _written_below(node: Node) -> list[Node]:
-    return [each for child in node.children for each in (_written_below(child) if child.extent is None else [child])]
 
 
 def _shortened(text: str) -> str:
@@ -188,6 +171,4 @@ def _shortened(text: str) -> str:
 
 
 def _place(span: Span) -> str:
-    location = span.locate()
-    link = f"{Path(location.path).as_uri()}#L{location.line}"
-    return f"[{markdown_text(Path(location.path).name)}:{location.line}](<{link}>)"
+    return markdown_text(place_name(span))
