@@ -84,7 +84,7 @@ class Shadowing:
         if not all(pattern in self._rivals for pattern in own):
             return
         rivals = {rival for pattern in own for rival in self._rivals[pattern]}
-        context = Context(self._checker, self._target)
+        context = Context(self._checker)
         earlier: list[SelectionPattern] = []
         beaten: list[tuple[SelectionPattern, SelectionPattern]] = []
         for pattern in in_matcher_order(self._checker.expand(sorted([record, *rivals], key=Record.order)), context):
