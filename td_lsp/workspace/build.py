@@ -98,7 +98,7 @@ def build(
         raise Refusal(f"{project.release_notice} To build its matcher anyway, name a release with --llvm-version.")
     outline = OutlineReader(project.root, project.include_dirs, project.defines, files, cache, project.limits).read()
     program = _make_records(project, outline, _RECORDS.reporter(progress))
-    selection = SelectionChecks(program, project)
+    selection = SelectionChecks(program, project, lints=False)
     target, patterns = selection.target, selection.patterns
     table = None
     with SharedChecks([] if language_checked else list(program.units)) as language_checks:

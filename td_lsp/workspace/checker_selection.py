@@ -17,18 +17,18 @@ _RECORDS_A_STEP: Final = 16
 
 
 class SelectionChecks:
-    def __init__(self, program: Program, project: Project) -> None:
+    def __init__(self, program: Program, project: Project, lints: bool = True) -> None:
         self._program = program
         self.target = Target(program, project.release)
         self.patterns = PatternChecker(program, self.target, project.release, project.limits)
-        self._linter = Linter(self.target, self.patterns)
+        self._linter = Linter(self.target, self.patterns) if lints else None
         self.has_target = False
         self._records_checked: dict[Unit, int] = {}
         self._found: dict[Unit, list[Diagnostic]] = {}
-        self._whole_checks: list[Callable[[], list[Diagnostic]]] = [
+        self._whole_checks: list[Callable[[], list[Diagnostic] | None]] = [
             self.target.check_whole,
             self.patterns.check_whole,
-            self._linter.diagnostics,
+            self._lint_whole,
         ]
         self._found_in_whole: list[list[Diagnostic]] = [[] for _ in self._whole_checks]
         self.whole_checks_left = 0
@@ -38,7 +38,8 @@ class SelectionChecks:
         had_target, self.has_target = self.has_target, self.target.exists()
         target_changed = self.target.apply(change)
         starts_over = self.patterns.apply(change, target_changed) or target_changed or had_target != self.has_target
-        self._linter.apply(change, starts_over)
+        if self._linter is not None:
+            self._linter.apply(change, starts_over)
         for unit in list(self._records_checked) if starts_over else change.removed:
             self._records_checked.pop(unit, None)
             self._found.pop(unit, None)
@@ -64,7 +65,8 @@ class SelectionChecks:
             try:
                 found += self.target.check(record)
                 found += self.patterns.check(record).diagnostics
-                self._linter.add(record)
+                if self._linter is not None:
+                    self._linter.add(record)
             except Exception as error:
                 found += _diagnostics_of(error, record.span)
         if found:
@@ -72,21 +74,26 @@ class SelectionChecks:
         return bool(found)
 
     def check_whole(self) -> None:
-        """Runs the next of the checks that lie between records."""
-        if self.whole_checks_left == 1 and self._linter.step():
-            return
+        """Does a step of the checks that lie between records. Each returns None until it is finished."""
         index = len(self._whole_checks) - self.whole_checks_left
-        self.whole_checks_left -= 1
         try:
-            self._found_in_whole[index] = self._whole_checks[index]()
+            found = self._whole_checks[index]()
         except Exception as error:
-            self._found_in_whole[index] = _diagnostics_of(error, self._program.derived("Target")[0].span)
+            found = _diagnostics_of(error, self._program.derived("Target")[0].span)
+        if found is not None:
+            self._found_in_whole[index] = found
+            self.whole_checks_left -= 1
 
     def diagnostics(self) -> Iterator[Diagnostic]:
         for unit in sorted(self._found, key=lambda unit: unit.position):
             yield from self._found[unit]
         for found in self._found_in_whole:
             yield from found
+
+    def _lint_whole(self) -> list[Diagnostic] | None:
+        if self._linter is None:
+            return []
+        return None if self._linter.step() else self._linter.diagnostics()
 
 
 def _diagnostics_of(error: Exception, span: Span) -> list[Diagnostic]:
