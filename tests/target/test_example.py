@@ -1,0 +1,45 @@
+"""The Kite example, opened as a user would, with only its td-lsp.toml."""
+
+import json
+
+import pytest
+
+from td_lsp.cli.main import run as run_command
+from tests.support.marked import REPOSITORY
+
+EXAMPLE = REPOSITORY / "targets" / "Kite"
+
+
+@pytest.fixture
+def check(capsys, monkeypatch, tmp_path):
+    monkeypatch.setenv("TD_LSP_CACHE_DIR", str(tmp_path))
+
+    def run(name):
+        status = run_command(["check", "--format", "json", str(EXAMPLE / name)])
+        return status, json.loads(capsys.readouterr().out)
+
+    return run
+
+
+def test_kite_has_no_finding(check):
+    assert check("KitePatterns.td") == (0, [])
+
+
+def test_each_mistake_gets_its_one_diagnostic(check):
+    status, found = check("Mistakes.td")
+    assert status == 1
+    assert [each["code"] for each in found] == [
+        "type-contradiction",
+        "cannot-infer-type",
+        "dead-named-input",
+        "unbound-name",
+        "operand-count",
+        "invalid-reg-sequence",
+        "instruction-flags",
+        "invalid-operand-constraint",
+        "immediate-on-left",
+        "shadowed-pattern",
+        "imm-for-immarg",
+        "missing-subregister",
+        "untested-predicate",
+    ]
