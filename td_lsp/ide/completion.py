@@ -1,6 +1,6 @@
 """Completion that knows its place."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Final
 
 from td_lsp.analysis import symbols
@@ -12,7 +12,8 @@ from td_lsp.base.text import SourceText
 from td_lsp.ide.completion_list import Completion, CompletionList
 from td_lsp.ide.cursor import Role, argument_name, cursor_at
 from td_lsp.ide.dag_names import mentions_in, statement_of
-from td_lsp.ide.dag_sides import fits, side_at
+from td_lsp.ide.dag_sides import side_at
+from td_lsp.ide.defs_by_class import fits, likely_defs
 from td_lsp.ide.include_completion import complete_include
 from td_lsp.ide.operator_help import OPERATOR_HELP, OperatorHelp
 from td_lsp.ide.spot import Spot
@@ -34,7 +35,7 @@ def complete(snapshot: Snapshot, source: SourceText, offset: int) -> CompletionL
         return paths
     cursor = cursor_at(snapshot.outline, source, offset)
     found = CompletionList(source.text, offset, cursor.word)
-    if not cursor.is_in_text:
+    if not cursor.is_in_text and not cursor.word[:1].isdigit():
         _Completer(snapshot, Surroundings(snapshot, cursor), found).complete()
     return found
 
@@ -99,19 +100,34 @@ class _Completer:
         self._found.add(Completion(word, "keyword") for word in words)
 
     def _symbols(self, found: Iterable[Symbol]) -> None:
-        self._found.add_from({symbol.name: symbol for symbol in found if symbol.name != HOLE}, _symbol_item)
+        items = {symbol.name: _symbol_item(symbol) for symbol in found if symbol.name != HOLE}
+        self._found.add_names(items, items.get)
 
-    def _globals(self, kind: str, is_wanted: Callable[[Definition], bool] | None = None) -> None:
-        """Adds the global names that the statement can see: those that are defined before it."""
-        program, piece = self._around.program, self._cursor.piece
-        unit = None if piece is None else program.unit_of(piece)
+    def _globals(self, kind: str, expected: Type | None = None) -> None:
+        table = symbols.global_names(self._around.program, kind)
+        self._add_visible(
+            table, table, lambda each: not expected or self._suits(symbols.symbol_of(each).type, expected)
+        )
 
-        def item(definition: Definition) -> Completion | None:
-            if (is_wanted and not is_wanted(definition)) or (unit and definition.unit.position > unit.position):
+    def _defs(self, allowed: tuple[str, ...]) -> None:
+        table = symbols.global_names(self._around.program, "def")
+        names = likely_defs(self._snapshot, allowed)
+        self._add_visible(names, table, lambda each: isinstance(each, Record) and fits(each, allowed))
+
+    def _add_visible(
+        self, names: Collection[str], table: Mapping[str, Definition], is_wanted: Callable[[Definition], bool]
+    ) -> None:
+        """A statement sees only what is defined before it."""
+        piece = self._cursor.piece
+        unit = None if piece is None else self._around.program.unit_of(piece)
+
+        def item(name: str) -> Completion | None:
+            definition = table.get(name)
+            if definition is None or (unit and definition.unit.position > unit.position) or not is_wanted(definition):
                 return None
             return _symbol_item(symbols.symbol_of(definition))
 
-        self._found.add_from(symbols.global_names(program, kind), item)
+        self._found.add_names(names, item)
 
     def _types(self) -> None:
         self._keywords(_TYPE_KEYWORDS)
@@ -153,17 +169,15 @@ class _Completer:
         self._locals(expected)
         if expected is BIT:
             self._keywords(["true", "false"])
+        if expected is not None:
+            self._globals("variable", expected)
         if isinstance(expected, RecordType):
-            wanted = expected
-            self._globals("def", lambda record: record.is_a(wanted))
-            self._globals("variable", lambda variable: self._suits(symbols.symbol_of(variable).type, wanted))
-            self._globals("class", lambda each: self._suits(symbols.symbol_of(each).type, wanted))
+            self._defs(expected.classes)
+            self._globals("class", expected)
         # Any record may lead to the right type through one of its fields, but only once its name is begun.
         if expected is None or (self._cursor.word and not self._found.items):
             for kind in ("variable", "def", "class"):
                 self._globals(kind)
-        elif not isinstance(expected, RecordType):
-            self._globals("variable", lambda variable: self._suits(symbols.symbol_of(variable).type, expected))
 
     def _locals(self, expected: Type | None) -> None:
         """Adds those of the expected type. The others follow if they are few, or once a name is begun."""
@@ -186,8 +200,7 @@ class _Completer:
             self._dag_names()
         self._locals(None)
         if side is not None:
-            allowed = side.operators if is_operator else side.operands
-            self._globals("def", lambda record: isinstance(record, Record) and fits(record, allowed))
+            self._defs(side.operators if is_operator else side.operands)
         if side is None or not self._found.items:
             self._globals("def")
         self._globals("variable")

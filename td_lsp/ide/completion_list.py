@@ -1,18 +1,16 @@
 """A short, ranked list of completions."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
-from itertools import chain
-from typing import Final, TypeVar
+from itertools import chain, islice
+from typing import Final
 
 from td_lsp.ide.name_search import matching
 
 MOST_ITEMS: Final = 100
 _WORD: Final = re.compile(r"\w+", re.ASCII)
 _NEARBY: Final = 6_000
-
-Named = TypeVar("Named")
 
 
 @dataclass(frozen=True)
@@ -36,24 +34,17 @@ class CompletionList:
         before, after = text[max(0, offset - _NEARBY) : self.start], text[offset : offset + _NEARBY]
         self._nearby = dict.fromkeys(_WORD.findall(before)[::-1] + _WORD.findall(after))
 
-    @property
-    def is_full(self) -> bool:
-        return len(self.items) >= MOST_ITEMS
-
     def add(self, items: Iterable[Completion]) -> None:
+        """Adds those of a few items that match what is typed."""
         by_label = {item.label: item for item in items}
-        self.add_from(by_label, lambda item: item, nearby_first=False)
+        self._take(matching(by_label, self.typed), by_label.get)
 
-    def add_from(
-        self, table: Mapping[str, Named], convert: Callable[[Named], Completion | None], nearby_first: bool = True
-    ) -> None:
-        """Adds the best of a large table. Names that start as typed and are used near the cursor come first."""
-        if self.is_full:
-            return
-        nearby = (name for name in self._nearby if name in table and name.startswith(self.typed))
-        exact = [self.typed] if self.typed in table else []
-        for name in chain(exact, nearby if nearby_first else (), matching(table, self.typed)):
-            if name not in self.items and (item := convert(table[name])) is not None:
-                self.items[name] = item
-                if self.is_full:
-                    return
+    def add_names(self, names: Collection[str], convert: Callable[[str], Completion | None]) -> None:
+        """Adds the best of many names. Those that start as typed and are used near the cursor come first."""
+        nearby = (name for name in self._nearby if name.startswith(self.typed))
+        self._take(chain([self.typed], nearby, matching(names, self.typed)), convert)
+
+    def _take(self, names: Iterable[str], convert: Callable[[str], Completion | None]) -> None:
+        items = filter(None, (convert(name) for name in names if name not in self.items))
+        for item in islice(items, MOST_ITEMS - len(self.items)):
+            self.items[item.label] = item

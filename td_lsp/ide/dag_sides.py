@@ -8,6 +8,7 @@ from td_lsp.analysis import symbols
 from td_lsp.analysis.record import Record
 from td_lsp.analysis.templates import Class
 from td_lsp.ide.cursor import Role
+from td_lsp.ide.defs_by_class import fits
 from td_lsp.ide.surroundings import Surroundings, assigned_name
 
 
@@ -40,10 +41,6 @@ _SIDE_OF_FIELD: Final = {
     "MIOperandInfo": OPERAND_LIST,
 }
 _NAME_OF_RESULT: Final = re.compile("res|out|dst|inst", re.IGNORECASE)
-
-
-def fits(record: Record, allowed: tuple[str, ...]) -> bool:
-    return record.name in allowed or not record.shape.ancestors.keys().isdisjoint(allowed)
 
 
 def side_at(around: Surroundings) -> Side | None:

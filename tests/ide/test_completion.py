@@ -56,7 +56,8 @@ def test_what_is_offered_depends_on_the_place(editor, text, wanted, unwanted):
 
 
 @pytest.mark.parametrize(
-    "text", ["// R|", "/* R| */", 'defvar v = "R|";', "defvar v = [{ R| }];", "def R|", "class C<int |"]
+    "text",
+    ["// R|", "/* R| */", 'defvar v = "R|";', "defvar v = [{ R| }];", "def R|", "defvar v = 0|", "class C<int |"],
 )
 def test_nothing_is_offered_in_text_or_for_a_new_name(editor, text):
     assert labels(editor.show(PRELUDE + text)) == []
@@ -101,6 +102,14 @@ def test_a_long_list_is_cut_short_with_nearby_and_short_names_first(editor):
     document = editor.show("foreach i = 0...2999 in def R#i;\ndefvar used = R2345;\ndefvar v = [R2|];")
     offered = labels(document)
     assert len(offered) == MOST_ITEMS and offered[:3] == ["R2", "R2345", "R20"]
+
+
+def test_the_list_follows_edits(editor):
+    document = editor.show(PRELUDE + "def r1 : Reg;\ndef a : Op<r|")
+    assert {"r0", "r1"} <= set(labels(document))
+    document.replace("def r1 : Reg;", "def r2 : Reg;")
+    document.replace("def r0 : Reg;", "def r0      ;")
+    assert {"r0", "r1", "r2"} & set(labels(document)) == {"r2"}
 
 
 def test_the_selected_item_gets_its_documentation(editor):
