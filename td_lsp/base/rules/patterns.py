@@ -151,7 +151,7 @@ INVALID_PREDICATE: Final = Rule(
     "A fragment's predicate can't be generated",
     "Fields such as MemoryVT need IsLoad, IsStore or IsAtomic, and those need such a field. A predicate on a "
     "bitconvert between equal types has no node to test.",
-    faulty=_HALF + "let MemoryVT = i16;" + _USE_HALF,
+    faulty=_HALF + "let IsLoad = true;" + _USE_HALF,
     fixed=_HALF + "let IsLoad = true; let MemoryVT = i16;" + _USE_HALF,
 )
 UNCAPTURED_OPERAND: Final = Rule(

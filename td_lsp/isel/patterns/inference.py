@@ -135,7 +135,7 @@ class Inference:
         if result >= len(node.types):
             raise shapes.void_fault(node)
         current = node.types[result]
-        merged = self.space.merge(current, demand.types)
+        merged = current.merges.get(demand.types) or self.space.merge(current, demand.types)
         if merged.is_empty and not self.is_lenient:
             raise self._contradiction(Clash(demand, node, result, None, 0))
         if merged is not current:
@@ -154,6 +154,8 @@ class Inference:
     def tie(self, first: Node, first_result: int, second: Node, second_result: int, demand: Demand) -> None:
         if not first.types or not second.types:
             raise shapes.void_fault(second if first.types else first)
+        if first.types[first_result] is second.types[second_result] and not first.types[first_result].is_empty:
+            return
         self.follow(first, first_result, second, second_result, demand)
         self.follow(second, second_result, first, first_result, demand)
 
@@ -177,10 +179,14 @@ class Inference:
     def _is_due(self, node: Node) -> bool:
         """Whether a type at the node or its operands changed since its demands were last applied."""
         since = node.checked_at
-        if node.changed_at > since or any(child.changed_at > since for child in node.children):
-            node.checked_at = self.clock
-            return True
-        return False
+        latest = node.changed_at
+        for child in node.children:
+            if child.changed_at > latest:
+                latest = child.changed_at
+        if latest <= since:
+            return False
+        node.checked_at = self.clock
+        return True
 
     def _leaf(self, node: Node) -> None:
         operator = node.operator
@@ -195,22 +201,22 @@ class Inference:
                 self.narrow(node, 0, demand)
 
     def _apply(self, owner: Node, demand: Demand) -> None:
-        kind = demand.kind
-        node = shapes.operand_at(owner, demand.position)
-        result = -1 - demand.position if demand.position < 0 else 0
+        kind, position = demand.kind, demand.position
+        node = owner if position < 0 else owner.children[position]
+        result = -1 - position if position < 0 else 0
         if kind == demands.FIXED:
             self.narrow(node, result, demand)
-        elif kind == demands.TYPE_SMALLER:
-            other = shapes.operand_at(owner, demand.other)
-            self._type_smaller(owner, node, other, max(-1 - demand.other, 0), demand)
-        elif kind == demands.SAME_AS:
-            self.tie(node, result, shapes.operand_at(owner, demand.other), max(-1 - demand.other, 0), demand)
-        elif kind < demands.SMALLER:
+        elif demands.FIRST_RELATION <= kind < demands.SMALLER:
             self._relate(node, result, None, 0, demand, demand.types)
         else:
-            other = shapes.operand_at(owner, demand.other)
-            other_result = max(-1 - demand.other, 0)
-            self._relate(node, result, other, other_result, demand, other.types[other_result])
+            other = owner if demand.other < 0 else owner.children[demand.other]
+            other_result = -1 - demand.other if demand.other < 0 else 0
+            if kind == demands.SAME_AS:
+                self.tie(node, result, other, other_result, demand)
+            elif kind == demands.TYPE_SMALLER:
+                self._type_smaller(owner, node, other, other_result, demand)
+            else:
+                self._relate(node, result, other, other_result, demand, other.types[other_result])
 
     def _relate(self, node: Node, result: int, other: Node | None, index: int, demand: Demand, second: TypeSet) -> None:
         """`second` is the type of result `index` of the other node, or else the demand's own."""
@@ -276,7 +282,12 @@ class Inference:
 
 
 def _is_settled(node: Node) -> bool:
-    return all(types.is_settled for types in node.types) and all(_is_settled(child) for child in node.children)
+    is_settled = True
+    for types in node.types:
+        is_settled = is_settled and types.is_settled
+    for child in node.children:
+        is_settled = is_settled and _is_settled(child)
+    return is_settled
 
 
 def _is_unchecked(kind: int, demand: Demand) -> bool:

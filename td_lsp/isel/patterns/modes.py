@@ -68,7 +68,10 @@ def in_mode(space: TypeSpace, node: Node, mode: int) -> Node:
             if children is node.children:
                 children = list(children)
             children[index] = fixed
-    if children is node.children and all(types.is_simple for types in node.types):
+    is_shared = children is node.children
+    for types in node.types:
+        is_shared = is_shared and types.is_simple
+    if is_shared:
         return node
     copy = node.with_children(children)
     if len(node.types) == 1:

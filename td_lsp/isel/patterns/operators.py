@@ -149,6 +149,8 @@ def _sdnode(context: Context, record: Record) -> Operator:
     operator.effects = node.properties & (_FLAGS | properties.HAS_CHAIN)
     operator.is_commutative = node.properties & properties.COMMUTATIVE != 0
     operator.demands = [_constraint(context, node, constraint) for constraint in node.constraints]
+    positions = {position for demand in operator.demands for position in (demand.position, demand.other)}
+    operator.constrained = sorted([position for position in positions if position >= 0])
     return operator
 
 
@@ -183,6 +185,7 @@ def _intrinsic(context: Context, record: Record) -> Operator:
         | (properties.SIDE_EFFECT if intrinsic.has_side_effects else 0)
     )
     operator.is_commutative = intrinsic.is_commutative
+    operator.constrained = list(range(operator.arity))
     signature = [(-1 - index, value_type) for index, value_type in enumerate(intrinsic.results)]
     signature += list(enumerate([context.target.types().pointer, *intrinsic.parameters]))
     for position, value_type in signature:

@@ -47,6 +47,22 @@ def check_shape(node: Node) -> None:
         else:
             message = f"{operator.label} node requires exactly {counted(operator.arity, 'operand')}, not {given}"
         raise _count_fault(node, operator.arity, message)
+    else:
+        _check_constrained(node)
+
+
+def _check_constrained(node: Node) -> None:
+    """Each operand that a constraint mentions must be there, and have a result."""
+    given = len(node.children)
+    for position in node.operator.constrained:
+        if position >= given:
+            message = (
+                f"Invalid operand number in type constraint: '{node.operator.label}' constrains operand "
+                f"{position + 1}, but has {given} here"
+            )
+            raise fault_at(OPERAND_COUNT, node, message)
+        if not node.children[position].types:
+            raise void_fault(node.children[position])
 
 
 def _count_fault(node: Node, needed: int, message: str, notes: tuple[str, ...] = ()) -> Fault:
@@ -117,22 +133,6 @@ def _input_count_fault(node: Node, needed: int) -> Fault:
     else:
         message = f"Instruction '{label}' was provided {given} operands but expected only {needed}: {takes}"
     return _count_fault(node, needed, message)
-
-
-def operand_at(owner: Node, position: int) -> Node:
-    """Returns the node that a position of a demand means."""
-    if position < 0:
-        return owner
-    if position >= len(owner.children):
-        message = (
-            f"Invalid operand number in type constraint: '{owner.operator.label}' constrains operand {position + 1}, "
-            f"but has {len(owner.children)} here"
-        )
-        raise fault_at(OPERAND_COUNT, owner, message)
-    child = owner.children[position]
-    if not child.types:
-        raise void_fault(child)
-    return child
 
 
 def check_range(node: Node, space: TypeSpace) -> None:

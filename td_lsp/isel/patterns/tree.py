@@ -63,6 +63,7 @@ class Operator:
     __slots__ = (
         "arity",
         "complex",
+        "constrained",
         "demands",
         "effects",
         "identifier",
@@ -99,6 +100,8 @@ class Operator:
         self.width = 1
         """How many machine operands a match yields."""
         self.demands: list[Demand] = []
+        self.constrained: list[int] = []
+        """The operands that the demands of an SDNode or intrinsic mention."""
         self.stated: Demand | None = None
         self.stated_unnamed: Demand | None = None
         self.inputs: list[Slot] = []

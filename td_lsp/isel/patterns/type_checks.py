@@ -68,7 +68,7 @@ def _suspect(context: Context, node: Node) -> Node | None:
             return found
     # Between integers and floats, "smaller" picks integers.
     if node.operator.kind == kinds.SDNODE and node.types and node.types[0].anywhere & context.space.floats:
-        for demand in node.operator.demands:
-            if demand.kind == demands.SMALLER:
-                return node
+        asked = [demand.kind for demand in node.operator.demands]
+        if demands.SMALLER in asked and demands.IS_FLOAT not in asked[: asked.index(demands.SMALLER)]:
+            return node
     return None
