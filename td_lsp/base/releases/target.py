@@ -27,8 +27,8 @@ class TargetTraits:
     intrinsic_results: int | None = 257
     skips_implied_indices: bool = True
     """Class inference visits larger subregister indices first, and skips those composed from them."""
-    follows_artificial_indices: bool = True
-    """Class inference also looks through indices that lead only to artificial registers."""
+    ignores_artificial_indices: bool = False
+    """An index that leads only to artificial registers is no part of a larger index, and infers no class."""
 
 
 _LLVM_22: Final = TargetTraits()
@@ -50,6 +50,7 @@ _LLVM_19: Final = replace(
     sorts_intrinsics_by_prefix=True,
     checks_intrinsic_names=False,
     intrinsic_results=None,
+    ignores_artificial_indices=True,
 )
 
 TARGET: Final = {19: _LLVM_19, 20: _LLVM_20, 21: _LLVM_21, 22: _LLVM_22}

@@ -111,7 +111,8 @@ class Shadowing:
             name = f"the pattern of {record.label}"
         else:
             name = f"a pattern for {winner.result.operator.label}" if record.is_anonymous else f"'{record.label}'"
-        message = f"This pattern can never be selected: {name} is tried first, and matches everything that it does"
+        own = f"The pattern of {loser.record.label}" if loser.record.derives("Instruction") else "This pattern"
+        message = f"{own} can never be selected: {name} is tried first, and matches everything that it does"
         notes = [_reason(priority(loser, context), priority(winner, context))]
         severity = None
         if _same_result(loser, winner):

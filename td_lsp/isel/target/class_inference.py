@@ -89,7 +89,7 @@ class ClassInference:
         for number in sorted(support):
             index = self._table.indices[number]
             members = parent.members & support[number]
-            if index.is_artificial and not self._traits.follows_artificial_indices:
+            if index.is_artificial and self._traits.ignores_artificial_indices:
                 continue
             if members == parent.members:
                 parent.whole_indices.add(number)

@@ -76,14 +76,14 @@ class RegisterBank:
     def graph(self) -> SubregisterGraph:
         """Returns the graph in which registers are worked out one at a time."""
         if self._graph is None:
-            self._graph = SubregisterGraph(self._program, self.sets)
+            self._graph = SubregisterGraph(self._program, self.sets, self._traits)
         return self._graph
 
     def complete_graph(self) -> SubregisterGraph:
         """Takes seconds on a target with tens of thousands of tuples."""
         if self._complete_graph is None:
             # The numbers of made-up indices depend on the order of the registers, so this starts afresh.
-            graph = SubregisterGraph(self._program, self.sets)
+            graph = SubregisterGraph(self._program, self.sets, self._traits)
             graph.complete(self._registers())
             self._complete_graph = graph
         return self._complete_graph

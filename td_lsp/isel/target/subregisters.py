@@ -6,6 +6,7 @@ from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.program import Program
 from td_lsp.analysis.reading import read_records
 from td_lsp.analysis.record import Record
+from td_lsp.base.releases.target import TargetTraits
 from td_lsp.base.rules.target import INVALID_REGISTER
 from td_lsp.isel.target.registers import Register, RegisterSets
 from td_lsp.isel.target.rejection import rejection
@@ -18,7 +19,8 @@ Subregisters = dict[int, Register]
 class SubregisterGraph:
     """`nested` works one register out alone. `complete` adds what only all registers together show."""
 
-    def __init__(self, program: Program, sets: RegisterSets) -> None:
+    def __init__(self, program: Program, sets: RegisterSets, traits: TargetTraits) -> None:
+        self._traits = traits
         self._sets = sets
         self.table = IndexTable(program)
         for record in list(self.table.numbers):
@@ -147,7 +149,7 @@ class SubregisterGraph:
                 for part, inner_number in zip(inner, self._indices_of(sub.record), strict=True)
                 if not self.table.indices[inner_number].is_artificial
             ]
-            if len(inner) > 1 and len(real) == len(inner):
+            if len(inner) > 1 and (len(real) == len(inner) or self._traits.ignores_artificial_indices):
                 index.parts = tuple([number_of[part] for part in real if part in number_of])
 
     def _add_spans(
