@@ -72,6 +72,13 @@ REJECTED = [
     (constrained("rd = $rs"), "Illegal operand name"),
     ('def P : SDTypeProfile<1, 0, []> { let Constraints = |[SDTCisVT<0, isVoid>]; } def n : SDNode<"N", P>;', "Void"),
     ('def Pair : ComplexPattern<i32, 2, "f"> { let Properties = |[SDNPInGlue]; }', "Unsupported SD Node property"),
+    ("def Odd : IntrinsicProperty; def int_a : Intrinsic<[]> { let IntrProperties = |[Odd]; }", "Unknown property"),
+    (
+        register_class(
+            body="let RegInfos = RegInfoByHwMode<[Kite64, Kite64], [RegInfo<8, 8, 8>, RegInfo<8, 8, 8>]>;"
+        ).replace("Low", "|Low"),
+        "duplicate RegInfo entry",
+    ),
     ("def |spin : Intrinsic<[]>;", "does not start with 'int_'"),
     ('let TargetPrefix = "kite" in def |int_spin : Intrinsic<[]>;', "does not start with 'llvm.kite.'"),
     ("def int_spin : Intrinsic<[]> { let IntrProperties = |[IntrNoMem, IntrReadMem]; }", "cannot be used after"),
@@ -116,6 +123,7 @@ def test_an_inline_node_is_judged_where_it_is_used():
     node = 'SDNode<"N", SDTypeProfile<1, 1, [SDTCisVT<0, isVoid>]>>'
     [finding] = snapshot_of(KITE + f"def : Pat<({node} GPR:$a), (ADDrr $a, $a)>;").snapshot.findings()
     assert "Void" in finding.message
+    assert finding.location.path.endswith("Main.td")
 
 
 def test_an_empty_class_cannot_be_used():

@@ -13,8 +13,8 @@ from td_lsp.isel.lints.source_operands import constants_for_immargs, untested_pr
 from td_lsp.isel.lints.subregisters import SubregisterLint
 from td_lsp.isel.patterns.checker import PatternChecker
 from td_lsp.isel.patterns.pattern import Checked
-from td_lsp.isel.patterns.places import found_in
 from td_lsp.isel.target.model import Target
+from td_lsp.isel.target.rejection import found_in
 
 
 class Linter:

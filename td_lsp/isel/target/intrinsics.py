@@ -128,7 +128,17 @@ def _memory_effects(record: Record, stated: list[Record]) -> tuple[int, int]:
             reads &= _locations(record, each)
         elif each.derives("IntrWrite"):
             writes &= _locations(record, each)
+        elif not each.has("ArgNo") and _is_foreign(record, each):
+            raise _bad_properties(record, f"Unknown property '{each.label}': LLVM only knows those of Intrinsics.td")
     return reads, writes
+
+
+def _is_foreign(record: Record, stated: Record) -> bool:
+    """A fork that adds a property declares it beside class Intrinsic, and teaches it to its own llvm-tblgen."""
+    field = record.shape.field("IntrProperties")
+    if field is None or stated.instance is not None:
+        return False
+    return field.declaration.span.anchor.source.path != stated.span.anchor.source.path
 
 
 def _locations(record: Record, access: Record) -> int:

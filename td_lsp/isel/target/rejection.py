@@ -1,6 +1,7 @@
 """How the target model refuses a record, and remembers what it made of the others."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Generic, TypeVar
 
 from td_lsp.analysis.faults import Fault
@@ -21,7 +22,17 @@ def rejection(
     fixes: tuple[Fix, ...] = (),
 ) -> Fault:
     """Returns the fault for text at `span` that makes `record` unusable."""
-    return Fault(Diagnostic(rule, span, message, labels, record.chain(), notes, fixes, record.label))
+    return Fault(found_in(record, Diagnostic(rule, span, message, labels, notes=notes, fixes=fixes)))
+
+
+def found_in(record: Record, diagnostic: Diagnostic) -> Diagnostic:
+    """Adds how the record came about. One that already has a chain was found in a record that this one uses.
+
+    A `Class<arguments>` value has no place of its own, so it leaves that to its user.
+    """
+    if diagnostic.chain or record.instance is not None:
+        return diagnostic
+    return replace(diagnostic, chain=record.chain(), instance=record.label)
 
 
 class Remembered(Generic[Model]):
@@ -48,7 +59,7 @@ class Remembered(Generic[Model]):
             except Fault as fault:
                 if fault.reported:
                     raise
-                diagnostic = self._faults[record] = fault.diagnostic
+                diagnostic = self._faults[record] = found_in(record, fault.diagnostic)
             else:
                 self._models[record] = model
                 return model
@@ -71,5 +82,5 @@ def problems_of(check: Callable[[Record], object], record: Record) -> list[Diagn
     try:
         check(record)
     except Fault as fault:
-        return [] if fault.reported else [fault.diagnostic]
+        return [] if fault.reported else [found_in(record, fault.diagnostic)]
     return []
