@@ -1,9 +1,11 @@
 """Fuzzes the reading and checking of `.td` text: `python -m fuzz.td_parser CORPUS_FOLDER -max_total_time=1200`."""
 
+import gc
 import os
 import sys
 import zlib
 from pathlib import Path
+from types import FunctionType
 
 os.environ["TD_LSP_PURE_PYTHON"] = "1"  # Compiled modules give no coverage.
 
@@ -25,6 +27,13 @@ def read_anything(data: bytes) -> None:
     text_properties.assert_rereads_as_from_scratch(data[:start] + data[start + 1 + (checksum >> 29) :], data)
 
 
+def _instrument() -> None:
+    """Takes coverage of our own code only: that of the standard library would just slow each run."""
+    for function in gc.get_objects():
+        if isinstance(function, FunctionType) and function.__globals__.get("__name__", "").startswith("td_lsp."):
+            atheris.instrument_func(function)
+
+
 def main() -> None:
     corpus = Path(sys.argv[1])
     corpus.mkdir(parents=True, exist_ok=True)
@@ -35,7 +44,7 @@ def main() -> None:
     spelt = ("".join(f"\\x{byte:02x}" for byte in fragment.encode()) for fragment in FRAGMENTS)
     dictionary.write_text("".join(f'"{fragment}"\n' for fragment in spelt), encoding="ascii")
     read_anything(b"def A;")  # Imports all that is imported late, so that it is instrumented too.
-    atheris.instrument_all()
+    _instrument()
     atheris.Setup([*sys.argv, "-timeout=10", f"-max_len={_LONGEST_INPUT}", f"-dict={dictionary}"], read_anything)
     atheris.Fuzz()
 

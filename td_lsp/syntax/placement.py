@@ -1,5 +1,6 @@
 """Which statements may stand inside which."""
 
+from td_lsp.base.rules.language import MISPLACED_STATEMENT
 from td_lsp.syntax import nodes
 from td_lsp.syntax.faults import ParseFailed, failure
 
@@ -30,4 +31,9 @@ def check_repeated_body(body: list[nodes.Statement], owner: str) -> None:
 
 def _misplaced(statement: nodes.Statement, owner: str) -> ParseFailed:
     keyword = type(statement).__name__.lower()
-    return failure(statement.start, statement.start + len(keyword), f"A {keyword} is not allowed inside {owner}")
+    return failure(
+        statement.start,
+        statement.start + len(keyword),
+        f"A {keyword} is not allowed inside {owner}",
+        MISPLACED_STATEMENT,
+    )

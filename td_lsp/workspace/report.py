@@ -113,6 +113,8 @@ def _related(group: list[_Blamed]) -> tuple[Related, ...]:
     if first.location is not first.origin:
         related.insert(0, Related(first.origin, "found here, in LLVM's headers"))
     chain = diagnostic.chain
+    if len(group) == len(chain) == 1 and _leads_up_to(chain[0].span, diagnostic.span):
+        chain = ()  # Nobody needs telling that a def's text is in that def.
     if len(chain) > _MOST_CHAIN_LINKS:
         chain = chain[: _MOST_CHAIN_LINKS // 2] + chain[-_MOST_CHAIN_LINKS // 2 :]
     others = {other.outermost(): other.diagnostic.instance for other in group[::-1] if other.diagnostic.chain}
@@ -125,3 +127,7 @@ def _related(group: list[_Blamed]) -> tuple[Related, ...]:
             seen.add(_place(location))
             related.append(Related(location, link.message))
     return tuple(related)
+
+
+def _leads_up_to(earlier: Span, later: Span) -> bool:
+    return earlier.anchor is later.anchor and earlier.start <= later.start

@@ -1,15 +1,28 @@
 """Hypothesis strategies for TableGen: text that only looks like it, and programs that are valid."""
 
+import os
+
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
+from hypothesis.internal.conjecture import providers
 
 from td_lsp.syntax import lexer
+
+EFFORT = int(os.environ.get("TD_LSP_TEST_EFFORT", "1"))
+"""Multiplies the number of examples, for a longer search."""
+
+# Hypothesis mixes in constants from whichever modules are loaded, so examples would depend on the order of the tests.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 def seeded(examples):
     """The same examples on every run, however slow the machine."""
     return settings(
-        max_examples=examples, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+        max_examples=examples * EFFORT,
+        derandomize=True,
+        database=None,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
     )
 
 
@@ -26,20 +39,20 @@ FORMS = {
         *("!shl({int}, 5)", "!sra({int}, 2)", "!srl({int}, 60)", "!size({ints})", "!size({string})", "!size({dag})"),
         *("!if({bit}, {int}, {int})", "!cond({bit}: {int}, true: {int})", "!find({string}, {string})"),
         *("!foldl({int}, {ints}, sum, each, !add(sum, each))", "!cast<int>({bits})", "{record}.number"),
-        *("!head(!listconcat({ints}, [1]))", "!logtwo(!or(!and({int}, 255), 1))", "[{int}, {int}][1]"),
+        *("!head(!listconcat({ints}, [1]))", "!logtwo(!or(!and({int}, 255), 1))", "Primes[!and({int}, 1)]"),
     ],
     "string": [
         *('""', '"a"', '"Leaf"', r'"t\t\"q\""', "!strconcat({string}, {string})", "!cast<string>({int})"),
         *('!interleave({ints}, ", ")', "!toupper({string})", "!tolower({string})", '!subst("a", {string}, {string})'),
         *('!substr(!strconcat("xy", {string}), 1, 3)', "!if({bit}, {string}, {string})", "{record}.text"),
-        *('!strconcat("", "n" # {int})', "!repr({ints})", "!repr({dag})"),
+        *('!strconcat("", "n" # !add({int}, 0))', "!repr({ints})", "!repr({dag})"),
     ],
     "bits": ["0b1010", "!cast<bits<4>>(!and({int}, 15))", "{{ 1, 0b01, {bit} }}", "{record}.word{{1-0, 3...2}}"],
     "ints": [
         *("[1, 2]", "[]<int>", "[{int}, {int}]", "!listconcat({ints}, {ints})", "!range(!and({int}, 3))"),
         *("!listsplat({int}, 2)", "!foreach(item, {ints}, !mul(item, {int}))", "!filter(item, {ints}, !gt(item, 0))"),
         *("!listremove({ints}, {ints})", "!tail(!listconcat([0], {ints}))", "!listflatten([{ints}, {ints}])"),
-        *("!range(9, 0, -4)", "[4, {int}, 6][2...0]"),
+        *("!range(9, 0, -4)", "Primes[2...0]"),
     ],
     "record": ["Leaf", "Other", '!cast<Base>("Leaf")', "Base<{int}>", "Base<label = {string}, seed = {int}>"],
     "dag": [
@@ -55,6 +68,7 @@ class Base<int seed, string label = "base"> {
   bits<4> word = !and(number, 15);
 }
 class Wide<int seed> : Base<!add(seed, 1)> { list<int> steps = [seed, number]; }
+defvar Primes = [2, 3, 5];
 def Leaf : Base<1>;
 def Other : Wide<2>;
 """

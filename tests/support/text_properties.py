@@ -3,9 +3,14 @@
 from dataclasses import asdict
 
 from td_lsp.base.limits import Limits
+from td_lsp.base.text import encode
+from td_lsp.cli.formats.text import format_text
 from td_lsp.syntax import lexer, nodes
 from td_lsp.syntax.unfinished import parse_unfinished
 from td_lsp.syntax.walk import walk
+from td_lsp.workspace.checker import Checker
+from td_lsp.workspace.project import Project
+from td_lsp.workspace.report import Reporter
 from tests.support.outlines import FOLDER, ROOT, MemoryFiles, problems_of, reader_of, summary
 
 SMALL_LIMITS = Limits(
@@ -52,14 +57,9 @@ def assert_rereads_as_from_scratch(before, after):
 
 
 def assert_is_checked_without_a_crash(content):
-    from td_lsp.base.text import encode
-    from td_lsp.cli.formats.text import format_text
-    from td_lsp.workspace.checker import Checker
-    from td_lsp.workspace.project import Project
-    from td_lsp.workspace.report import Reporter
-
     checker = Checker(Project(ROOT, (FOLDER,), limits=SMALL_LIMITS), MemoryFiles({"root.td": content}), None, True)
     checker.run()
     findings = Reporter().report(checker.outline, checker.diagnostics())
-    assert [finding.message for finding in findings if finding.rule.code == "internal-error"] == []
+    crashes = [finding.message for finding in findings if finding.rule.code == "internal-error"]
+    assert not crashes, crashes[0]
     assert b"\x1b" not in encode(format_text(findings)), "text from the file cannot steer a terminal"

@@ -73,6 +73,6 @@ INVALID_SUPPRESSION: Final = Rule(
     Severity.WARNING,
     "A `td-lsp: ignore` comment names no rule, or one that does not exist.",
     "Such a comment turns nothing off.",
-    faulty="class Unit<int width>; // td-lsp: ignore[unused-argument]",
-    fixed="class Unit<int width>; // td-lsp: ignore[unused-template-argument]",
+    faulty="class Unit; // td-lsp: ignore[unused-argument]",
+    fixed="class Unit; // td-lsp: ignore[unused-template-argument]",
 )

@@ -44,7 +44,10 @@ class _Block:
     def __init__(self, finding: Finding, coloured: bool) -> None:
         self._finding = finding
         self._coloured = coloured
-        self._marks = [Related(finding.location, ""), *finding.related]
+        by_line: dict[tuple[str, int], list[Related]] = {}
+        for mark in [Related(finding.location, ""), *finding.related]:
+            by_line.setdefault((mark.location.path, mark.location.line), []).append(mark)
+        self._marks = [mark for marks in by_line.values() for mark in marks]
         self._gutter = max(len(str(mark.location.line + _MOST_LINES)) for mark in self._marks)
 
     def lines(self) -> list[str]:

@@ -1,0 +1,36 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from scripts.write_diagnostics_page import PAGE, page
+from td_lsp.base.rules.registry import RULES, RULES_BY_AREA
+from tests.support.marked import INCLUDE_DIRS
+
+# No text of a `.td` file causes these, so their own tests set them up.
+WITHOUT_EXAMPLES = {"internal-error", "invalid-settings", "missing-headers", "unreadable-log"}
+FAULTY_ENCODING = {"unreadable-file": "utf-16"}
+
+
+@pytest.mark.parametrize("code", [code for code, rule in RULES.items() if rule.faulty])
+def test_examples(td_lsp, code):
+    def findings(example, encoding):
+        Path("example.td").write_text(example, encoding=encoding)
+        done = td_lsp("check", "--format=json", "example.td", *(f"-I{folder}" for folder in INCLUDE_DIRS))
+        return [(entry["code"], entry["message"]) for entry in json.loads(done.stdout)]
+
+    faults = findings(RULES[code].faulty, FAULTY_ENCODING.get(code, "utf-8"))
+    assert {found for found, _ in faults} == {code}, faults
+    assert findings(RULES[code].fixed, "utf-8") == []
+
+
+def test_every_rule_has_examples():
+    assert {code for code, rule in RULES.items() if not (rule.faulty and rule.fixed)} <= WITHOUT_EXAMPLES
+
+
+def test_codes_are_distinct():
+    assert len(RULES) == sum(map(len, RULES_BY_AREA.values()))
+
+
+def test_the_page_is_current():
+    assert PAGE.read_text(encoding="utf-8") == page(), "run: python -m scripts.write_diagnostics_page"

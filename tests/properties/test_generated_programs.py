@@ -1,0 +1,45 @@
+import re
+import subprocess
+
+from hypothesis import given
+
+from td_lsp.analysis.printing import show_record
+from td_lsp.analysis.program import Program
+from td_lsp.base.limits import Limits
+from td_lsp.base.releases.profile import NEWEST
+from tests.support.generated import OPERATIONS, programs, seeded
+from tests.support.outlines import outline_of
+from tests.support.reference import tblgen
+
+ANONYMOUS = re.compile(r"anonymous_\d+")
+
+
+def our_records(text):
+    program = Program(NEWEST, Limits(), True)
+    program.update(outline_of(text).pieces)
+    program.settle()
+    found = [diagnostic for unit in program.units for diagnostic in unit.check()]
+    assert [each.message for each in found if each.rule.code != "unused-template-argument"] == []
+    return "".join(f"def {show_record(record)}" for record in program.by_name(program.records()))
+
+
+def comparable(printed):
+    """Anonymous records may trade numbers."""
+    return sorted(ANONYMOUS.sub("anonymous", "\n" + printed.rstrip()).split("\ndef "))
+
+
+def test_each_form_is_valid():
+    assert all("def A {" in our_records(text) for text in OPERATIONS)
+
+
+def test_valid_programs_give_the_records_of_the_reference():
+    reference = tblgen()
+
+    @seeded(80)
+    @given(programs())
+    def compare(text):
+        done = subprocess.run([reference], input=text, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        assert comparable(our_records(text)) == comparable(done.stdout.partition(" Defs -----------------\n")[2])
+
+    compare()
