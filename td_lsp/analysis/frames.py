@@ -15,6 +15,7 @@ PENDING: Final = object()
 VARIES: Final = 1
 INSTANTIATES: Final = 2
 LOOKS_UP: Final = 4
+UNFOLDED: Final = 8
 
 
 class Expr:
@@ -25,7 +26,8 @@ class Expr:
     def __init__(self, static_type: Type) -> None:
         self.type = static_type
         self.flags = 0
-        """`VARIES` with its frame or record, `INSTANTIATES` a class, `LOOKS_UP` records by name."""
+        """`VARIES` with its frame or record, `INSTANTIATES` a class, `LOOKS_UP` records by name, has
+        a part that stayed `UNFOLDED` though it reads no variable."""
         self.parameters = 0
         """A bit for each template parameter that it reads."""
         self.bound = 0

@@ -16,7 +16,7 @@ from td_lsp.analysis.expressions.data import (
 from td_lsp.analysis.expressions.lookups import Instantiation
 from td_lsp.analysis.expressions.variables import Invalid
 from td_lsp.analysis.faults import Fault, fault, follow_on
-from td_lsp.analysis.frames import VARIES, Const, Expr
+from td_lsp.analysis.frames import UNFOLDED, VARIES, Const, Expr
 from td_lsp.analysis.hierarchy import common_type, field_of, fields_of, has_broken_class, is_convertible, type_of
 from td_lsp.analysis.inheritance import described
 from td_lsp.analysis.operators import lists
@@ -57,17 +57,17 @@ def all_valid(exprs: list[Expr]) -> list[Expr]:
     return exprs
 
 
-def folded(env: Environment, expr: Expr) -> Expr:
+def folded(env: Environment, expr: Expr, is_final: bool = False) -> Expr:
     if expr.flags & VARIES or expr.bound:
         return expr
     env.context.iterations = 0
-    value = env.context.evaluate_early(expr, env.frame)
+    value = expr.evaluate(env.frame) if is_final else env.context.evaluate_early(expr, env.frame)
     if is_concrete(value):
         return Const(value, type_of(value))
     cause = cause_of(value)
     if cause is not None and cause.rule is not UNRESOLVED_VALUE:
         raise Fault(cause)
-    expr.flags |= VARIES
+    expr.flags |= UNFOLDED
     return expr
 
 
@@ -230,4 +230,5 @@ def _instantiation(env: Environment, node: nodes.Instantiation) -> Expr:
     given = arguments.Arguments(env, source, node.arguments, node.name, True)
     given.require_valid()
     named = len([argument for argument in node.arguments if argument.name is not None])
-    return folded(env, Instantiation(source, given.exprs, given.targets, named, env.span(node)))
+    # An instance is complete at once, so a `!cast` or `!instances` in its arguments does not wait for the def.
+    return folded(env, Instantiation(source, given.exprs, given.targets, named, env.span(node)), True)
