@@ -11,6 +11,8 @@ from td_lsp.isel.patterns.checker import PatternChecker
 from td_lsp.isel.patterns.pattern import SelectionPattern
 from td_lsp.isel.patterns.places import place_of, whole_of
 from td_lsp.isel.patterns.tree import Node
+from td_lsp.syntax.nodes import DagLiteral
+from td_lsp.syntax.walk import path_to
 from td_lsp.workspace.snapshot import Snapshot
 
 # A class may have thousands of instances. A hover samples them.
@@ -51,14 +53,20 @@ def sample_at(snapshot: Snapshot, checker: PatternChecker, path: str, offset: in
         return None
     position = Span(piece, relative, relative + 1)
     records = iter(snapshot.program.records_using(piece, relative))
+    is_in_dag = any(isinstance(node, DagLiteral) for node in path_to(piece.parse(), relative))
     instances = []
     for record in islice(records, _MOST_RECORDS):
-        instance = _instance(checker, record, position)
+        instance = _instance(checker, record, position) if is_in_dag or is_at_head(record, position) else None
         if instance is not None:
             instances.append(instance)
             if len(instances) == _MOST_INSTANCES:
                 break
     return Sample(instances, position, next(records, None) is None) if instances else None
+
+
+def is_at_head(record: Record, position: Span) -> bool:
+    """All of a Pat's text is about its pattern. Of an instruction's, only the name is."""
+    return record.derives("Pattern") or any(label.span.contains(position) for label in record.chain())
 
 
 def _instance(checker: PatternChecker, record: Record, position: Span) -> PatternInstance | None:

@@ -133,3 +133,11 @@ def test_built_in_tests_come_before_a_predicates_own_code():
     positions = [code.index(part) for part in ("Op.getNode()", "Align(4)", "SEXTLOAD", "custom(N)")]
     assert positions == sorted(positions)
     assert "return true" not in code
+
+
+def test_one_def_may_be_an_instruction_and_a_pat():
+    text = """
+    def BOTH : KiteInst<(outs GPR:$d), (ins GPR:$s), "both", [(set GPR:$d, (ctpop GPR:$s))]>,
+               Pat<(ctlz GPR:$a), (SUBrr $a, $a)>;
+    """
+    assert notes(text) == ["(ctpop:i32 GPR:i32:$s)", "(ctlz:i32 GPR:i32:$a)"]

@@ -16,11 +16,11 @@ from td_lsp.isel.patterns.flags import Flags
 from td_lsp.isel.patterns.inference import Unexplained
 from td_lsp.isel.patterns.operators import INTRINSIC_NODES
 from td_lsp.isel.patterns.pattern import Checked, SelectionPattern
-from td_lsp.isel.patterns.places import found_in
 from td_lsp.isel.patterns.resolving import Resolution
 from td_lsp.isel.patterns.tree import Node
 from td_lsp.isel.patterns.type_checks import type_checks
 from td_lsp.isel.target.model import Target
+from td_lsp.isel.target.rejection import found_in
 
 _SUBJECTS: Final = ("PatFrags", "OperandWithDefaultOps", "Instruction", "Pattern")
 _NOTHING: Final = Checked()
@@ -83,6 +83,8 @@ class PatternChecker:
                 checked.diagnostics += self._flag_inference().add(record, checked)
             else:
                 checked.diagnostics += self.context.fragments.problems(record)
+        except MemoryError:
+            raise
         except Exception as error:
             _fail(checked, record, error)
         if checked.diagnostics:
@@ -97,12 +99,7 @@ class PatternChecker:
 
     def trace(self, record: Record) -> Resolution:
         """Resolves an Instruction or a Pattern again, keeping each step of inference on the nodes."""
-        resolution = Resolution(self.context, self._conditions, record, True)
-        try:
-            resolution.run()
-        except Fault as failure:
-            _fail(resolution.checked, record, failure)
-        return resolution
+        return self._run(record, not record.derives("Pattern"), True)
 
     def all_patterns(self) -> list[SelectionPattern]:
         """Returns the patterns of the whole table, in the order in which the reference collects them."""
@@ -140,16 +137,23 @@ class PatternChecker:
         return self._flags
 
     def _resolve(self, record: Record) -> Checked:
-        resolution = Resolution(self.context, self._conditions, record, False)
+        is_instruction = record.derives("Instruction")
+        checked = self._run(record, is_instruction, False).checked
+        if is_instruction and record.derives("Pattern"):
+            checked.include(self._run(record, False, False).checked)
+        return checked
+
+    def _run(self, record: Record, is_own: bool, is_logging: bool) -> Resolution:
+        resolution = Resolution(self.context, self._conditions, record, is_own, is_logging)
+        checked = resolution.checked
         try:
             resolution.run()
         except Unexplained:
-            resolution = self.trace(record)
+            return self._run(record, is_own, True)
         except Fault as failure:
-            _fail(resolution.checked, record, failure)
-        checked = resolution.checked
+            _fail(checked, record, failure)
         checked.is_faulty = checked.is_faulty or any(each.level is Severity.ERROR for each in checked.diagnostics)
-        return checked
+        return resolution
 
     def _awaited_carrier(self, change: Change) -> bool:
         added = [record for unit in change.added for record in unit.records]

@@ -12,15 +12,16 @@ def expand(context: Context, checked: dict[Record, Checked]) -> list[SelectionPa
     """The reference collects instructions by ID, then Pats by name. Each copy that it makes gets a new, higher ID."""
     by_id = sorted([record for record, entry in checked.items() if entry.patterns], key=lambda record: record.order())
     ranks = {record: rank for rank, record in enumerate(by_id)}
-    instructions, pats = _split(by_id)
+    pats = context.program.by_name([record for record in by_id if record.derives("Pattern")])
+    own = [pattern for record in by_id for pattern in checked[record].patterns if pattern.terms.is_own]
+    others = [pattern for record in pats for pattern in checked[record].patterns if not pattern.terms.is_own]
     patterns = []
-    for record in instructions + context.program.by_name(pats):
-        for written in checked[record].patterns:
-            # A copy, so that a preview never renumbers the patterns of a table.
-            pattern = written.with_trees(written.source, written.result, written.result_order)
-            pattern.variants = written.variants
-            pattern.order = ranks[record]
-            patterns.append(pattern)
+    for written in own + others:
+        # A copy, so that a preview never renumbers the patterns of a table.
+        pattern = written.with_trees(written.source, written.result, written.result_order)
+        pattern.variants = written.variants
+        pattern.order = ranks[written.record]
+        patterns.append(pattern)
     order = len(ranks)
     for variant in _new_variants(patterns):
         variant.order = order
@@ -38,14 +39,6 @@ def expand(context: Context, checked: dict[Record, Checked]) -> list[SelectionPa
             order += 1
             expanded.append(copy)
     return expanded
-
-
-def _split(records: list[Record]) -> tuple[list[Record], list[Record]]:
-    instructions: list[Record] = []
-    pats: list[Record] = []
-    for record in records:
-        (instructions if record.derives("Instruction") else pats).append(record)
-    return instructions, pats
 
 
 def _new_variants(patterns: list[SelectionPattern]) -> list[SelectionPattern]:
@@ -72,7 +65,9 @@ def number_scopes(context: Context, checked: dict[Record, Checked]) -> None:
     by_name = context.program.by_name
     fragments = {each.record: each for each in context.fragments.with_scopes()}
     ordered = [fragments[record] for record in by_name(list(fragments))]
-    instructions, pats = _split([record for record, entry in checked.items() if entry.scopes])
+    scoped = [record for record, entry in checked.items() if entry.scopes]
+    instructions = [record for record in scoped if record.derives("Instruction")]
+    pats = [record for record in scoped if not record.derives("Instruction")]
     scopes: list[Scope] = [scope for fragment in ordered if not fragment.is_output for scope in fragment.scopes]
     for record in by_name(instructions):
         scopes.extend(checked[record].scopes[: checked[record].binding_scopes])

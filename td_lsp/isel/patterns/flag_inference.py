@@ -10,8 +10,8 @@ from td_lsp.isel.patterns import flags
 from td_lsp.isel.patterns.context import Context
 from td_lsp.isel.patterns.flags import ALL_FLAGS, Flags, Stated
 from td_lsp.isel.patterns.pattern import Checked, SelectionPattern
-from td_lsp.isel.patterns.places import found_in
 from td_lsp.isel.target.properties import SIDE_EFFECT
+from td_lsp.isel.target.rejection import found_in
 
 
 class FlagInference:
@@ -25,24 +25,25 @@ class FlagInference:
         self._selecting: dict[Record, dict[Record, None]] = {}
         """The Pats that name each instruction in their result."""
         self._selected: dict[Record, list[Record]] = {}
-        self._waiting: dict[Record, Checked] = {}
+        self._waiting: dict[Record, list[SelectionPattern]] = {}
         self._unset: dict[Record, None] = {}
 
     def add(self, record: Record, checked: Checked) -> list[Diagnostic]:
         """Returns the problems that don't depend on other Pats."""
-        patterns = _fitting(checked)
-        if not record.derives("Instruction"):
-            named = flags.instructions_in(patterns[0].result, []) if patterns else []
+        own, others = checked.fitting(True), checked.fitting(False)
+        if record.derives("Pattern"):
+            named = flags.instructions_in(others[0].result, []) if others else []
             self._selected[record] = _named_in_result(record) if checked.is_faulty else named
             for instruction in self._selected[record]:
                 self._selecting.setdefault(instruction, {})[record] = None
                 self._flags.pop(instruction, None)
-        elif not (patterns or checked.is_faulty or self._context.guesses_flags or self._states_all(record)):
+        is_unsettled = record.derives("Instruction") and not own and not checked.is_faulty
+        if is_unsettled and not self._context.guesses_flags and not self._states_all(record):
             self._unset[record] = None
-        problems = self._problems(patterns, False)
+        problems = self._problems(others, False)
         if problems is None:
-            self._waiting[record] = checked
-        return problems or []
+            self._waiting[record] = others
+        return (self._problems(own, False) or []) + (problems or [])
 
     def forget(self, records: list[Record]) -> None:
         self._flags.clear()
@@ -67,10 +68,10 @@ class FlagInference:
         found = self._flags.get(instruction)
         if found is None:
             stated = self.stated(instruction)
-            own = _fitting(self._check(instruction))
+            own = self._check(instruction).fitting(True)
             first = own or (self._first_pat(instruction) if stated.given != ALL_FLAGS else [])
             if first:
-                found = flags.inferred(stated, first, bool(own))
+                found = flags.inferred(stated, first)
             else:
                 guessed = SIDE_EFFECT & ~stated.given if self._context.guesses_flags else 0
                 found = Flags(stated.true | guessed, None, None)
@@ -79,8 +80,8 @@ class FlagInference:
 
     def whole_problems(self) -> list[Diagnostic]:
         problems = []
-        for record, checked in list(self._waiting.items()):
-            problems += [found_in(record, each) for each in self._problems(_fitting(checked), True) or []]
+        for record, patterns in list(self._waiting.items()):
+            problems += [found_in(record, each) for each in self._problems(patterns, True) or []]
         for record in list(self._unset):
             if not self._first_pat(record) and not self._is_doubtful(record):
                 problems.append(found_in(record, flags.unset_problem(record, self.stated(record))))
@@ -88,7 +89,7 @@ class FlagInference:
 
     def _first_pat(self, instruction: Record) -> list[SelectionPattern]:
         for record in self._context.program.by_name(self.selecting(instruction)):
-            patterns = _fitting(self._check(record))
+            patterns = self._check(record).fitting(False)
             if patterns and len(flags.instructions_in(patterns[0].result, [])) == 1:
                 return patterns
         return []
@@ -96,7 +97,7 @@ class FlagInference:
     def _is_doubtful(self, instruction: Record) -> bool:
         """Whether a pattern that might decide its flags has an error."""
         own = self._check(instruction)
-        if self._states_all(instruction) or _fitting(own):
+        if self._states_all(instruction) or own.fitting(True):
             return False
         return own.is_faulty or any(self._check(record).is_faulty for record in self.selecting(instruction))
 
@@ -104,7 +105,7 @@ class FlagInference:
         return self.stated(instruction).given == ALL_FLAGS
 
     def _is_decided(self, instruction: Record) -> bool:
-        return self._states_all(instruction) or bool(_fitting(self._check(instruction)))
+        return self._states_all(instruction) or bool(self._check(instruction).fitting(True))
 
     def _problems(self, patterns: list[SelectionPattern], is_whole: bool) -> list[Diagnostic] | None:
         """Returns None if the answer must wait."""
@@ -132,10 +133,6 @@ class FlagInference:
             if missing:
                 problems += flags.missing_problems(pattern, instructions, missing, self.flags)
         return problems
-
-
-def _fitting(checked: Checked) -> list[SelectionPattern]:
-    return [pattern for pattern in checked.patterns if pattern.fits]
 
 
 def _named_in_result(record: Record) -> list[Record]:

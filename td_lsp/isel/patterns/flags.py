@@ -76,13 +76,13 @@ def instructions_in(node: Node, found: list[Record]) -> list[Record]:
     return found
 
 
-def inferred(stated: Stated, patterns: list[SelectionPattern], is_own: bool) -> Flags:
+def inferred(stated: Stated, patterns: list[SelectionPattern]) -> Flags:
     """Unset flags come from the first pattern alone. With none unset, all of its own say whether it has a chain."""
     is_open = stated.given != ALL_FLAGS
     effects = 0
     for pattern in patterns[:1] if is_open else patterns:
         effects |= effects_of(pattern.source)
-    has_chain = effects & HAS_CHAIN != 0 if is_own else None
+    has_chain = effects & HAS_CHAIN != 0 if patterns[0].record.derives("Instruction") else None
     return Flags(stated.true | effects & ALL_FLAGS, has_chain, patterns[0].record if is_open else None)
 
 

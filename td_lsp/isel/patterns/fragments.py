@@ -13,9 +13,10 @@ from td_lsp.isel.patterns.inference import Forest, Inference
 from td_lsp.isel.patterns.inlining import inline_all
 from td_lsp.isel.patterns.open_types import open_type_fault
 from td_lsp.isel.patterns.parsing import Parser
-from td_lsp.isel.patterns.places import fault_at, found_in
+from td_lsp.isel.patterns.places import fault_at
 from td_lsp.isel.patterns.predicates import Predicate
 from td_lsp.isel.patterns.tree import Node, Scope
+from td_lsp.isel.target.rejection import found_in
 
 if TYPE_CHECKING:
     from td_lsp.isel.patterns.context import Context
@@ -123,8 +124,7 @@ class Fragments:
     def _failed(self, record: Record, failure: Fault) -> Fault:
         """A record made by `Class<arguments>` may have no check of its own, so its users report for it."""
         if record not in self._faults:
-            diagnostic = found_in(record, failure.diagnostic) if record.instance is None else failure.diagnostic
-            self._faults[record] = Fault(diagnostic, failure.reported)
+            self._faults[record] = Fault(found_in(record, failure.diagnostic), failure.reported)
         own = self._faults[record]
         return Fault(own.diagnostic, own.reported or record.instance is None)
 

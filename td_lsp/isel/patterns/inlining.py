@@ -2,13 +2,15 @@
 
 from itertools import product
 
-from td_lsp.analysis.faults import over_limit
+from td_lsp.analysis.faults import Fault, over_limit
 from td_lsp.analysis.record import Record
-from td_lsp.base.rules.patterns import OPERAND_COUNT
+from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.base.rules.patterns import INVALID_PREDICATE, OPERAND_COUNT
 from td_lsp.isel.patterns import kinds
 from td_lsp.isel.patterns.inference import Inference
 from td_lsp.isel.patterns.places import counted, fault_at
 from td_lsp.isel.patterns.tree import Node, PredicateCall, ScopedName
+from td_lsp.isel.target.rejection import found_in
 
 
 def inline_all(inference: Inference, trees: list[Node]) -> list[Node]:
@@ -56,6 +58,9 @@ def _inline_fragment(inference: Inference, use: Node, record: Record, alternativ
         needed = counted(len(fragment.arguments), "operand")
         raise fault_at(OPERAND_COUNT, use, f"'{record.label}' fragment requires {needed}, not {len(use.children)}")
     predicate = fragment.predicate
+    if predicate.has_two_gisel_codes:
+        message = f"'{record.label}' can't have GISelPredicateCode *and* GISelLeafPredicateCode"
+        raise Fault(found_in(record, Diagnostic(INVALID_PREDICATE, record.span, message)))
     scope = inference.new_scope() if predicate.uses_operands else None
     arguments: dict[str, Node] = {}
     for index, name in enumerate(fragment.arguments):

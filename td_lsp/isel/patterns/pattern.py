@@ -10,17 +10,20 @@ from td_lsp.isel.target.hw_modes import HwMode
 class Terms:
     """What all patterns from one record share."""
 
-    __slots__ = ("added_complexity", "condition", "implicit_results", "predicates", "record")
+    __slots__ = ("added_complexity", "condition", "implicit_results", "is_own", "predicates", "record")
 
     def __init__(
         self,
         record: Record,
+        is_own: bool,
         predicates: tuple[Record, ...],
         condition: str,
         added_complexity: int,
         implicit_results: list[Record],
     ) -> None:
         self.record = record
+        self.is_own = is_own
+        """Whether they come from an instruction's own `Pattern`. One def can be an instruction and a Pat."""
         self.predicates = predicates
         self.condition = condition
         self.added_complexity = added_complexity
@@ -108,6 +111,17 @@ class Checked:
         self.scopes: tuple[Scope, ...] = ()
         self.binding_scopes = 0
         """How many of the scopes were made while its operands were bound."""
+
+    def fitting(self, is_own: bool) -> list[SelectionPattern]:
+        """Returns the patterns, of an instruction or of a Pat, that reach the table."""
+        return [pattern for pattern in self.patterns if pattern.fits and pattern.terms.is_own == is_own]
+
+    def include(self, other: "Checked") -> None:
+        self.diagnostics += other.diagnostics
+        self.patterns += other.patterns
+        self.dropped = self.dropped or other.dropped
+        self.is_faulty = self.is_faulty or other.is_faulty
+        self.scopes += other.scopes
 
 
 def _size(node: Node) -> int:

@@ -1,9 +1,6 @@
 """Where the parts of a pattern were written, and faults that point there."""
 
-from dataclasses import replace
-
 from td_lsp.analysis.faults import Fault
-from td_lsp.analysis.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Fix, Label, Rule
 from td_lsp.base.spans import Span
 from td_lsp.isel.patterns.tree import Node
@@ -62,10 +59,3 @@ def fault_at(
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
-
-
-def found_in(record: Record, diagnostic: Diagnostic) -> Diagnostic:
-    """Adds how the record came about. One that already has a chain was found in a record that this one uses."""
-    if diagnostic.chain:
-        return diagnostic
-    return replace(diagnostic, chain=record.chain(), instance=record.label)

@@ -56,6 +56,7 @@ class Predicate:
         self.uses_operands = _flag(record, "PredicateCodeUsesOperands") is True
         self.tests = {field for field in _ENABLING if _flag(record, field)}
         self.is_always_true = not (self.tests or self.node_code or self.immediate_code)
+        self.has_two_gisel_codes = _is_set(record, "GISelLeafPredicateCode") and bool(record.get("GISelPredicateCode"))
         self.node_classes: list[str] = []
         """The C++ class of the root of each alternative."""
         self.memory_type: Record | None = None

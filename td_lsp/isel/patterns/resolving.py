@@ -26,10 +26,13 @@ from td_lsp.isel.patterns.variants import variants_of
 class Resolution:
     """Keeps the trees as far as they got, so that hover has something to show after a fault too."""
 
-    def __init__(self, context: Context, conditions: Conditions, record: Record, is_logging: bool) -> None:
+    def __init__(
+        self, context: Context, conditions: Conditions, record: Record, is_own: bool, is_logging: bool
+    ) -> None:
         self._context = context
         self._conditions = conditions
         self._record = record
+        self._is_own = is_own
         self._inference = Inference(context, is_logging, None)
         self._registers: list[Record] = []
         self._result_order: tuple[int, ...] = ()
@@ -42,7 +45,7 @@ class Resolution:
     def run(self) -> None:
         """Raises Fault, or Unexplained where a log is needed."""
         inference = self._inference
-        if not (self._read_instruction() if self._record.derives("Instruction") else self._read_pat()):
+        if not (self._read_instruction() if self._is_own else self._read_pat()):
             return
         self.checked.binding_scopes = len(inference.scopes)
         written = self.results[0]
@@ -142,7 +145,7 @@ class Resolution:
     def _finish(self, result: Node) -> None:
         checked, record = self.checked, self._record
         predicates, condition = self._conditions.of(record)
-        terms = Terms(record, predicates, condition, read_int(record, "AddedComplexity"), self._registers)
+        terms = Terms(record, self._is_own, predicates, condition, read_int(record, "AddedComplexity"), self._registers)
         result_names = Forest([result]).names
         dropped = _untyped(result)
         for source in self.sources if dropped is None else []:
