@@ -8,6 +8,7 @@ from td_lsp.analysis.printing import show_record
 from td_lsp.analysis.program import Program
 from td_lsp.analysis.record import Record
 from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.base.text import encode
 from td_lsp.cli.options import add_project_options, open_project
 from td_lsp.cli.output import print_findings, print_notice, write_output
 from td_lsp.cli.progress import Progress
@@ -43,8 +44,9 @@ def run(arguments: argparse.Namespace) -> int:
     if has_errors(findings):
         return 1
     chosen = [record for record in program.records() if arguments.name is None or arguments.name.search(record.name)]
+    chosen.sort(key=lambda record: encode(record.name))
     with Progress() as progress:
-        write_output(arguments.output, _printed(program.by_name(chosen), progress if arguments.output else None))
+        write_output(arguments.output, _printed(chosen, progress if arguments.output else None))
     return 0
 
 
