@@ -66,8 +66,8 @@ def test_keeps_quiet(text):
 def test_a_dropped_pattern_says_what_stands_in_each_mode_s_way():
     [finding] = findings_of("def : Pat<(select (i32 GPR:$a), (i64 GPR:$b), GPR:$c), (MAC $a, $b, $c)>;")
     assert finding.rule.code == "dropped-pattern"
-    assert "`$a` is only i32 in the default HwMode" in finding.message
-    assert " is only i64 in HwMode Kite64" in finding.message
+    assert "`$a` has no type in HwMode Kite64" in finding.message
+    assert "has no type in the default HwMode" in finding.message
 
 
 def test_a_repeat_with_the_same_result_is_a_hint():

@@ -7,7 +7,7 @@ from td_lsp.isel.patterns.modes import named_modes
 from td_lsp.isel.patterns.pattern import Checked, SelectionPattern
 from td_lsp.isel.patterns.places import diagnostic_at, place_of
 from td_lsp.isel.patterns.tree import Node, subject
-from td_lsp.isel.patterns.wording import describe_types, mode_name
+from td_lsp.isel.patterns.wording import describe_types, either, mode_name
 
 
 def dropped(context: Context, checked: Checked) -> list[Diagnostic]:
@@ -18,14 +18,13 @@ def dropped(context: Context, checked: Checked) -> list[Diagnostic]:
         message = f"This pattern is dropped, so it never matches: nothing gives {subject(node)} a type. Cast it"
         return [diagnostic_at(DROPPED_PATTERN, node, message)]
     pattern = checked.patterns[0]
-    facts: dict[Node, str] = {}
+    lacking: dict[Node, list[str]] = {}
     for mode in sorted(named_modes(pattern)):
-        obstacle = _obstacle(pattern, mode)
-        if obstacle is not None:
-            facts[obstacle] = f"{facts.get(obstacle, _types(context, obstacle))}, not in {mode_name(context, mode)}"
-    message = f"This pattern is dropped in every HwMode, so it never matches: {'; '.join(facts.values())}"
-    labels = tuple([Label(place_of(each), fact) for each, fact in facts.items() if each is not node])
-    return [diagnostic_at(DROPPED_PATTERN, node, message, labels)]
+        lacking.setdefault(_obstacle(pattern, mode) or node, []).append(mode_name(context, mode))
+    facts = {each: f"{subject(each)} has no type in {either(modes)}" for each, modes in lacking.items()}
+    message = f"This pattern is dropped in every HwMode, so it never matches: {', and '.join(facts.values())}"
+    labels = tuple([Label(place_of(each), f"this is {describe_types(context, each.types[0])}") for each in facts])
+    return [diagnostic_at(DROPPED_PATTERN, next(iter(facts), node), message, labels)]
 
 
 def _obstacle(pattern: SelectionPattern, mode: int) -> Node | None:
@@ -35,7 +34,3 @@ def _obstacle(pattern: SelectionPattern, mode: int) -> Node | None:
             if any(not types.is_simple and types.lane(mode) == 0 for types in node.types):
                 return node
     return None
-
-
-def _types(context: Context, node: Node) -> str:
-    return f"{subject(node)} is {', '.join([describe_types(context, types) for types in node.types])}"

@@ -215,6 +215,10 @@ class Target:
         return self._intrinsic_table
 
     def _forget(self, record: Record) -> None:
+        if self._modes is not None:
+            self._modes.selections.forget(record)
+        if self._bank is not None:
+            self._bank.forget(record)
         self._required.forget(record)
         self._types_by_mode.forget(record)
         self._nodes.forget(record)

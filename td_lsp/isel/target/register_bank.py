@@ -40,6 +40,11 @@ class RegisterBank:
         self._register_numbers: dict[Record, int] = {}
         self._class_numbers: dict[Record, int] = {}
 
+    def forget(self, record: Record) -> None:
+        """Takes a RegisterOperand or a RegClassByHwMode. When any other record of the bank goes, so does the bank."""
+        self._class_types.pop(record, None)
+        self._types_by_mode.forget(record)
+
     def classes(self) -> list[Record]:
         return self._program.by_name(self._program.derived("RegisterClass"))
 

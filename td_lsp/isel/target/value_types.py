@@ -58,13 +58,14 @@ class ValueTypes:
 
     def __init__(self, program: Program, traits: TargetTraits) -> None:
         self._numbered = traits.value_types_state_numbers
+        self._program = program
         self._by_name: dict[str, ValueType] = {}
         self._by_number: dict[int, ValueType] = {}
         records = [record for record in program.derived("ValueType") if declares_value_type(record)]
         # LLVM is compiled against the one file that declares them. A def elsewhere can only be an alias.
-        self.path = records[0].span.anchor.source.path if records else ""
+        home = records[0].span.anchor.source.path if records else ""
         for record in records:
-            if record.span.anchor.source.path == self.path:
+            if record.span.anchor.source.path == home:
                 number = read_int(record, "Value") if self._numbered else len(self._by_number) + 1
                 self._by_number.setdefault(number, ValueType(record, number))
         self.all = [self._by_number[number] for number in sorted(self._by_number)]
@@ -74,7 +75,6 @@ class ValueTypes:
             element = read_optional_record(value_type.record, "ElementType")
             if element is not None and value_type.is_vector:
                 value_type.element = self.of(element)
-        self._anchor = program.derived("Target")
         self.other = self.named("Other")
         self.pointer = self.named("iPTR")
         self.void = self.named("isVoid")
@@ -89,7 +89,7 @@ class ValueTypes:
         """Returns a type that instruction selection itself needs."""
         found = self._by_name.get(name)
         if found is None:
-            target = self._anchor[0]
+            target = self._program.derived("Target")[0]
             message = f"Instruction selection needs the value type {name}, which ValueTypes.td does not declare"
             raise rejection(UNKNOWN_VALUE_TYPE, target, target.span, message)
         return found
