@@ -25,7 +25,7 @@ _CONTINUES_AFTER_BRACE: Final = re.compile(r"[-,;:=>)\]{\[.#0-9]|(?:in|then|else
 _STARTS_BLOCK: Final = re.compile(r"(?:let|defset)\b", re.ASCII)
 _INCLUDE: Final = re.compile(r"include\b", re.ASCII)
 _STRING: Final = re.compile(lexer.STRING_PATTERN)
-_UNINDENTED_STATEMENT: Final = re.compile(rf"[\r\n](?={_KEYWORD})|\Z", re.ASCII)
+_UNINDENTED_STATEMENT: Final = re.compile(rf"[\r\n](?={_KEYWORD})", re.ASCII)
 _COMPARED_AT_ONCE: Final = 4096
 
 
@@ -164,8 +164,9 @@ class _Splitter:
         return len(text)
 
     def _after_open_code(self, offset: int) -> int:
+        # Learning that a block is open takes reading the rest of the text, so only one is recovered from.
+        following = _UNINDENTED_STATEMENT.search(self.text, offset) if self.cuts.is_regular else None
         self.cuts.is_regular = False
-        following = _UNINDENTED_STATEMENT.search(self.text, offset)
         return len(self.text) if following is None else following.start()
 
 
@@ -173,8 +174,10 @@ def _starts_next_statement(text: str, end: int, offset: int) -> bool:
     """Whether the statement that so far ends at `end` lacks its ending, as another starts at `offset`."""
     if not _STARTS_STATEMENT.match(text, offset) or _AWAITS_STATEMENT.search(text, max(0, end - len("then")), end):
         return False
-    # An include may supply any part of a statement, but one that is not indented is meant to stand alone.
-    return not _INCLUDE.match(text, offset) or text.startswith(("\n", "\r"), offset - 1)
+    if not _INCLUDE.match(text, offset):
+        return True
+    # An include may supply any part of a statement. It is meant to if it is indented, or if something has to follow.
+    return text[offset - 1] in "\r\n" and text[end - 1] not in "[(<,:=#"
 
 
 def _opens_block(text: str, start: int, brace: int) -> bool:

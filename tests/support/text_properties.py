@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 
+from td_lsp.analysis.printing import show_record
 from td_lsp.base.limits import Limits
 from td_lsp.base.text import encode
 from td_lsp.cli.formats.text import format_text
@@ -9,6 +10,7 @@ from td_lsp.syntax import lexer, nodes
 from td_lsp.syntax.unfinished import parse_unfinished
 from td_lsp.syntax.walk import walk
 from td_lsp.workspace.checker import Checker
+from td_lsp.workspace.findings import has_errors
 from td_lsp.workspace.project import Project
 from td_lsp.workspace.report import Reporter
 from tests.support.outlines import FOLDER, ROOT, MemoryFiles, problems_of, reader_of, summary
@@ -63,3 +65,7 @@ def assert_is_checked_without_a_crash(content):
     crashes = [finding.message for finding in findings if finding.rule.code == "internal-error"]
     assert not crashes, crashes[0]
     assert b"\x1b" not in encode(format_text(findings)), "text from the file cannot steer a terminal"
+    if not has_errors(Reporter(keep_errors=True).report(checker.outline, checker.diagnostics())):
+        assert all(show_record(record) for record in checker.program.records()), (
+            "without errors, each field has a value"
+        )

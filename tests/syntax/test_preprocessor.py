@@ -109,7 +109,7 @@ def test_a_missing_root_is_an_error():
 
 
 def test_an_include_inside_a_statement_is_spliced():
-    outline = outline_of('defvar v = [a,\n  include "b.td"\n  , d];', {"b.td": 'b, include "c.td"', "c.td": "c // end"})
+    outline = outline_of('defvar v = [a,\ninclude "b.td"\n  , d];', {"b.td": 'b, include "c.td"', "c.td": "c // end"})
     [piece] = outline.pieces
     items = piece.parse().value.items
     assert sketch(items) == "[a, b, c, d]"
@@ -118,6 +118,11 @@ def test_an_include_inside_a_statement_is_spliced():
         assert text_at(place) == item.text
         assert piece.relative(place.path, place.start) == item.start
         assert outline.piece_at(place.path, place.start) is piece
+
+
+def test_an_include_after_a_missing_semicolon_stands_alone():
+    outline = outline_of('def A\ninclude "b.td"', {"b.td": "def B;"})
+    assert [piece.text for piece in outline.pieces] == ["def A", "def B;"]
 
 
 @pytest.mark.parametrize("character", ["\ufeff", "\f"])
