@@ -72,6 +72,8 @@ MACHINES = {
     "X86": Machine("x86_64", "+64bit-mode,+64bit,+sse2,+cmov,+bmi,+lzcnt,+popcnt"),
 }
 
+# These only name registers and their parts. Lowering and ComplexPatterns make them too.
+_PLUMBING = {"COPY", "COPY_TO_REGCLASS", "IMPLICIT_DEF", "EXTRACT_SUBREG", "INSERT_SUBREG", "SUBREG_TO_REG"}
 _INSTRUCTION = re.compile(r"^ {4}(?:[%$]|dead |early-clobber ).* = (?:[a-z]+ )*([A-Z]\w*)", re.MULTILINE)
 
 
@@ -83,11 +85,11 @@ def run_llc(llc: str, machine: Machine, body: str, ending: str) -> subprocess.Co
 
 
 def selected_by_llc(llc: str, machine: Machine, body: str) -> list[str]:
-    """Returns the instructions that compute something, in order."""
+    """Returns the target's instructions, in order."""
     done = run_llc(llc, machine, body, "ret i32 %r")
     if done.returncode:
         sys.exit(f"llc failed on `{body}`: {done.stderr}")
-    return [name for name in _INSTRUCTION.findall(done.stdout) if name != "COPY"]
+    return [name for name in _INSTRUCTION.findall(done.stdout) if name not in _PLUMBING]
 
 
 def dag_from_llc(llc: str, machine: Machine, name: str, body: str) -> str:
@@ -121,7 +123,7 @@ def compare(llc: str, checkout: Path, target: str) -> list[bool]:
         anywhere = {each for node in nodes for candidate in node["candidates"] for each in candidate["instructions"]}
         missing = [each for each in theirs if each not in anywhere]
         # Where the root is a mere copy, llc's last instruction belongs to an operand.
-        agrees = bool(theirs) and not missing and (theirs[-1] in at_root or set(at_root) <= {"COPY_TO_REGCLASS"})
+        agrees = bool(theirs) and not missing and (theirs[-1] in at_root or (bool(at_root) and set(at_root) <= _PLUMBING))
         detail = (
             f"missing: {' '.join(missing)}" if missing else f"candidates at the root: {len(nodes[0]['candidates'])}"
         )

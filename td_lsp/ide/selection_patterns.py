@@ -19,7 +19,7 @@ def records_at(outline: Outline, program: Program, path: str, offset: int) -> It
     return () if piece is None or relative is None else program.records_using(piece, relative)
 
 
-def draw_pattern(snapshot: Snapshot, path: str, offset: int) -> str | None:
+def pattern_drawing(snapshot: Snapshot, path: str, offset: int) -> str | None:
     """Returns DOT for the first patterns that the text at an offset helps to make."""
     checker = snapshot.patterns
     if checker is None:

@@ -135,7 +135,8 @@ class Cover:
         for dead in self._uses.release(node.operands):
             # A dead node that no pattern names hangs below a covered one, or has become an immediate.
             is_always = all(dead in each.covers for each in inquiry.candidates) and is_settled
-            self._folds[dead] = _Fold(node, first, is_always or not first.assumes)
+            is_certain = (is_always or not first.assumes) and not self._uses.is_in_doubt(dead)
+            self._folds[dead] = _Fold(node, first, is_certain)
 
     def _doubt_shared_nodes(self, node: Node, inquiry: Inquiry) -> None:
         """Folding a node that has other users changes its count and those of its operands."""
@@ -190,5 +191,5 @@ def _summary(node: Node, candidates: list[Candidate], has_near_misses: bool, has
         doubt = ", yet llc could not select it: its features or sources differ from these"
     else:
         summary = f"selected as {names} if the assumptions hold"
-        doubt = "; llc could not select it, so one assumption of each is false"
+        doubt = "; llc could not select it, so there they did not"
     return summary + doubt * has_failed

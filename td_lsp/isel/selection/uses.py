@@ -42,6 +42,9 @@ class Uses:
         """Their counts depend on a choice that is not certain."""
         self._doubtful.update(nodes)
 
+    def is_in_doubt(self, node: Node) -> bool:
+        return node in self._doubtful
+
     def are(self, wanted: int, node: Node, results: Iterable[int] | None = None) -> bool | None:
         """Tells whether a node, or some of its results together, have just so many uses."""
         counts = self._counts.get(node)

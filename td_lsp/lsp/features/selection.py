@@ -1,34 +1,19 @@
-"""The commands of the matcher's debugger."""
+"""The commands of the matcher's debugger. It is imported on first use, so that workers start without it."""
 
 from collections.abc import Callable
-from functools import wraps
+from importlib import import_module
 
-from td_lsp.base.markup import valid_unicode
-from td_lsp.base.text import SourceText
-from td_lsp.ide import selection_report as report
-from td_lsp.ide.selection_patterns import draw_pattern, records_at
-from td_lsp.isel.selection.cover import Questions
-from td_lsp.isel.selection.debugger import Debugger
-from td_lsp.isel.selection.drawing import GraphvizFailed, dag_to_dot, to_svg
 from td_lsp.isel.selection.errors import BadQuestion
-from td_lsp.isel.selection.indexes import mismatch_warning
-from td_lsp.isel.selection.logs.reader import Log, read_log
-from td_lsp.isel.selection.results import Selection
-from td_lsp.lsp.builds import whole_build
-from td_lsp.lsp.errors import INVALID_PARAMS, RequestError
+from td_lsp.lsp.errors import RequestError
 from td_lsp.lsp.feature import Feature, Need
-from td_lsp.lsp.linked_text import linked_text_result
 from td_lsp.lsp.params import Json
 from td_lsp.lsp.request import Request
 
-Handler = Callable[[Request], Json]
 
-
-def _refusing(handler: Handler) -> Handler:
-    @wraps(handler)
+def _handler(name: str) -> Callable[[Request], Json]:
     def handle(request: Request) -> Json:
         try:
-            return handler(request)
+            return getattr(import_module("td_lsp.lsp.selection_commands"), name)(request)
         except BadQuestion as error:
             message = str(error)
             raise RequestError(message[:1].upper() + message[1:]) from error
@@ -36,104 +21,11 @@ def _refusing(handler: Handler) -> Handler:
     return handle
 
 
-def _debugger(request: Request) -> Debugger:
-    table = whole_build(request).table
-    assert table is not None
-    return request.snapshot.remember("debugger", lambda: Debugger(table))
-
-
-def _source(request: Request) -> SourceText:
-    return SourceText("log", valid_unicode(request.required("log", str)))
-
-
-def _features(request: Request) -> str | None:
-    if isinstance(request.params.get("features"), list):
-        return ",".join(map(str, request.params["features"]))
-    return request.optional("features", str)
-
-
-def _problems(log: Log) -> Json:
-    places = ((problem, problem.span.anchor.source.position(problem.span.start)) for problem in log.problems)
-    return [{"line": line + 1, "column": column + 1, "message": each.message} for each, (line, column) in places]
-
-
-def _drawing(dot: str) -> dict[str, Json]:
-    try:
-        return {"dot": dot, "svg": to_svg(dot)}
-    except GraphvizFailed as error:
-        return {"dot": dot, "svg": None, "warnings": [str(error)]}
-
-
-def _select(request: Request, log: Log, questions: Questions) -> tuple[list[Selection], list[str]]:
-    dags = log.pick(request.optional("stage", str), request.optional("block", str))
-    features = _features(request)
-    selections = _debugger(request).select(dags, features, questions)
-    return selections, report.notes_on(selections, features is not None)
-
-
-def _explain(request: Request) -> Json:
-    log = read_log(_source(request))
-    questions = Questions(request.optional("node", str), trace=bool(request.optional("trace", bool)))
-    selections, notes = _select(request, log, questions)
-    return {
-        **report.selection_json(selections, notes),
-        **linked_text_result(request, report.selection_text(selections, notes)),
-        **_drawing(dag_to_dot(selections[0].dag, selections[0].groups)),
-        "problems": _problems(log),
-    }
-
-
-def _why_not(request: Request) -> Json:
-    log = read_log(_source(request))
-    built = whole_build(request)
-    patterns = _debugger(request).variants_of(records_at(built.outline, built.program, request.path, request.offset))
-    selections, notes = _select(request, log, Questions(request.optional("node", str), patterns=patterns))
-    return {
-        "verdicts": report.selection_json(selections, notes)["verdicts"],
-        **linked_text_result(request, report.answers_text(selections, notes)),
-        "problems": _problems(log),
-    }
-
-
-def _locate(request: Request) -> Json:
-    indexes = request.required("indexes", list)
-    if not all(type(index) is int for index in indexes):
-        raise RequestError("Parameter 'indexes' must be a list of integers", INVALID_PARAMS)
-    spots = [_debugger(request).locator.locate(index) for index in indexes]
-    return linked_text_result(request, report.spots_text(spots))
-
-
-def _annotate(request: Request) -> Json:
-    source = _source(request)
-    annotations = _debugger(request).locator.annotate(source)
-    warning = mismatch_warning(annotations)
-    return {**linked_text_result(request, report.annotated_text(annotations)), "warnings": [warning] if warning else []}
-
-
-def _draw_dag(request: Request) -> Json:
-    log = read_log(_source(request))
-    dag = log.pick(request.optional("stage", str), request.optional("block", str))[0]
-    return {
-        **_drawing(dag_to_dot(dag)),
-        "stage": dag.stage,
-        "block": dag.block,
-        "available": [{"block": each.block, "stage": each.stage} for each in log.dags],
-        "problems": _problems(log),
-    }
-
-
-def _draw_pattern(request: Request) -> Json:
-    dot = draw_pattern(request.snapshot, request.path, request.offset)
-    if dot is None:
-        raise RequestError("There is no pattern without errors here")
-    return _drawing(dot)
-
-
 FEATURES = (
-    Feature("td-lsp.explainSelection", _refusing(_explain), need=Need.BUILD, title="Explaining selection"),
-    Feature("td-lsp.whyNotPattern", _refusing(_why_not), need=Need.BUILD, title="Trying the pattern"),
-    Feature("td-lsp.locateIndex", _refusing(_locate), need=Need.BUILD, title="Locating the index"),
-    Feature("td-lsp.annotateLog", _refusing(_annotate), need=Need.BUILD, title="Annotating the log"),
-    Feature("td-lsp.drawDag", _refusing(_draw_dag), need=Need.TEXT),
-    Feature("td-lsp.drawPattern", _draw_pattern),
+    Feature("td-lsp.explainSelection", _handler("explain"), need=Need.BUILD, title="Explaining selection"),
+    Feature("td-lsp.whyNotPattern", _handler("why_not"), need=Need.BUILD, title="Trying the pattern"),
+    Feature("td-lsp.locateIndex", _handler("locate"), need=Need.BUILD, title="Locating the index"),
+    Feature("td-lsp.annotateLog", _handler("annotate"), need=Need.BUILD, title="Annotating the log"),
+    Feature("td-lsp.drawDag", _handler("draw_dag"), need=Need.TEXT),
+    Feature("td-lsp.drawPattern", _handler("draw_pattern")),
 )
