@@ -6,9 +6,9 @@ from pathlib import Path
 import atheris
 
 from td_lsp.isel.selection.drawing import dag_to_dot
+from td_lsp.isel.selection.logs.memory import access_of
 from td_lsp.isel.selection.logs.pasted import decode_log
 from td_lsp.isel.selection.logs.reader import read_log
-from td_lsp.isel.selection.memory import access_of
 from tests.selection import samples
 
 

@@ -123,7 +123,9 @@ def compare(llc: str, checkout: Path, target: str) -> list[bool]:
         anywhere = {each for node in nodes for candidate in node["candidates"] for each in candidate["instructions"]}
         missing = [each for each in theirs if each not in anywhere]
         # Where the root is a mere copy, llc's last instruction belongs to an operand.
-        agrees = bool(theirs) and not missing and (theirs[-1] in at_root or (bool(at_root) and set(at_root) <= _PLUMBING))
+        agrees = (
+            bool(theirs) and not missing and (theirs[-1] in at_root or (bool(at_root) and set(at_root) <= _PLUMBING))
+        )
         detail = (
             f"missing: {' '.join(missing)}" if missing else f"candidates at the root: {len(nodes[0]['candidates'])}"
         )

@@ -61,10 +61,11 @@ def _add_explanation(document: LinkedText, explanation: Explanation) -> None:
 def _add_pattern(document: LinkedText, lead: str, at: PatternAt, details: Sequence[str] = ()) -> None:
     instantiation = at.instantiation
     origin = f", instantiated at {short_place(instantiation)}" if instantiation else ""
+    mode = f", HwMode {at.pattern.mode.name}" if at.pattern.mode and at.pattern.mode.number else ""
     location = at.location
-    document.add(terminal_line(f"{lead}{at.instruction}  {at.place}{origin}, index {at.index}"), location)
+    document.add(terminal_line(f"{lead}{at.instruction}  {at.place}{origin}{mode}, index {at.index}"), location)
     for line in (at.text, *details):
-        document.add(terminal_line(" " * len(lead) + line), location)
+        document.add(terminal_line(" " * max(len(lead), 4) + line), location)
 
 
 def answers_text(selections: Sequence[Selection], notes: Sequence[str]) -> LinkedText:

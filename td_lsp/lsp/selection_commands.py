@@ -1,6 +1,5 @@
 """The handlers of `features.selection`."""
 
-
 from td_lsp.base.markup import valid_unicode
 from td_lsp.base.text import SourceText
 from td_lsp.ide import selection_report as report

@@ -108,7 +108,7 @@ def test_the_server_explains_unsaved_patterns(editor):
     annotated = document.command("td-lsp.annotateLog", log="\n".join(explained["trace"]))
     assert (annotated["warnings"], annotated["links"][0]["location"]["uri"]) == ([], document.uri)
 
-    assert "HwMode Kite64" in document.command("td-lsp.drawPattern")["dot"]
+    assert "i32, i64 in Kite64" in document.command("td-lsp.drawPattern")["dot"]
     assert document.command("td-lsp.drawDag", log=samples.WHOLE_LOG, stage="initial")["stage"] == "initial"
     with pytest.raises(JsonRpcException, match="Found no DAG"):
         document.command("td-lsp.explainSelection", log="hello")

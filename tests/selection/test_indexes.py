@@ -6,11 +6,11 @@ from td_lsp.base.text import SourceText
 from td_lsp.ide.selection_report import annotated_text
 from td_lsp.isel.matcher import kinds
 from td_lsp.isel.matcher.steps import Block, Branch, Step
-from td_lsp.isel.selection.callbacks import Callbacks
 from td_lsp.isel.selection.checks import Checks
+from td_lsp.isel.selection.conditions.callbacks import Callbacks
+from td_lsp.isel.selection.conditions.features import FeatureCatalog
 from td_lsp.isel.selection.dag import Dag, unseen
 from td_lsp.isel.selection.errors import BadQuestion
-from td_lsp.isel.selection.features import FeatureCatalog
 from td_lsp.isel.selection.indexes import mismatch_warning
 from td_lsp.isel.selection.trace import Trace
 from td_lsp.isel.selection.uses import Uses

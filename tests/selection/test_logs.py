@@ -1,13 +1,14 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from td_lsp.base.text import SourceText
 from td_lsp.isel.selection.errors import BadQuestion
+from td_lsp.isel.selection.logs.memory import access_of
 from td_lsp.isel.selection.logs.pasted import decode_log
 from td_lsp.isel.selection.logs.reader import read_log
-from td_lsp.isel.selection.memory import access_of
 from tests.selection import samples
+from tests.support.generated import seeded
 
 
 def read(text):
@@ -171,7 +172,7 @@ def test_a_long_chain_needs_no_deep_recursion():
     assert len(nodes_of("\n".join([*lines, "t0: i32 = undef"]))) == 3001
 
 
-@settings(derandomize=True, deadline=None, max_examples=60, database=None)
+@seeded(60)
 @given(st.sampled_from(samples.ALL), st.integers(0, 1500), st.integers(0, 30), st.text(max_size=8))
 def test_any_damage_gives_a_dag_or_a_message(sample, start, length, filler):
     log = read(sample[:start] + filler + sample[start + length :])

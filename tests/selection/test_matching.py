@@ -1,8 +1,11 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from td_lsp.isel.selection.errors import BadQuestion
 from td_lsp.isel.selection.results import Verdict
 from tests.selection.kite import INPUTS, built, debugger, explain, failures, instructions, select
+from tests.support.generated import seeded
 
 LOAD = "t5: i32,ch = load<(load (s32) from %ir.p)> t0, t2, undef:i32\n"
 ONES = "Constant:i64<-1>"
@@ -32,7 +35,10 @@ ONES = "Constant:i64<-1>"
         ("t9: i32 = rotl t1, t2", ["ROL"]),
         ("t9: i32 = rotl t1, Constant:i32<3>", []),
         ("t9: i32 = TWIST t1", ["$a"]),
-        (f"t5: v2i64 = BUILD_VECTOR {ONES}, undef:i64\nt6: v4i32 = bitcast t5\nt9: v4i32 = xor undef:v4i32, t6", ["VNOT"]),
+        (
+            f"t5: v2i64 = BUILD_VECTOR {ONES}, undef:i64\nt6: v4i32 = bitcast t5\nt9: v4i32 = xor undef:v4i32, t6",
+            ["VNOT"],
+        ),
         (f"t5: v4i32 = BUILD_VECTOR {ONES}, Constant:i64<0>\nt9: v4i32 = xor undef:v4i32, t5", []),
         ("t5: v4i32 = splat_vector Constant:i64<4294967296>\nt9: v4i32 = sub t5, undef:v4i32", ["VNEG"]),
         ("t9: i32,ch = load<(load (s8) from %ir.p), zext from i8> t0, t2, undef:i32", ["LOADB"]),
@@ -200,3 +206,23 @@ def test_why_not(lines, name, verdict, reason):
     [answer] = select(INPUTS + lines, "+mul", patterns=patterns).answers
     assert answer.verdict is verdict
     assert reason in answer.reason
+
+
+_NAMES = "add sub mul and xor load store setcc bitcast BUILD_VECTOR Constant AssertSext TokenFactor KiteISD::RETURN"
+_NAMES += " KiteISD::BRANCH KiteISD::TWIST llvm.kite.clamp sign_extend_inreg rotr EntryToken"
+_OPERANDS = "t0 t1 t2 t3 t3:1 t4 t4:1 t5 t77 Constant:i32<1> Constant:i32<65535> Constant:f32<1> undef:i32 setlt:ch"
+_NODES = st.tuples(
+    st.sampled_from(["i32", "i64", "ch", "i32,ch", "ch,glue", "v4i32"]),
+    st.sampled_from(_NAMES.split()),
+    st.lists(st.sampled_from(_OPERANDS.split()), max_size=4).map(", ".join),
+)
+
+
+@seeded(150)
+@given(st.lists(_NODES, min_size=1, max_size=4), st.sampled_from([None, "+mul"]))
+def test_a_dag_that_llvm_would_never_make_is_still_explained(nodes, features):
+    lines = [f"t{number}: {types} = {name} {operands}" for number, (types, name, operands) in enumerate(nodes, 3)]
+    patterns = debugger().variants_of([built().program.find_record("INCM")])
+    selection = select(INPUTS + "\n".join(lines), features, trace=True, patterns=patterns)
+    assert all(each.summary for each in selection.explanations)
+    assert str(selection.selected)

@@ -71,7 +71,7 @@ class Vocabulary:
         if record is None or not record.derives("Intrinsic"):
             record = self._intrinsics.get(name)
         try:
-            return record and self._target.intrinsic(record)
+            return None if record is None else self._target.intrinsic(record)
         except Fault:
             return None
 

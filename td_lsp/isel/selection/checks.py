@@ -7,13 +7,13 @@ from td_lsp.isel.matcher import kinds
 from td_lsp.isel.matcher.kinds import Kind
 from td_lsp.isel.matcher.steps import PredicateCheck, Step, TypeCheck
 from td_lsp.isel.selection import opcodes
-from td_lsp.isel.selection.callbacks import Callbacks
 from td_lsp.isel.selection.chains import would_form_cycle
+from td_lsp.isel.selection.conditions.callbacks import Callbacks
+from td_lsp.isel.selection.conditions.nodes import is_same_value
+from td_lsp.isel.selection.conditions.value_types import type_object
 from td_lsp.isel.selection.cxx.integers import truncate
 from td_lsp.isel.selection.cxx.values import all_of, negate
 from td_lsp.isel.selection.dag import CHAIN, UNKNOWN_TYPE, Node, Value, is_same_type, printed_type
-from td_lsp.isel.selection.node_objects import is_same_value
-from td_lsp.isel.selection.type_objects import type_object
 
 
 class Checks:

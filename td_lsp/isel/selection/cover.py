@@ -12,11 +12,11 @@ from itertools import count
 from td_lsp.isel.matcher.steps import ComplexCheck
 from td_lsp.isel.matcher.table import Table
 from td_lsp.isel.selection.builtin_nodes import builtin_fate, is_assertion
-from td_lsp.isel.selection.callbacks import Callbacks
+from td_lsp.isel.selection.conditions.callbacks import Callbacks
+from td_lsp.isel.selection.conditions.features import Subtarget
 from td_lsp.isel.selection.dag import CHAIN, ENTRY_TOKEN, Dag, Node, Value, operands_first
 from td_lsp.isel.selection.drawing import Group
 from td_lsp.isel.selection.emission import Workshop, emit
-from td_lsp.isel.selection.features import Subtarget
 from td_lsp.isel.selection.inquiry import Inquiry
 from td_lsp.isel.selection.logs.stages import FAILURE, SELECTED
 from td_lsp.isel.selection.pattern_views import PatternAt

@@ -7,10 +7,10 @@ from functools import cached_property
 from td_lsp.analysis.record import Record
 from td_lsp.isel.matcher.table import Table
 from td_lsp.isel.selection.binding import Vocabulary
+from td_lsp.isel.selection.conditions.features import FeatureCatalog
 from td_lsp.isel.selection.cover import Cover, Questions
 from td_lsp.isel.selection.dag import Dag
 from td_lsp.isel.selection.errors import BadQuestion
-from td_lsp.isel.selection.features import FeatureCatalog
 from td_lsp.isel.selection.indexes import Locator, patterns_under
 from td_lsp.isel.selection.pattern_views import PatternAt
 from td_lsp.isel.selection.results import Selection

@@ -7,10 +7,10 @@ from td_lsp.analysis.record import Record
 from td_lsp.isel.matcher import kinds, steps
 from td_lsp.isel.matcher.steps import ApplyTransform, CopyToRegister, EmitNode, EmitValue, Step
 from td_lsp.isel.selection import opcodes
-from td_lsp.isel.selection.callbacks import Callbacks
 from td_lsp.isel.selection.chains import input_chains
+from td_lsp.isel.selection.conditions.callbacks import Callbacks
 from td_lsp.isel.selection.dag import CHAIN, GLUE, UNKNOWN_TYPE, Node, Value, leaf, printed_type
-from td_lsp.isel.selection.memory import memory_operand
+from td_lsp.isel.selection.logs.memory import memory_operand
 from td_lsp.isel.selection.trace import Trace
 from td_lsp.isel.selection.walk import Outcome
 

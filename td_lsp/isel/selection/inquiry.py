@@ -6,8 +6,8 @@ from typing import Final
 from td_lsp.analysis.record import Record
 from td_lsp.isel.matcher import kinds
 from td_lsp.isel.matcher.table import Table
-from td_lsp.isel.selection.callbacks import Callbacks
 from td_lsp.isel.selection.checks import Checks
+from td_lsp.isel.selection.conditions.callbacks import Callbacks
 from td_lsp.isel.selection.dag import Node
 from td_lsp.isel.selection.pattern_views import PatternAt
 from td_lsp.isel.selection.results import Answer, Candidate, NearMiss, Verdict

@@ -9,7 +9,8 @@ from td_lsp.isel.patterns import kinds, tree
 from td_lsp.isel.patterns.context import Context
 from td_lsp.isel.patterns.pattern import SelectionPattern
 from td_lsp.isel.patterns.printing import sketch
-from td_lsp.isel.patterns.wording import describe_types
+from td_lsp.isel.patterns.typesets import TypeSet
+from td_lsp.isel.patterns.wording import describe_lane
 from td_lsp.isel.selection.dag import Node, Value, operands_first
 from td_lsp.isel.selection.drawing import trees_to_dot
 
@@ -70,11 +71,18 @@ def _as_graph(node: tree.Node, context: Context, named: dict[str, Node]) -> Node
         return named[node.name]
     children = [child for child in node.children if child.kind != kinds.INTRINSIC_ID]
     operands = [Value(_as_graph(child, context, named)) for child in children]
-    types = tuple(describe_types(context, each) for each in node.types) or ("no result",)
+    types = tuple(_type_text(each, context) for each in node.types) or ("no result",)
     drawn = Node(f"${node.name}" if node.name else "", _head(node), types, operands)
     if node.name:
         named[node.name] = drawn
     return drawn
+
+
+def _type_text(types: TypeSet, context: Context) -> str:
+    """Short enough for a box: `i32, i64 in Wide`."""
+    modes = context.target.modes()
+    lanes = [(describe_lane(context.space, mask), mode) for mode, mask in types.meaning.lanes.items() if mask]
+    return ", ".join(f"{names} in {modes[mode].name}" if mode else names for names, mode in lanes) or "no type"
 
 
 def _head(node: tree.Node) -> str:

@@ -21,7 +21,7 @@ from td_lsp.isel.matcher.steps import (
 from td_lsp.isel.patterns import kinds as pattern_kinds
 from td_lsp.isel.patterns.pattern import SelectionPattern
 from td_lsp.isel.patterns.printing import integer_of
-from td_lsp.isel.selection.callbacks import Callbacks
+from td_lsp.isel.selection.conditions.callbacks import Callbacks
 from td_lsp.isel.selection.dag import Value, printed_type
 from td_lsp.isel.selection.walk import Finding
 from td_lsp.isel.target.model import Target

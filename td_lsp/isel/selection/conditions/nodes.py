@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from typing import Final
 
 from td_lsp.isel.selection import opcodes
+from td_lsp.isel.selection.conditions.accesses import memory_fact
+from td_lsp.isel.selection.conditions.value_types import type_object
 from td_lsp.isel.selection.cxx.integers import UNSIGNED, Integer, boolean
 from td_lsp.isel.selection.cxx.values import Object, Symbol, negate
 from td_lsp.isel.selection.dag import Node, Value
-from td_lsp.isel.selection.memory_objects import memory_fact
-from td_lsp.isel.selection.type_objects import type_object
 from td_lsp.isel.selection.uses import Uses
 
 _FLAGS: Final = {

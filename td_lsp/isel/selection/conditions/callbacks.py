@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import Final
 
 from td_lsp.isel.selection import opcodes
+from td_lsp.isel.selection.conditions.features import Subtarget
+from td_lsp.isel.selection.conditions.nodes import NodeObject
+from td_lsp.isel.selection.conditions.value_types import TypeObject, type_object
 from td_lsp.isel.selection.cxx.evaluator import decide, evaluate
 from td_lsp.isel.selection.cxx.integers import Integer, boolean
 from td_lsp.isel.selection.cxx.numbers import ApInt
 from td_lsp.isel.selection.cxx.values import NULL, Array, Object, Symbol
 from td_lsp.isel.selection.dag import Value, printed_type
-from td_lsp.isel.selection.features import Subtarget
-from td_lsp.isel.selection.node_objects import NodeObject
-from td_lsp.isel.selection.type_objects import TypeObject, type_object
 from td_lsp.isel.selection.uses import Uses
 
 _NODE_CLASSES: Final = {

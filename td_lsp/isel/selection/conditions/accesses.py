@@ -2,12 +2,12 @@
 
 from typing import Final
 
+from td_lsp.isel.selection.conditions.value_types import TypeObject, type_object
 from td_lsp.isel.selection.cxx.integers import UINT64, UNSIGNED, boolean
 from td_lsp.isel.selection.cxx.values import Object, Symbol
 from td_lsp.isel.selection.dag import UNKNOWN_TYPE, Node, Value
-from td_lsp.isel.selection.memory import Access, access_of
+from td_lsp.isel.selection.logs.memory import Access, access_of
 from td_lsp.isel.selection.opcodes import opcode_key
-from td_lsp.isel.selection.type_objects import TypeObject, type_object
 
 _LOADS: Final = ("load", "mload", "mgather", "atomicload")
 _STORES: Final = ("store", "mstore", "mscatter")
