@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def check_unit(unit: "Unit") -> list[Diagnostic]:
-    found = [*unit.piece.problems(), *unit.diagnostics]
+    found: list[Diagnostic] = []
     try:
         for record in unit.records:
             was_unread = record.values is None
@@ -33,7 +33,7 @@ def check_unit(unit: "Unit") -> list[Diagnostic]:
         found.extend(_problems_of_instances(unit.obtained, set()))
     except Exception as error:
         found.append(unexpected(unit.span(), error))
-    return found
+    return [*unit.piece.problems(), *unit.diagnostics, *found]
 
 
 def _problems_of_instances(obtained: dict[Record, Span] | None, path: set[Record]) -> list[Diagnostic]:

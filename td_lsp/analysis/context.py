@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Final
 
 from td_lsp.analysis.faults import over_limit
-from td_lsp.analysis.frames import Expr, Frame
+from td_lsp.analysis.frames import EARLIER, SUBSTITUTION, Expr, Frame
 from td_lsp.analysis.names import Names
 from td_lsp.analysis.values import Compound, Value
 from td_lsp.base.limits import Limits
@@ -35,6 +35,9 @@ class Context:
         """Counts reads whose result depends on the reader, so that no shared slot keeps such a value."""
         self.postponed = 0
         """Counts instantiations that had to wait for an unknown argument."""
+        self.stage = SUBSTITUTION
+        self.newest = EARLIER
+        """The latest stage of anything that was read."""
         self.depth = 0
         self.iterations = 0
         self.record_count = 0

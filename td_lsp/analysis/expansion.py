@@ -50,7 +50,7 @@ class Expansion:
         self.is_incomplete = False
         """Whether a fault cost it records."""
         self._context = unit.context
-        self._defm = defm
+        self.defm = defm
         self._held: list[_Entry] = []
         self._iterations = 0
 
@@ -66,8 +66,7 @@ class Expansion:
         self._iterations += count
         limit = self._context.limits.loop_iterations
         if self._iterations > limit or foreseen > limit:
-            self.unit.is_exhausted = True
-            raise over_limit(span, "Too many loop iterations", limit, "loop_iterations")
+            raise self.unit.exhausted(over_limit(span, "Too many loop iterations", limit, "loop_iterations"))
 
     def fail(self, failure: Fault, origin: "Origin | None") -> None:
         if self.is_rehearsal:
@@ -96,7 +95,7 @@ class Expansion:
         entry.source = source
         if self._context.exact:
             entry.has_postponed = visit_early(record)
-        if self._defm is not None:
+        if self.defm is not None:
             self._held.append(entry)
         elif self.is_rehearsal:
             record.forget()
@@ -122,14 +121,14 @@ class Expansion:
         if not self.is_rehearsal:
             entry = _Entry(frame, origin)
             entry.check = check
-            if self._defm is None:
+            if self.defm is None:
                 self._complete(entry)
             else:
                 self._held.append(entry)
 
     def extend_held(self, is_parent: bool) -> None:
         """Gives the held records what the `defm`'s extension has by now. A new parent is a stage of its own."""
-        assert self._defm is not None and self._defm.extension is not None
+        assert self.defm is not None and self.defm.extension is not None
         for entry in self._held:
             record = entry.record
             if record is None or entry.source is None:
@@ -138,8 +137,9 @@ class Expansion:
                 record.forget()
             record.shape = self._shape(entry.source.shape, entry.origin)
             if self._context.exact and is_parent:
+                record.frame(len(record.shape.levels) - 1).mark_arguments_fresh()
                 entry.has_postponed = visit_early(record)
-            elif self._context.exact and self._defm.extension.instantiates:
+            elif self._context.exact and self.defm.extension.instantiates:
                 entry.has_postponed = True
 
     def finish(self) -> None:

@@ -12,6 +12,11 @@ if TYPE_CHECKING:
 PENDING: Final = object()
 """Stands in a slot whose value nobody has asked for yet."""
 
+# The stages at which the reference learns a value, as seen from the current visit (see `numbering`).
+EARLIER: Final = 0
+SUBSTITUTION: Final = 1
+COMPLETION: Final = 2
+
 VARIES: Final = 1
 INSTANTIATES: Final = 2
 LOOKS_UP: Final = 4
@@ -74,7 +79,7 @@ class Call:
 class Frame:
     """The variables of one use of a class, def, multiclass or loop body, or of one top-level statement."""
 
-    __slots__ = ("call", "caller", "caller_level", "context", "depth", "loop", "outer", "record", "slots")
+    __slots__ = ("call", "caller", "caller_level", "context", "depth", "fresh", "loop", "outer", "record", "slots")
 
     def __init__(self, context: "Context", depth: int, slots: list[Value], outer: "Frame | None") -> None:
         self.context = context
@@ -87,6 +92,12 @@ class Frame:
         """Which of the record's frames is the caller, where that frame is only made on demand."""
         self.record: Record | None = None
         self.loop: LoopStep | None = None
+        self.fresh = 0
+        """A bit for each slot whose value became known in the latest substitution."""
+
+    def mark_arguments_fresh(self) -> None:
+        if self.call is not None and self.context.exact:
+            self.fresh = (1 << len(self.call.arguments)) - 1
 
     def at(self, depth: int) -> "Frame":
         """Returns the enclosing frame of that depth."""
@@ -95,6 +106,10 @@ class Frame:
             assert frame.outer is not None
             frame = frame.outer
         return frame
+
+    def note_read(self, index: int) -> None:
+        if self.fresh >> index & 1 and self.context.newest == EARLIER:
+            self.context.newest = SUBSTITUTION
 
     def argument(self, index: int) -> Value:
         call = self.call
@@ -111,13 +126,18 @@ class Frame:
         """Computes a slot, and keeps the value unless another reader could get another."""
         context = self.context
         before = context.volatile
+        newest = context.newest
         context.descend()
+        context.newest = EARLIER
         try:
             value = expr.evaluate(frame)
         finally:
             context.depth -= 1
         if context.volatile == before:
             self.slots[index] = value
+            if context.newest != EARLIER and context.exact:
+                self.fresh |= 1 << index
+        context.newest = max(context.newest, newest)
         return value
 
 

@@ -63,9 +63,8 @@ def _create(
     if unit.is_exhausted:
         raise follow_on(span)
     if generation > context.limits.recursion:
-        unit.is_exhausted = True
         what = f"Class '{source.name}' is instantiated recursively without end"
-        raise over_limit(span, what, context.limits.recursion, "recursion")
+        raise unit.exhausted(over_limit(span, what, context.limits.recursion, "recursion"))
     count_record(unit, span)
     # In the editor an instance outlives the statement that happened to ask first.
     site = span if context.exact else source.span
@@ -73,9 +72,10 @@ def _create(
     record.is_anonymous = True
     record.index = context.horizon() if context.exact else _WHOLE_UNIT
     record.instance = Instance(source, key, values, generation)
-    slots = record.frame(len(record.shape.levels) - 1).slots
+    frame = record.frame(len(record.shape.levels) - 1)
+    frame.mark_arguments_fresh()
     for index, target in enumerate(targets):
-        slots[target] = values[index]
+        frame.slots[target] = values[index]
     context.names.anonymous[record.name] = record
     return record
 
@@ -83,8 +83,7 @@ def _create(
 def count_record(unit: "Unit", span: Span) -> None:
     context = unit.context
     if context.record_count >= context.limits.records:
-        unit.is_exhausted = True
-        raise over_limit(span, "Too many records", context.limits.records, "records")
+        raise unit.exhausted(over_limit(span, "Too many records", context.limits.records, "records"))
     context.record_count += 1
 
 

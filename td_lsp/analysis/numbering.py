@@ -3,10 +3,13 @@
 The reference substitutes in stages: on parsing, after each parent, at each `defm` and loop, and when a def is
 complete. Each time it instantiates every `Class<arguments>` whose arguments have become known. We get the same
 numbers by evaluating, at the same moments, just the fields that can hold one.
+
+What an earlier stage folded away is gone for the reference. So a `!cond` or a loop visits its unneeded parts only
+if it is decided by something that the current stage brought.
 """
 
 from td_lsp.analysis.faults import Fault
-from td_lsp.analysis.frames import INSTANTIATES
+from td_lsp.analysis.frames import INSTANTIATES, SUBSTITUTION
 from td_lsp.analysis.record import Record
 from td_lsp.analysis.values import is_concrete
 
@@ -24,6 +27,9 @@ def visit_early(record: Record) -> bool:
     volatile = context.volatile
     postponed = context.postponed
     depth = context.depth
+    stage = context.stage
+    newest = context.newest
+    context.stage = SUBSTITUTION
     context.reader = record
     context.early = True
     try:
@@ -47,6 +53,8 @@ def visit_early(record: Record) -> bool:
         context.volatile = volatile
         context.postponed = postponed
         context.depth = depth
+        context.stage = stage
+        context.newest = newest
 
 
 def visit_finally(record: Record) -> None:

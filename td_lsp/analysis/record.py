@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final
 from td_lsp.analysis.bit_fields import assemble
 from td_lsp.analysis.definitions import Definition
 from td_lsp.analysis.faults import Fault, fault, follow_on, unexpected
-from td_lsp.analysis.frames import PENDING, Const, Frame
+from td_lsp.analysis.frames import COMPLETION, PENDING, Const, Frame
 from td_lsp.analysis.shapes import OWN, Field, Shape
 from td_lsp.analysis.storing import is_acceptable, stored
 from td_lsp.analysis.types import RecordType
@@ -149,6 +149,9 @@ class Record(Definition):
         early = context.early
         volatile = context.volatile
         depth = context.depth
+        stage = context.stage
+        newest = context.newest
+        context.stage = COMPLETION
         context.reader = self
         context.early = False
         try:
@@ -163,6 +166,8 @@ class Record(Definition):
             context.early = early
             context.volatile = volatile
             context.depth = depth
+            context.stage = stage
+            context.newest = newest
 
     def evaluate(self, field: Field) -> Value:
         """Computes a field in the context as it stands, and remembers nothing."""

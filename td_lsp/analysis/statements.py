@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from td_lsp.analysis.expansion import Expansion
 from td_lsp.analysis.faults import Fault, fault, follow_on
-from td_lsp.analysis.frames import INSTANTIATES, PENDING, Call, Const, Expr, Frame, LoopStep
+from td_lsp.analysis.frames import EARLIER, INSTANTIATES, PENDING, Call, Const, Expr, Frame, LoopStep
 from td_lsp.analysis.printing import brief
 from td_lsp.analysis.shapes import Check, Shape
 from td_lsp.analysis.storing import cause_of
@@ -115,6 +115,8 @@ class Defm(Statement):
         inner = Frame(frame.context, 1, use.call.slots.copy(), None)
         inner.call = use.call
         inner.caller = frame
+        if expansion.defm is self:
+            inner.mark_arguments_fresh()
         expansion.enter(use.span)
         try:
             run_all(use.target.body, inner, Origin(self, use, frame, origin), expansion)
@@ -143,24 +145,30 @@ class Loop(Statement):
             self.least_turns = len(items.value.items) * (1 + inner)
 
     def run(self, frame: Frame, origin: Origin | None, expansion: Expansion) -> None:
+        frame.context.newest = EARLIER
         items = self.items.evaluate(frame)
+        is_fresh = origin is None or frame.context.newest != EARLIER
         if isinstance(items, ListValue):
             expansion.iterate(len(items.items), self.span, self.least_turns)
             for index, item in enumerate(items.items):
-                self._turn(item if is_concrete(item) else PENDING, index, frame, origin, expansion)
+                if expansion.unit.is_exhausted:
+                    break
+                inner = self._turn(item if is_concrete(item) else PENDING, index, frame)
+                inner.fresh = 1 if is_fresh else 0
+                run_all(self.body, inner, origin, expansion)
         elif expansion.is_rehearsal and isinstance(self.items.type, ListType):
-            self._turn(reference(self.variable, self.items.type.element), 0, frame, origin, expansion)
+            run_all(
+                self.body, self._turn(reference(self.variable, self.items.type.element), 0, frame), origin, expansion
+            )
         else:
             raise _unresolved(items, self.span, f"attempting to loop over '{brief(items)}', expected a list")
 
-    def _turn(self, item: Value, index: int, frame: Frame, origin: Origin | None, expansion: Expansion) -> None:
-        if expansion.unit.is_exhausted:
-            return
+    def _turn(self, item: Value, index: int, frame: Frame) -> Frame:
         slots: list[Value] = [PENDING] * self.frame_size
         slots[0] = item
         inner = Frame(frame.context, frame.depth + 1, slots, frame)
         inner.loop = LoopStep(self.variable, self.items, index)
-        run_all(self.body, inner, origin, expansion)
+        return inner
 
 
 class Branch(Statement):

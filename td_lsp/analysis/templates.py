@@ -32,7 +32,7 @@ class Class(Template):
         self.slots_so_far: list[Value] = []
         """The compiler's frame, which tells the size while the class is unfinished."""
         self.looks_up = False
-        """Whether its fields may depend on which records exist."""
+        """Whether its fields may depend on where it is used: it looks records up, or it recurses."""
         self.instances: dict[object, Record] = {}
         self._lineage: dict[str, Class] | None = None
         self._inherited: dict[int, Inherited] = {}

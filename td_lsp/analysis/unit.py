@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from td_lsp.analysis.checking import check_unit
 from td_lsp.analysis.definitions import Definition
+from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.record import Record
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.spans import Span
@@ -45,6 +46,13 @@ class Unit:
 
     def report(self, diagnostic: Diagnostic) -> None:
         self.diagnostics.append(diagnostic)
+
+    def exhausted(self, failure: Fault) -> Fault:
+        """Notes a limit that it ran into. What failed may be a value that nothing reads, so it is reported here."""
+        if not self.is_exhausted:
+            self.is_exhausted = True
+            self.report(failure.diagnostic)
+        return Fault(failure.diagnostic, True)
 
     def check(self) -> list[Diagnostic]:
         """Reads every field and runs every `assert`. Returns all that is wrong with the statement."""

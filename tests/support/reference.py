@@ -1,17 +1,13 @@
-"""Finds the llvm-tblgen that the yardstick installs."""
+"""Finds the real llvm-tblgen, where the yardstick has installed it."""
 
-import os
 from pathlib import Path
 
 import pytest
 
-from td_lsp.base.releases.profile import NEWEST
 
-
-def tblgen(version=NEWEST.version):
-    """Returns its path, or skips the test."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
-    path = cache / "td-yardstick" / f"llvm-{version}" / "bin" / "llvm-tblgen"
-    if not path.exists():
-        pytest.skip(f"needs llvm-tblgen {version}")
-    return path
+def reference_tblgen(version=22):
+    """Skips the test if that release is not there."""
+    tool = Path.home() / ".cache" / "td-yardstick" / f"llvm-{version}" / "bin" / "llvm-tblgen"
+    if not tool.exists():
+        pytest.skip(f"needs the llvm-tblgen of LLVM {version}")
+    return tool

@@ -129,6 +129,7 @@ class BodyCompiler:
             so_far = Record(self._name, self._span, env.unit, self._shape, env.frame.outer, None)
             so_far.frames = [None] * len(self._shape.levels)
             so_far.frames.append(env.frame)
+            so_far.frame(len(self._shape.levels) - 1).mark_arguments_fresh()
             visit_early(so_far)
             so_far.forget()
 

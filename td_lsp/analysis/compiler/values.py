@@ -16,7 +16,7 @@ from td_lsp.analysis.expressions.data import (
 from td_lsp.analysis.expressions.lookups import Instantiation
 from td_lsp.analysis.expressions.variables import Invalid
 from td_lsp.analysis.faults import Fault, fault, follow_on
-from td_lsp.analysis.frames import UNFOLDED, VARIES, Const, Expr
+from td_lsp.analysis.frames import LOOKS_UP, UNFOLDED, VARIES, Const, Expr
 from td_lsp.analysis.hierarchy import common_type, field_of, fields_of, has_broken_class, is_convertible, type_of
 from td_lsp.analysis.inheritance import described
 from td_lsp.analysis.operators import lists
@@ -229,6 +229,9 @@ def _instantiation(env: Environment, node: nodes.Instantiation) -> Expr:
         raise
     given = arguments.Arguments(env, source, node.arguments, node.name, True)
     given.require_valid()
+    if not source.is_finished:
+        # Recursion can run into a limit, and each statement has to find that out for itself.
+        env.flags |= LOOKS_UP
     named = len([argument for argument in node.arguments if argument.name is not None])
     # An instance is complete at once, so a `!cast` or `!instances` in its arguments does not wait for the def.
     return folded(env, Instantiation(source, given.exprs, given.targets, named, env.span(node)), True)

@@ -4,11 +4,13 @@ With exact numbering they also evaluate parts whose value is not needed, since t
 numbers every `Class<arguments>` in them.
 """
 
+from contextlib import suppress
+
 from td_lsp.analysis.conversion import converted
-from td_lsp.analysis.expressions.data import Applied, Operation
+from td_lsp.analysis.expressions.data import Applied, ListLiteral, Operation
 from td_lsp.analysis.expressions.variables import Slot
 from td_lsp.analysis.faults import Fault
-from td_lsp.analysis.frames import INSTANTIATES, Const, Expr, Frame
+from td_lsp.analysis.frames import EARLIER, INSTANTIATES, Expr, Frame
 from td_lsp.analysis.types import ListType, Type
 from td_lsp.analysis.values import Compound, Dag, ListValue, Value, as_int, reference
 from td_lsp.base.spans import Span
@@ -17,10 +19,10 @@ from td_lsp.base.spans import Span
 def visit(expr: Expr, frame: Frame) -> None:
     """Evaluates an expression only for the records that it makes."""
     if frame.context.exact and (expr.flags & INSTANTIATES or expr.parameters):
-        try:
+        newest = frame.context.newest
+        with suppress(Fault):
             expr.evaluate(frame)
-        except Fault:
-            return
+        frame.context.newest = newest
 
 
 class If(Applied):
@@ -42,24 +44,28 @@ class Cond(Applied):
     __slots__ = ()
 
     def evaluate(self, frame: Frame) -> Value:
+        context = frame.context
+        newest = context.newest
+        context.newest = EARLIER
         operands = self.operands
+        is_open = False  # Whether no earlier stage can have decided it.
         for index in range(0, len(operands), 2):
             condition = operands[index].evaluate(frame)
             number = as_int(condition)
+            is_open = is_open or number is None or context.newest >= context.stage
+            newest = max(newest, context.newest)
             if number == 0:
-                visit(operands[index + 1], frame)
+                if is_open:
+                    visit(operands[index + 1], frame)
                 continue
+            context.newest = newest
             if number is None:
                 visit(operands[index + 1], frame)
-                result: Value = self.unresolved([condition])
-            else:
-                value = operands[index + 1].evaluate(frame)
-                result = converted(value, self.type)
-                if result is None:
-                    result = value
-            for rest in range(index + 2, len(operands)):
+            value = self.unresolved([condition]) if number is None else operands[index + 1].evaluate(frame)
+            for rest in range(index + 2, len(operands) if is_open else 0):
                 visit(operands[rest], frame)
-            return result
+            result = converted(value, self.type)
+            return value if result is None else result
         return self.illegal([], "This !cond does not have any true condition")
 
 
@@ -95,27 +101,46 @@ class Iteration(Applied):
         self.body = body
 
     def evaluate(self, frame: Frame) -> Value:
-        inputs = [self.operands[index].evaluate(frame) for index in range(len(self.operands) - 1)]
         context = frame.context
+        inputs = [self.operands[0].evaluate(frame)] if len(self.operands) > 2 else []
+        newest = context.newest
+        stage = context.stage
+        context.newest = EARLIER
+        source = self.source.evaluate(frame)
+        inputs.append(source)
+        source_stage = context.newest
+        context.newest = max(newest, source_stage)
         slots = frame.at(self.variables[0].depth).slots
         # The body may read a record that evaluates this very operator in the same frame.
         saved = [slots[variable.index] for variable in self.variables]
         try:
-            source = inputs[-1]
-            if context.exact and not isinstance(self.source, Const):
-                postponed = context.postponed
-                for variable in self.variables:
-                    slots[variable.index] = reference("_", variable.type)
-                visit(self.body, frame)
-                if isinstance(source, ListValue | Dag):
-                    context.postponed = postponed
+            if context.exact:
+                self._begin_stage(source, source_stage, slots, frame)
             if isinstance(source, ListValue):
                 context.iterate(len(source.items), self.span)
             result = self.run(inputs, slots, frame)
             return self.unresolved(inputs) if result is None else result
         finally:
+            context.stage = stage
+            context.newest = min(context.newest, max(newest, stage))
             for index, variable in enumerate(self.variables):
                 slots[variable.index] = saved[index]
+
+    def _begin_stage(self, source: Value, source_stage: int, slots: list[Value], frame: Frame) -> None:
+        """Unless it is unrolled already, the reference resolves the body, and then substitutes each item."""
+        context = frame.context
+        is_known = isinstance(source, ListValue | Dag)
+        if not is_known or (source_stage >= context.stage and not isinstance(self.source, ListLiteral)):
+            postponed = context.postponed
+            for variable in self.variables:
+                slots[variable.index] = reference("_", variable.type)
+            visit(self.body, frame)
+            if is_known:
+                context.postponed = postponed
+            context.stage += 1
+            source_stage = context.stage
+        for variable in self.variables:
+            variable.stage = source_stage
 
     def run(self, inputs: list[Value], slots: list[Value], frame: Frame) -> Value | None:
         raise NotImplementedError

@@ -1,7 +1,7 @@
 """Expressions that read a name."""
 
 from td_lsp.analysis.faults import follow_on
-from td_lsp.analysis.frames import PENDING, VARIES, Expr, Frame
+from td_lsp.analysis.frames import COMPLETION, EARLIER, PENDING, VARIES, Expr, Frame
 from td_lsp.analysis.record import Record
 from td_lsp.analysis.types import STRING, UNTYPED, Type
 from td_lsp.analysis.values import UNSET, ListValue, Value, reference
@@ -25,14 +25,16 @@ class Invalid(Expr):
 class Slot(Expr):
     """A variable of the frame at `depth`. As it stands, that of a bang operator, which sets it."""
 
-    __slots__ = ("depth", "index")
+    __slots__ = ("depth", "index", "stage")
 
     def __init__(self, static_type: Type, depth: int, index: int) -> None:
         super().__init__(static_type)
         self.depth = depth
         self.index = index
+        self.stage = EARLIER
 
     def evaluate(self, frame: Frame) -> Value:
+        frame.context.newest = max(frame.context.newest, self.stage)
         return frame.at(self.depth).slots[self.index]
 
 
@@ -47,6 +49,8 @@ class Parameter(Slot):
     def evaluate(self, frame: Frame) -> Value:
         if frame.depth != 1:
             frame = frame.at(1)
+        if frame.fresh:
+            frame.note_read(self.index)
         value = frame.slots[self.index]
         return frame.argument(self.index) if value is PENDING else value
 
@@ -64,6 +68,7 @@ class Local(Slot):
 
     def evaluate(self, frame: Frame) -> Value:
         frame = frame.at(self.depth)
+        frame.note_read(self.index)
         value = frame.slots[self.index]
         return frame.fill(self.index, self.expr, frame) if value is PENDING else value
 
@@ -80,6 +85,7 @@ class LoopVariable(Slot):
 
 
 def _loop_item(frame: Frame) -> Value:
+    frame.note_read(0)
     value = frame.slots[0]
     if value is not PENDING:
         return value
@@ -129,6 +135,7 @@ class FieldRead(Expr):
             field = None if context.early else record.shape.field(self.name)
             if field is not None:
                 value = record.raw(field)
+                context.newest = max(context.newest, COMPLETION)
                 if value is not UNSET:
                     return value
         return reference(self.name, self.type)
