@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from td_lsp.ide.selection_report import selection_text
 from td_lsp.isel.selection.errors import BadQuestion
 from td_lsp.isel.selection.results import Verdict
 from tests.selection.kite import INPUTS, built, debugger, explain, failures, instructions, select
@@ -225,4 +226,5 @@ def test_a_dag_that_llvm_would_never_make_is_still_explained(nodes, features):
     patterns = debugger().variants_of([built().program.find_record("INCM")])
     selection = select(INPUTS + "\n".join(lines), features, trace=True, patterns=patterns)
     assert all(each.summary for each in selection.explanations)
-    assert str(selection.selected)
+    assert selection.selected.nodes
+    assert "t0: ch,glue = EntryToken" in selection_text([selection], []).text
