@@ -147,6 +147,9 @@ class Instruction:
             expected = f"expected {len(operand.parts)}" if operand.parts else "but no sub-operands"
             message = f"{self._place()} has {given} sub-arg names, {expected}"
             raise rejection(INVALID_OPERAND_LIST, self.record, operand.span, message)
+        if operand.record in operand.parts:
+            message = f"{self._place()} names its parts, but MIOperandInfo of '{operand.record.label}' is not all defs"
+            raise rejection(INVALID_OPERAND_LIST, self.record, operand.span, message)
         operand.aliases = []
         for position, value in enumerate(aliases.operands):
             if value is not UNSET:

@@ -249,6 +249,8 @@ class Target:
     def _check_instruction(self, record: Record) -> None:
         instruction = self.instruction(record)
         self._required.check(record)
+        instruction.implicit_defs()
+        instruction.implicit_uses()
         for operand in instruction.operands:
             self._required.check(operand.record)
         constraints = OperandConstraints(instruction)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import Enum
 from typing import Final
 
-from td_lsp.analysis.reading import read_bit, read_int, read_record, read_records, read_string
+from td_lsp.analysis.reading import read_bit, read_bits, read_int, read_record, read_records, read_string
 from td_lsp.analysis.record import Record
 from td_lsp.base.diagnostics import Label
 from td_lsp.base.releases.target import TargetTraits
@@ -74,6 +74,8 @@ class SDNode:
             _constraint(record, profile, stated, table, types_of) for stated in read_records(profile, "Constraints")
         ]
         self._pointer = table.pointer
+        if record.has("TSFlags") and read_bits(record, "TSFlags").entries is not None:
+            raise rejection(INVALID_NODE, record, record.span_of("TSFlags"), "Invalid TSFlags: each bit must be 0 or 1")
 
     def known_type(self, result: int) -> ValueType | None:
         """Returns the type that a result has whatever the operands are."""

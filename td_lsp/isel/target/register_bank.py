@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.program import Program
-from td_lsp.analysis.reading import read_optional_record, read_record, read_records
+from td_lsp.analysis.reading import read_int, read_optional_record, read_record, read_records
 from td_lsp.analysis.record import Record
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.releases.target import TargetTraits
@@ -188,8 +188,9 @@ class RegisterBank:
     def _check_index(self, record: Record) -> None:
         self.graph().table.read(record)
         ranges = read_optional_record(record, "SubRegRanges")
-        if ranges is not None:
-            self._modes.selections.get(ranges)
+        if ranges is None or DEFAULT_MODE not in self._modes.selections.get(ranges):
+            read_int(record, "Size")
+            read_int(record, "Offset")
 
     def _check_category(self, record: Record) -> None:
         for each in read_records(record, "Classes"):

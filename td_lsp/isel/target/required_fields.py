@@ -16,7 +16,7 @@ _INSTRUCTION_BITS: Final = """
     usesCustomInserter variadicOpsAreDefs
 """
 _REQUIRED: Final = {
-    "Instruction": f"{_INSTRUCTION_BITS} Namespace AsmString Defs Uses",
+    "Instruction": f"{_INSTRUCTION_BITS} Namespace AsmString ComplexDeprecationPredicate",
     "Operand": "PrintMethod EncoderMethod OperandType OperandNamespace",
     "RegisterOperand": "PrintMethod EncoderMethod OperandType OperandNamespace",
     "Register": "AsmName Aliases CostPerUse CoveredBySubRegs isArtificial isConstant PositionOrder",
