@@ -6,7 +6,7 @@ from typing import Final
 from td_lsp.lsp.documents import Documents
 from td_lsp.lsp.errors import RequestError
 from td_lsp.lsp.link import Link, OnAdvance
-from td_lsp.lsp.messages import Assignment, Outdated, Sync
+from td_lsp.lsp.messages import Assignment, Outdated, Question, Sync
 from td_lsp.lsp.params import Json
 from td_lsp.lsp.process import WorkerProcess
 from td_lsp.workspace.project import Project
@@ -34,7 +34,7 @@ class Builder:
         if self._link is not None:
             self._link.send(sync)
 
-    async def ask(self, method: str, params: Json, sound_sources: str, on_advance: OnAdvance) -> Json:
+    async def ask(self, question: Question, on_advance: OnAdvance) -> Json:
         """Takes one question at a time, so that ending the process costs no other its answer."""
         async with self._turn:
             if self._link is None or self._link.is_closed:
@@ -42,7 +42,7 @@ class Builder:
             link = self._link
             link.send(self._documents.disk_changed())
             try:
-                return await link.ask(method, params, sound_sources, on_advance)
+                return await link.ask(question, on_advance)
             except asyncio.CancelledError:
                 self._cancelled[link], self._link = _TICKS_TO_CLEAN_UP, None
                 raise

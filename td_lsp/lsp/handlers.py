@@ -51,7 +51,7 @@ class Handlers:
             asyncio.get_running_loop().call_soon(self._hub.roots.tick)  # A fault in one tick must not end the rest.
 
     def stop(self) -> None:
-        self._hub.roots.stop()
+        self._hub.stop()
 
     def _initialize(self, params: Json) -> Json:
         try:

@@ -2,14 +2,12 @@
 
 import asyncio
 import os
-from typing import Final
 
 from td_lsp.lsp.client import Client
 from td_lsp.lsp.documents import Documents
 from td_lsp.lsp.editor import Editor
-from td_lsp.lsp.errors import RequestError
 from td_lsp.lsp.merging import merge_answers
-from td_lsp.lsp.messages import State, Sync
+from td_lsp.lsp.messages import Question, State, Sync
 from td_lsp.lsp.params import Json, document_uri, missing
 from td_lsp.lsp.process import WorkerProcess
 from td_lsp.lsp.progress import Progress
@@ -17,8 +15,6 @@ from td_lsp.lsp.publisher import Publisher
 from td_lsp.lsp.root import Root
 from td_lsp.lsp.roots import RootEndedError, Roots
 from td_lsp.lsp.routes import Need, Reach, Route
-
-_REQUEST_CANCELLED: Final = -32800
 
 
 class Hub:
@@ -46,7 +42,12 @@ class Hub:
             try:
                 if route.need is Need.BUILD:
                     return await self._build(roots[0], method, route, params)
-                return merge_answers(method, await asyncio.gather(*(root.ask(method, params) for root in roots)))
+                # The first is the file's own root. The others answer only if they include it.
+                asked = (
+                    root.ask(Question(method, params, if_included=path if root is not roots[0] else None))
+                    for root in roots
+                )
+                return merge_answers(method, await asyncio.gather(*asked))
             except RootEndedError:
                 continue
 
@@ -58,6 +59,10 @@ class Hub:
     def cancel_build(self, token: object) -> None:
         if isinstance(token, str) and token in self._builds:
             self._builds.pop(token).cancel()
+
+    def stop(self) -> None:
+        self.roots.stop()
+        self._changed.set()
 
     def _announce(self) -> None:
         self.publisher.publish()
@@ -76,13 +81,10 @@ class Hub:
     async def _build(self, root: Root, method: str, route: Route, params: Json) -> Json:
         title = route.title or f"Building the matcher of {os.path.basename(root.project.root)}"
         progress = Progress(self.editor, self.client, title, is_cancellable=True)
-        self._builds[progress.token] = asyncio.create_task(
-            root.builder.ask(method, params, root.report.sound_sources, progress.advance)
-        )
+        question = Question(method, params, sound_sources=root.report.sound_sources)
+        self._builds[progress.token] = asyncio.create_task(root.builder.ask(question, progress.advance))
         try:
             return await self._builds[progress.token]
-        except asyncio.CancelledError:
-            raise RequestError("Cancelled", _REQUEST_CANCELLED) from None
         finally:
             self._builds.pop(progress.token, None)
             progress.end()

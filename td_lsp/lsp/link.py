@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
 
@@ -48,15 +48,13 @@ class Link:
     def send(self, message: object) -> None:
         self._process.send(message)
 
-    def ask(
-        self, method: str, params: Json, sound_sources: str = "", on_advance: OnAdvance | None = None
-    ) -> "asyncio.Future[Json]":
+    def ask(self, question: Question, on_advance: OnAdvance | None = None) -> "asyncio.Future[Json]":
         """Sends the question at once, so that it keeps its place among the edits. Cancelling withdraws it."""
         number = next(self._numbers)
         answer = self._loop.create_future()
         self._awaited[number] = _Awaited(answer, on_advance)
         answer.add_done_callback(partial(self._withdraw, number))
-        self.send(Question(number, method, params, sound_sources))
+        self.send(replace(question, number=number))
         return answer
 
     def close(self, error: RequestError | None = None) -> None:

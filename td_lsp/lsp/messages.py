@@ -44,11 +44,13 @@ class Sync:
 
 @dataclass(frozen=True)
 class Question:
-    number: int
     method: str
     params: Json
+    if_included: str | None = None
+    """A root that does not include this file answers None."""
     sound_sources: str = ""
     """For a builder: what the root's worker last reported."""
+    number: int = 0
 
 
 @dataclass(frozen=True)

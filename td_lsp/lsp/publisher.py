@@ -19,6 +19,7 @@ from td_lsp.lsp.root import Root
 from td_lsp.lsp.roots import Roots
 from td_lsp.workspace.findings import Finding
 
+_PUBLISH: Final = "textDocument/publishDiagnostics"
 _ERROR: Final = 1
 _WARNING: Final = 2
 _REFRESHABLE: Final = ("codeLens", "inlayHint", "semanticTokens")
@@ -64,8 +65,10 @@ class Publisher:
             for path, found in root.findings.diagnostics.items():
                 if path not in self._roots.owners:
                     wanted[path] = merge(wanted.get(path), found)
-        for path in (wanted.keys() | self._diagnostics.keys()) - self._roots.owners.keys():
-            self._send_diagnostics(path, None, {"uri": self._client.uri(path), "diagnostics": wanted.get(path, [])})
+        for path in self._diagnostics.keys() - wanted.keys() - self._roots.owners.keys():
+            self._clear(self._diagnostics.pop(path)[1]["uri"])
+        for path in wanted.keys() - self._roots.owners.keys():
+            self._send_diagnostics(path, None, {"uri": self._client.uri(path), "diagnostics": wanted[path]})
         for path, root in self._roots.owners.items():
             document = self._documents.by_path[path]
             if root.findings.serial >= document.serial:
@@ -75,14 +78,14 @@ class Publisher:
 
     def _send_diagnostics(self, path: str, serial: int | None, params: Json) -> None:
         sent_serial, sent = self._diagnostics.get(path, (None, None))
-        if (sent_serial, sent) == (serial, params):
-            return
         if sent is not None and sent["uri"] != params["uri"]:
-            self._editor.notify("textDocument/publishDiagnostics", {"uri": sent["uri"], "diagnostics": []})
-        self._editor.notify("textDocument/publishDiagnostics", params)
-        self._diagnostics[path] = serial, params
-        if serial is None and not params["diagnostics"]:
-            del self._diagnostics[path]
+            self._clear(sent["uri"])
+        if (sent_serial, sent) != (serial, params):
+            self._diagnostics[path] = serial, params
+            self._editor.notify(_PUBLISH, params)
+
+    def _clear(self, uri: str) -> None:
+        self._editor.notify(_PUBLISH, {"uri": uri, "diagnostics": []})
 
     def _publish_notices(self) -> None:
         for root in self._roots.running.values():

@@ -7,7 +7,7 @@ from td_lsp.lsp.builder import Builder
 from td_lsp.lsp.documents import Documents
 from td_lsp.lsp.errors import RequestError
 from td_lsp.lsp.link import Link, WorkerEndedError
-from td_lsp.lsp.messages import Assignment, Findings, Report, State, Sync
+from td_lsp.lsp.messages import Assignment, Findings, Question, Report, State, Sync
 from td_lsp.lsp.params import Json
 from td_lsp.lsp.process import WorkerProcess
 from td_lsp.workspace.project import Project
@@ -55,11 +55,11 @@ class Root:
         elif sync.texts:
             self.restart()
 
-    async def ask(self, method: str, params: Json) -> Json:
+    async def ask(self, question: Question) -> Json:
         while not self.failure:
             link = self._link
             try:
-                return await link.ask(method, params)
+                return await link.ask(question)
             except WorkerEndedError:
                 if self._link is link and not self.failure:
                     raise

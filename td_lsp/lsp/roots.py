@@ -28,6 +28,7 @@ class Roots:
         self._documents = documents
         self._chosen: set[str] = set()
         self._spare = spare
+        self._is_stopped = False
         self._on_change = on_change
 
     def root_of(self, path: str) -> Root:
@@ -58,6 +59,9 @@ class Roots:
             if path not in self.owners:
                 self.rediscover()
                 self.owners[path] = self.root_of(path)
+        for root in list(self.running.values()):
+            if root not in self.owners.values() and self._has_vanished(root):
+                self._let_go(root)
         self._on_change()
 
     def look_at_disk(self) -> None:
@@ -91,8 +95,8 @@ class Roots:
                 unused.append(root)
         unused.sort(key=lambda root: root.unused_ticks)
         for rank, root in enumerate(unused):
-            is_surplus = rank >= MOST_UNUSED_ROOTS and not root.owes_answers
-            if is_surplus or root.unused_ticks >= TICKS_UNTIL_LET_GO:
+            is_surplus = rank >= MOST_UNUSED_ROOTS or (self._has_vanished(root) and not root.is_working)
+            if (is_surplus and not root.owes_answers) or root.unused_ticks >= TICKS_UNTIL_LET_GO:
                 self._let_go(root)
                 self._on_change()
 
@@ -103,6 +107,7 @@ class Roots:
         self._on_change()
 
     def stop(self) -> None:
+        self._is_stopped = True
         self.owners.clear()
         for root in list(self.running.values()):
             self._let_go(root)
@@ -119,7 +124,13 @@ class Roots:
                     return project
         return own
 
+    def _has_vanished(self, root: Root) -> bool:
+        """Its file was deleted, or closed without ever being saved."""
+        return root.project.root not in self._documents.by_path and not os.path.isfile(root.project.root)
+
     def _run(self, project: Project) -> Root:
+        if self._is_stopped:
+            raise RequestError("The server has shut down")
         if project not in self.running:
             process, self._spare = self._spare or WorkerProcess(), None
             self.running[project] = Root(project, self._documents, process, self._on_change)

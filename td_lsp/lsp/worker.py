@@ -27,11 +27,15 @@ class Worker:
         is_sound = bool(question.sound_sources) and question.sound_sources == self._session.digest()
         request = Request(self._session.snapshot(), self._sync.client, question.params, progress, is_sound)
         try:
-            answer = Answer(question.number, self._catalog.answer(question.method, request))
+            result = self._catalog.answer(question.method, request) if self._is_concerned(question) else None
+            answer = Answer(question.number, result)
         except RequestError as error:
             answer = Answer(question.number, error=(str(error), error.code))
         self._inbox.withdraw(question.number)
         self._send(answer)
+
+    def _is_concerned(self, question: Question) -> bool:
+        return question.if_included is None or question.if_included in self._session.checker.outline.sources
 
     def _advance(self, question: Question, stage: str, fraction: float | None) -> None:
         advance = Advance(question.number, stage, fraction and round(fraction, 2))

@@ -71,7 +71,8 @@ class CheckingWorker(Worker):
                 self._note_change(is_expected=not sync.look_at_disk and len(self._session.open_paths) == 1)
             self._quiet_until = 0 if sync.look_at_disk else monotonic() + _SECONDS_OF_QUIET
         for question in list(self._inbox.questions):
-            if self._checker.is_settled or self._catalog.greeting.routes[question.method].need is Need.TEXT:
+            needs_records = self._catalog.greeting.routes[question.method].need is not Need.TEXT
+            if self._checker.is_settled or not (needs_records and self._is_concerned(question)):
                 self._answer(question)
                 self._quiet_until = monotonic() + _SECONDS_OF_QUIET
 

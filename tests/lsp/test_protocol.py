@@ -132,6 +132,8 @@ def test_a_buffer_that_is_no_file_is_checked_and_half_a_surrogate_pair_never_rea
     wire.send(method="textDocument/didOpen", params={"textDocument": document})
     [found] = diagnostics_of(wire, document["uri"])
     assert json.dumps("\ufffd \\udc80 \U0001f600")[1:-1] in json.dumps(found["message"])
+    wire.send(method="textDocument/didClose", params={"textDocument": document})
+    assert diagnostics_of(wire, document["uri"], None) == []
 
 
 @pytest.mark.parametrize("ending", ["exit without shutdown", "input closed", "server killed", "editor died"])
@@ -157,3 +159,16 @@ def test_no_process_is_left_behind(folder, ending):
             editor.wait()
         assert wire.process.wait() != 0
         wait_until_gone([worker])
+
+
+def test_a_request_that_is_pending_at_shutdown_starts_no_new_worker(folder):
+    with start() as wire:
+        wire.initialize(folder)
+        server = psutil.Process(wire.process.pid)
+        server.children()[0].suspend()
+        wire.open(folder / "Pending.td", "")
+        document = {"uri": (folder / "Pending.td").as_uri()}
+        wire.send(id="pending", method="textDocument/codeAction", params={"textDocument": document})
+        wire.send(id="shutdown", method="shutdown")
+        assert next_error(wire) == ("pending", -32803)
+        assert server.children() == []

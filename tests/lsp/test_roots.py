@@ -92,3 +92,12 @@ def test_a_header_is_served_by_the_root_that_includes_it(editor):
     header = editor.open(INCLUDE_DIRS[1] / "llvm" / "Target" / "Target.td")
     assert header.wait()["root"] == main.wait()["root"]
     assert header.diagnostics() == []
+
+
+def test_references_come_from_every_running_root_that_shares_the_file(editor):
+    editor.save("Other.td", 'include "Shared.td"\ndef Second : Base;\n')
+    main = editor.show('include "Shared.td"\ndef First : Base;\n', Shared="class Base;\n")
+    other = editor.show(None, "Other.td")
+    shared = editor.open("Shared.td", "class |Base;\n")
+    found = shared.request("references", context={"includeDeclaration": True})
+    assert sorted(each["uri"] for each in found) == [main.uri, other.uri, shared.uri]

@@ -74,7 +74,7 @@ async def bench(tmp_path, monkeypatch):
     bench = Bench(tmp_path)
     await bench.idle()
     yield bench
-    bench.hub.roots.stop()
+    bench.hub.stop()
 
 
 async def test_a_hung_worker_keeps_progress_open_and_is_then_replaced(bench):
