@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 VENV := .venv/.installed
-EXAMPLE := targets/Kite/Kite.td -I targets/stand-in
+EXAMPLE := targets/Kite/Kite.td
 EXTENSION := editors/vscode
 NODE_MODULES := $(EXTENSION)/node_modules/.installed
 # The editors that the tests drive are large, so all clones share them.

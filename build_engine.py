@@ -47,7 +47,6 @@ def compile_engine(sources: list[str], destination: Path) -> None:
         cache = _cache_folder(fallback=Path(scratch))
         build = cache / "builds" / _digest(manifest.encode(), *((PACKAGE / name).read_bytes() for name in sources))
         if not build.is_dir():
-            print(f"Compiling {len(sources)} modules to C, which takes a few minutes.", file=sys.stderr, flush=True)
             built = _build(sources, Path(scratch), cache / "objects")
             if make_manifest(str(PACKAGE), sources) != manifest:
                 raise BuildFailed("a source changed during the build")
@@ -112,6 +111,7 @@ def _build(sources: list[str], scratch: Path, object_cache: Path) -> Path:
         raise BuildFailed(f"no C compiler with Python's headers was found ({failure})") from None
 
     modules = [f"{PACKAGE.name}/{source}" for source in sources if not source.endswith(INTERPRETED)]
+    print(f"Compiling {len(modules)} modules to C, which takes a minute or two.", file=sys.stderr, flush=True)
     with contextlib.chdir(PACKAGE.parent):
         try:
             extensions = mypycify(

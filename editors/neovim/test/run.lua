@@ -95,7 +95,7 @@ step("a quick fix mends the mistake", function()
   vim.lsp.buf.code_action({
     apply = true,
     filter = function(action)
-      return action.title:find("$right", 1, true) ~= nil and action.title:find("^Re?[md]ove") == nil
+      return action.title:find("to $right", 1, true) ~= nil
     end,
   })
   wait_for("the mended text and no error", function()
@@ -138,7 +138,7 @@ end)
 step("the whole matcher is generated", function()
   vim.cmd.TdGenerateMatcher()
   wait_for("the report of success", function()
-    return (messages[#messages] or ""):find("wrote %d+ patterns")
+    return table.concat(messages, "\n"):find("wrote %d+ patterns")
   end)
   local matcher = table.concat(vim.fn.readfile(scratch .. "/KiteGenDAGISel.inc"), "\n")
   assert(matcher:find("MatcherTable", 1, true) and matcher:find("ISD::SMIN", 1, true))

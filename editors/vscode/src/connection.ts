@@ -13,6 +13,7 @@ import {
 } from "vscode-languageclient/node";
 import { chooseLaunch, isUsablePython, type Launch } from "./launch";
 import { type FileStatus, STATUS_NOTIFICATION } from "./protocol";
+import { SOURCES } from "./sources";
 import { type Connection, type ConnectionEvents, FAILED_TO_START } from "./supervisor";
 
 export interface Host {
@@ -47,7 +48,7 @@ export class ServerConnection implements Connection {
     events: ConnectionEvents,
   ) {
     this.client = new Client("tablegen", "TableGen", async () => this.process as ChildProcess, {
-      documentSelector: [{ language: "tablegen", scheme: "file" }],
+      documentSelector: SOURCES,
       outputChannel: host.log,
       initializationOptions: () => vscode.workspace.getConfiguration().get("td-lsp"),
       synchronize: { configurationSection: "td-lsp" },

@@ -3,8 +3,10 @@
 import * as vscode from "vscode";
 import type { Place } from "./protocol";
 
+export const SOURCES = ["file", "untitled"].map((scheme) => ({ language: "tablegen", scheme }));
+
 export function isSource(document: vscode.TextDocument): boolean {
-  return document.languageId === "tablegen" && document.uri.scheme === "file";
+  return vscode.languages.match(SOURCES, document) > 0;
 }
 
 export class Sources implements vscode.Disposable {

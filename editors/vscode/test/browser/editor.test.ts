@@ -80,11 +80,13 @@ step("an included file shows a squiggle, and the status item its root", async ()
   await workbench.insist(async () => {
     await page.locator(".squiggly-error").first().waitFor({ state: "attached" });
     await page.locator(".statusbar-item", { hasText: "Kite.td · LLVM 22" }).waitFor();
+    // The lens moves the text down, so nothing is pointed at before it is there.
+    await page.locator(".codelens-decoration", { hasText: "Preview matcher" }).waitFor();
   });
 });
 
 step("a hover shows inferred types", async () => {
-  await workbench.insist(() => workbench.hoverOn(workbench.sourceEditor, "$mask", /i32.*i64/s));
+  await workbench.insist(() => workbench.hoverOn(workbench.sourceEditor, "mul_one_use", /i32.*i64/s));
   await screenshot("hover");
 });
 

@@ -82,6 +82,7 @@ export class Workbench {
       return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
     }, word);
     await this.page.mouse.move(0, 0);
+    await this.page.mouse.move(x - 1, y);
     await this.page.mouse.move(x, y);
   }
 
