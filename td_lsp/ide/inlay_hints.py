@@ -105,7 +105,7 @@ def _type_claim(checker: PatternChecker, node: Node) -> _Claim | None:
 
 
 def _states_type(node: Node) -> bool:
-    """Whether it is cast, is a type, or names a register or class that has just one type."""
+    """Whether it is cast, is a type, or names a register or class that has just one type in each HwMode."""
     assert node.extent is not None
     before = Span(node.span.anchor, node.extent.start, node.span.start)
     if node.extent.anchor is node.span.anchor and before.start < before.end:
@@ -117,7 +117,7 @@ def _states_type(node: Node) -> bool:
         node.is_leaf
         and node.fragment is None
         and stated is not None
-        and (node.kind == kinds.VALUE_TYPE or stated.types.only is not None)
+        and (node.kind == kinds.VALUE_TYPE or stated.types.is_settled)
     )
 
 

@@ -47,3 +47,7 @@ def test_hints_stay_within_the_range_and_skip_faulty_patterns():
     )
     assert inlay_hints(marked.snapshot, marked.path, *marked.offsets) == []
     assert len(inlay_hints(marked.snapshot, marked.path, 0, marked.offsets[0])) == 3
+
+
+def test_a_class_with_one_type_in_each_mode_states_it():
+    assert "(sdiv[:i32|i64] GPR:$rs1, GPR:$rs2)" in hinted("def : Pat<(sdiv GPR:$rs1, GPR:$rs2), (ANDN $rs1, $rs2)>;")
