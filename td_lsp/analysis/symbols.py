@@ -151,10 +151,6 @@ def resolve(program: Program, piece: Piece, statement: nodes.Statement) -> Resol
     return Resolution(unit, statement)
 
 
-def occurrences(program: Program, piece: Piece) -> list[Occurrence]:
-    return resolve(program, piece, piece.parse()).occurrences
-
-
 def fields_of(owner: Class | Record) -> list[Symbol]:
     return _fields_in(owner.shape)
 

@@ -106,7 +106,7 @@ class _Completer:
     def _globals(self, kind: str, expected: Type | None = None) -> None:
         table = symbols.global_names(self._around.program, kind)
         self._add_visible(
-            table, table, lambda each: not expected or self._suits(symbols.symbol_of(each).type, expected)
+            list(table)[::-1], table, lambda each: not expected or self._suits(symbols.symbol_of(each).type, expected)
         )
 
     def _defs(self, allowed: tuple[str, ...]) -> None:
@@ -146,8 +146,9 @@ class _Completer:
         if self._level.role is Role.BODY:
             self._symbols(symbol for symbol in self._around.scope[::-1] if symbol.kind == "field")
         elif resolution is not None:
-            # What a `let ... in` will enclose is often not written yet.
-            self._symbols(resolution.let_fields_at(self._cursor.offset) or symbols.all_fields(self._around.program))
+            self._symbols(
+                resolution.let_fields_at(self._cursor.offset) or symbols.all_fields(self._around.program)[::-1]
+            )
 
     def _members(self) -> None:
         if self._around.resolution is not None and len(self._kinds) > 1:
@@ -203,6 +204,7 @@ class _Completer:
             self._defs(side.operators if is_operator else side.operands)
         if side is None or not self._found.items:
             self._globals("def")
+            self._globals("class")
         self._globals("variable")
 
     def _dag_names(self) -> None:

@@ -44,6 +44,11 @@ class CompletionList:
         nearby = (name for name in self._nearby if name.startswith(self.typed))
         self._take(chain([self.typed], nearby, matching(names, self.typed)), convert)
 
+    def ranked(self) -> list[Completion]:
+        """Whatever starts as typed comes before any looser match."""
+        typed = self.typed.lower()
+        return sorted(self.items.values(), key=lambda item: not item.label.lower().startswith(typed))
+
     def _take(self, names: Iterable[str], convert: Callable[[str], Completion | None]) -> None:
         items = filter(None, (convert(name) for name in names if name not in self.items))
         for item in islice(items, MOST_ITEMS - len(self.items)):

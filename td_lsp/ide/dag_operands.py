@@ -7,6 +7,9 @@ from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.printing import brief
 from td_lsp.analysis.reading import read_dag, read_int, read_record, read_records
 from td_lsp.analysis.record import Record
+from td_lsp.analysis.values import Value
+from td_lsp.base.spans import Span
+from td_lsp.ide.excerpts import excerpt
 
 _MOST_OPERANDS: Final = 64
 _KIND_CONSTRAINTS: Final = {
@@ -40,10 +43,17 @@ def dag_operands(record: Record) -> list[str] | None:
 
 def _listed(record: Record, field: str) -> list[str]:
     dag = read_dag(record, field)
-    labels = [
-        brief(operand) + (f":${name}" if name else "") for operand, name in zip(dag.operands, dag.names, strict=True)
-    ]
+    parts = zip(dag.operands, dag.origin.operands, dag.names, strict=True)
+    labels = [_operand_text(operand, span) + (f":${name}" if name else "") for operand, span, name in parts]
     return ["..." if label == "variable_ops" else label for label in labels]
+
+
+def _operand_text(operand: Value, span: Span) -> str:
+    """`Class<arguments>` has no name of its own, so it is shown as it was written."""
+    if not (isinstance(operand, Record) and operand.is_anonymous):
+        return brief(operand)
+    place = span.locate()
+    return excerpt(place.source.text, place.start, place.end)
 
 
 def _type_name(parameter: Record) -> str:

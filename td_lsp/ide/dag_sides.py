@@ -53,7 +53,7 @@ def side_at(around: Surroundings) -> Side | None:
     if around.program.find_class("SDPatternOperator") is None:
         return None
     first = levels[outermost].items[0]
-    by_operator = _side_of_operator(around.record_named(first[0].text)) if first else None
+    by_operator = _side_of_operator(around.program.find_record(first[0].text)) if first else None
     if by_operator is OPERAND_LIST:
         return by_operator
     by_field = _SIDE_OF_FIELD.get(assigned_name(levels[holder]) or "") if levels[holder].holds_statements else None

@@ -8,14 +8,14 @@ from td_lsp.analysis import symbols
 from td_lsp.analysis.record import Record
 from td_lsp.analysis.symbols import Symbol
 from td_lsp.analysis.templates import Class, Multiclass
+from td_lsp.analysis.usage import outermost_defm
 from td_lsp.base.spans import Span
+from td_lsp.ide.excerpts import excerpt
 from td_lsp.syntax import nodes
-from td_lsp.syntax.lexer import tokenize
 from td_lsp.syntax.piece import Piece
 from td_lsp.syntax.walk import path_to
 
 _LONGEST_LINE: Final = 80
-_LONGEST_EXCERPT: Final = 200
 
 
 @dataclass(frozen=True)
@@ -38,21 +38,17 @@ def declaring_node(name: Span) -> tuple[Piece | None, nodes.Node | None]:
     return piece, next(node for node in reversed(holders) if isinstance(node, (nodes.Statement, nodes.Parameter)))
 
 
-def excerpt(text: str, node: nodes.Node, longest: int = _LONGEST_EXCERPT) -> str:
-    """Returns a node's text on one line, without comments."""
-    written = text[node.start : node.end]
-    if "//" in written or "/*" in written:
-        for comment in [token for token in tokenize(written) if token.kind == "COMMENT"][::-1]:
-            written = f"{written[: comment.start]} {written[comment.end :]}"
-    line = " ".join(written.split())
-    return line if len(line) <= longest else line[: longest - 1] + "…"
+def is_written_whole(record: Record) -> bool:
+    """Tells a name that stands after `def` from one that is built by pasting."""
+    place = record.span.locate()
+    return outermost_defm(record) is None and place.source.text[place.start : place.end] == record.name
 
 
 def parameters(template: Class | Multiclass) -> list[Parameter]:
     piece, node = declaring_node(template.span)
     if piece is None or not isinstance(node, (nodes.Class, nodes.Multiclass)):
         return []
-    written = {parameter.name.text: excerpt(piece.text, parameter) for parameter in node.parameters}
+    written = {each.name.text: excerpt(piece.text, each.start, each.end) for each in node.parameters}
     return [Parameter(symbol, written.get(symbol.name, symbol.name)) for symbol in symbols.parameters_of(template)]
 
 
@@ -65,11 +61,14 @@ def declaration(symbol: Symbol) -> str:
         if len(head) + sum(len(text) + 2 for text in texts) > _LONGEST_LINE:
             return head + "<\n" + ",\n".join(f"    {text}" for text in texts) + ">" + _parents(definition)
         return head + (f"<{', '.join(texts)}>" if texts else "") + _parents(definition)
-    if isinstance(definition, Record):
-        return f"def {definition.label}{_parents(definition)}"
     piece, node = declaring_node(symbol.span)
+    if isinstance(definition, Record):
+        # In a multiclass or a loop, the arguments as written are not this record's.
+        if piece and isinstance(node, nodes.Def) and node.parents and is_written_whole(definition):
+            return excerpt(piece.text, node.start, node.parents[-1].end)
+        return f"def {definition.label}{_parents(definition)}"
     if piece and isinstance(node, (nodes.Defvar, nodes.Deftype, nodes.Parameter)) and node.name.text == symbol.name:
-        return excerpt(piece.text, node).removesuffix(";")
+        return excerpt(piece.text, node.start, node.end).removesuffix(";")
     return f"{symbol.type} {symbol.name}" if symbol.type else symbol.name
 
 

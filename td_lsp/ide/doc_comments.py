@@ -11,7 +11,7 @@ from td_lsp.syntax.lexer import tokenize
 _LINE_COMMENT: Final = re.compile(r"\s*//[/!]?<?(.*)")
 _RULER: Final = re.compile(r"[-=*/]{4}")
 _LET_PREFIX: Final = re.compile(r"\s*let\b[^{};]*\bin\s*")
-_MOST_LINES: Final = 40
+_MOST_LINES: Final = 80
 
 
 def doc_comment(name: Location, above: bool = True) -> str:

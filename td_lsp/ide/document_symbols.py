@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from typing import Final
 
 from td_lsp.base.spans import Location
+from td_lsp.ide.excerpts import excerpt
 from td_lsp.ide.piece_memo import for_each_piece
 from td_lsp.syntax import cuts, nodes
 from td_lsp.syntax.piece import Piece
 from td_lsp.workspace.snapshot import Snapshot
 
-_LONGEST_TEXT: Final = 80
 _KEYWORDS: Final = {nodes.Class: "class", nodes.Multiclass: "multiclass", nodes.Def: "def", nodes.Defm: "defm"}
 
 
@@ -104,5 +104,4 @@ def _entries_of(text: str, statement: nodes.Statement) -> tuple[_Entry, ...]:
 
 
 def _excerpt(text: str, node: nodes.Node) -> str:
-    line = " ".join(text[node.start : node.end].split())
-    return line if len(line) <= _LONGEST_TEXT else line[: _LONGEST_TEXT - 1] + "…"
+    return excerpt(text, node.start, node.end)

@@ -17,7 +17,7 @@ def matching(names: Collection[str], query: str) -> Iterator[str]:
         yield from names
         return
     literal = re.compile(re.escape(query), re.IGNORECASE)
-    starting = sorted(filter(literal.match, names), key=len)
+    starting = sorted(sorted(filter(literal.match, names)), key=len)
     yield from (name for name in starting if name.startswith(query))
     yield from (name for name in starting if not name.startswith(query))
     if len(query) >= _SHORTEST_LOOSE_QUERY:

@@ -41,14 +41,16 @@ def highlights(snapshot: Snapshot, path: str, offset: int) -> list[Reference]:
 
 def symbol_references(snapshot: Snapshot, symbol: Symbol, pieces: Iterable[Piece]) -> list[Reference]:
     """Returns the places where a symbol's name is written and means that symbol."""
-    declaring = symbol.span.anchor
-    if symbol.kind == "template argument":
-        # Elsewhere it can only be a named argument.
-        assigns = re.compile(rf"{re.escape(symbol.name)}(?:\s*=|\s*/[/*])").search
-        pieces = [piece for piece in pieces if piece is declaring or assigns(piece.text)]
-    return _distinct(
-        _written(snapshot, pieces_mentioning(pieces, [symbol.name]), lambda other: _is_same(symbol, other))
-    )
+    return _distinct(_written(snapshot, pieces_that_may_use(pieces, symbol), lambda other: _is_same(symbol, other)))
+
+
+def pieces_that_may_use(pieces: Iterable[Piece], symbol: Symbol) -> list[Piece]:
+    mentioning = pieces_mentioning(pieces, [symbol.name])
+    if symbol.kind != "template argument":
+        return mentioning
+    # Outside its class it can only be a named argument.
+    assigns = re.compile(rf"{re.escape(symbol.name)}\s*(?:=|/[/*])").search
+    return [piece for piece in mentioning if piece is symbol.span.anchor or assigns(piece.text)]
 
 
 def pieces_mentioning(pieces: Iterable[Piece], names: Collection[str]) -> list[Piece]:

@@ -11,11 +11,11 @@ from td_lsp.analysis.symbols import Symbol
 from td_lsp.analysis.templates import Class
 from td_lsp.base.spans import Location, Span
 from td_lsp.ide.dag_names import Mention, dag_name_at, mentions_in, statement_of
-from td_lsp.ide.declarations import declaring_node, place_name
+from td_lsp.ide.declarations import declaring_node, is_written_whole, place_name
 from td_lsp.ide.definition import makers_of
 from td_lsp.ide.lookups import lookups_of
-from td_lsp.ide.references import pieces_mentioning, symbol_references
-from td_lsp.ide.resolved_names import occurrences
+from td_lsp.ide.references import pieces_mentioning, pieces_that_may_use, symbol_references
+from td_lsp.ide.resolved_names import is_broken, occurrences
 from td_lsp.ide.spot import Spot, spot_at
 from td_lsp.syntax import nodes
 from td_lsp.syntax.lexer import tokenize
@@ -92,7 +92,7 @@ def _symbol(spot: Spot) -> Symbol:
     if occurrence is None:
         raise RenameRefused("There is no declared name here to rename")
     symbol = occurrence.symbol
-    if isinstance(symbol.definition, Record) and not _is_written_whole(symbol.definition):
+    if isinstance(symbol.definition, Record) and not is_written_whole(symbol.definition):
         maker = place_name(makers_of(symbol.definition)[0])
         raise RenameRefused(f"The name '{symbol.name}' is built by pasting, at {maker}: it is not written in one place")
     return symbol
@@ -104,11 +104,6 @@ def _check_not_pasted_here(spot: Spot) -> None:
             in_multiclass = any(isinstance(outer, nodes.Multiclass) for outer in spot.nodes)
             if isinstance(node, nodes.Defm) or in_multiclass or not isinstance(node.name, nodes.Name):
                 raise RenameRefused("Names of records are built from this one by pasting, so their uses would break")
-
-
-def _is_written_whole(record: Record) -> bool:
-    place = record.span.locate()
-    return len(makers_of(record)) == 1 and place.source.text[place.start : place.end] == record.name
 
 
 def _check_name_is_free(snapshot: Snapshot, symbol: Symbol, new_name: str, edits: list[Location]) -> None:
@@ -144,10 +139,8 @@ def _namesakes(snapshot: Snapshot, symbol: Symbol, new_name: str, edits: list[Lo
 
 
 def _check_no_broken_mention(snapshot: Snapshot, symbol: Symbol) -> None:
-    if symbol.kind == "template argument":
-        return
-    for piece in pieces_mentioning(snapshot.outline.pieces, [symbol.name]):
-        if piece.problems() and isinstance(piece.parse(), (nodes.Broken, nodes.BrokenOpening)):
+    for piece in pieces_that_may_use(snapshot.outline.pieces, symbol):
+        if is_broken(piece):
             place = place_name(Span(piece, 0, 0))
             raise RenameRefused(f"The statement at {place} mentions '{symbol.name}' but does not parse: mend it first")
 

@@ -53,7 +53,7 @@ def _of_operator(level: Level) -> Signature | None:
 
 
 def _of_dag(around: Surroundings, level: Level) -> Signature | None:
-    record = around.record_named(level.items[0][0].text) if level.role is Role.DAG and level.items[0] else None
+    record = around.program.find_record(level.items[0][0].text) if level.role is Role.DAG and level.items[0] else None
     operands = None if record is None else dag_operands(record)
     if record is None or operands is None:
         return None

@@ -3,7 +3,6 @@
 from functools import cached_property
 
 from td_lsp.analysis import symbols
-from td_lsp.analysis.record import Record
 from td_lsp.analysis.symbols import Resolution, Symbol
 from td_lsp.analysis.templates import Class, Multiclass
 from td_lsp.analysis.types import ListType, Type
@@ -27,9 +26,6 @@ class Surroundings:
     @cached_property
     def scope(self) -> list[Symbol]:
         return [] if self.resolution is None else self.resolution.scope_at(self.cursor.offset)
-
-    def record_named(self, name: str) -> Record | None:
-        return self.program.find_record(name)
 
     def template(self, depth: int) -> Class | Multiclass | None:
         """Returns the class or multiclass whose arguments are at this depth. The two may share a name."""
@@ -65,8 +61,10 @@ class Surroundings:
         name = assigned_name(level)
         if name is None or self.resolution is None:
             return None
-        before = [found for found in self.resolution.occurrences if found.end <= self.cursor.offset]
-        return next((found.symbol.type for found in reversed(before) if found.symbol.name == name), None)
+        before = [found.symbol for found in self.resolution.occurrences if found.end <= self.cursor.offset]
+        # What a `let ... in` will enclose is often not written yet.
+        known = before[::-1] + (symbols.all_fields(self.program) if level.role is Role.STATEMENTS else [])
+        return next((symbol.type for symbol in known if symbol.name == name), None)
 
 
 def assigned_name(level: Level) -> str | None:

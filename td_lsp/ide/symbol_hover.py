@@ -44,7 +44,8 @@ def documentation(symbol: Symbol) -> str:
     # The comment above a parameter's line is that of its class.
     above = symbol.kind != "template argument"
     comment = next(filter(None, (doc_comment(span.locate(), above) for span in spans)), "")
-    return markdown_text(comment)
+    # Indented lines are a table or an example, which Markdown would reflow.
+    return markdown_block(comment, "text") if "\n " in comment or "\n\t" in comment else markdown_text(comment)
 
 
 def _origin(symbol: Symbol) -> str:

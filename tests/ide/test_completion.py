@@ -36,6 +36,8 @@ def labels(document, mark=0):
         ("def a : Op<r0> {\n  let si|\n}", "size", "width"),
         ("let | in def a : Wide;", "lanes", "r0"),
         ("let size = 1, qu|", "quick", "r0"),
+        ("let target = |", "r0 w0", "other"),
+        ("def op; def a { dag d = (op Wi|", "Wide", "r0"),
         ("defvar v = w0.|", "width lanes", "size"),
         ("class C<Op op> { int f = op.target.|; }", "width", "size lanes"),
         ("def a : Op<|", "r0 w0 Wide cost", "other Pair"),
@@ -102,6 +104,10 @@ def test_a_long_list_is_cut_short_with_nearby_and_short_names_first(editor):
     document = editor.show("foreach i = 0...2999 in def R#i;\ndefvar used = R2345;\ndefvar v = [R2|];")
     offered = labels(document)
     assert len(offered) == MOST_ITEMS and offered[:3] == ["R2", "R2345", "R20"]
+
+
+def test_a_name_that_starts_as_typed_beats_a_local_that_only_holds_its_letters(editor):
+    assert labels(editor.show("def sz; class C<int size> { dag d = (sz|")) == ["sz", "size"]
 
 
 def test_the_list_follows_edits(editor):

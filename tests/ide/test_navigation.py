@@ -29,6 +29,7 @@ SYMBOLS = {
     "defset": "class A; defset list<A> |All = { def a : A; } defvar v = |All;",
     "deftype": "deftype |Word = bits<8>; class A<|Word w> { |Word f = w; }",
     "unused class body": "class Never<int |n> { int f = !add(|n, 1); }",
+    "unfinished statement": "class A<int n>; class B<int |size> : A<|size> { int f = !add(|size, ",
     "dag name": 'def op; def a { dag d = (op op:$|x, $|x); string s = "$|x ${|x} $xy"; } def b { dag d = (op op:$x); }',
 }
 

@@ -23,6 +23,11 @@ def test_a_class_shows_its_signature_and_its_comment_as_text(editor):
     assert document.hover(3).endswith("```\n\nHolds \\<b\\>one\\</b\\> \\[thing\\](x).")
 
 
+def test_a_def_shows_its_arguments_and_an_indented_comment_keeps_its_layout(editor):
+    hover = editor.show("class A<int n>;\n// Use:\n//   a <- b\ndef |a : A<\n  1> { int f; }").hover()
+    assert hover == "```tablegen\ndef a : A< 1>\n```\n\n```text\nUse:\n  a <- b\n```"
+
+
 def test_a_field_shows_its_final_value_and_the_let_that_won(editor):
     document = editor.show(
         """\

@@ -19,7 +19,7 @@ def _completion(request: Request) -> Json:
     offset = request.offset
     found = complete(request.snapshot, request.source, offset)
     replaced = request.range(Location(request.source, found.start, offset))
-    items = [_item(request, item, rank, replaced) for rank, item in enumerate(found.items.values())]
+    items = [_item(request, item, rank, replaced) for rank, item in enumerate(found.ranked())]
     # The best hundred change with each letter, and so may the kinds of name that are offered.
     return {"isIncomplete": True, "items": items}
 
