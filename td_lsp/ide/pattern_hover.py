@@ -5,7 +5,7 @@ from typing import Final
 from td_lsp.analysis.record import Record
 from td_lsp.base.markup import markdown_block, markdown_code, markdown_text
 from td_lsp.ide.hover_section import HoverSection
-from td_lsp.ide.pattern_instances import Hit, PatternInstance, Sample, is_at_head, sample_at
+from td_lsp.ide.pattern_instances import Hit, PatternInstance, Sample, sample_at
 from td_lsp.isel.patterns.context import Context
 from td_lsp.isel.patterns.modes import named_modes, viable_modes
 from td_lsp.isel.patterns.pattern import SelectionPattern
@@ -30,7 +30,7 @@ def pattern_hover(snapshot: Snapshot, path: str, offset: int) -> HoverSection | 
     context = checker.context
     at_node = [instance for instance in sample.instances if instance.hits]
     if not at_node:
-        wholes = [each for each in sample.instances if each.patterns and is_at_head(each.record, sample.position)]
+        wholes = [each for each in sample.instances if each.patterns and each.is_at_whole]
         return HoverSection(_whole(context, wholes, sample)) if wholes else None
     first = at_node[0]
     parts = [_types(context, at_node, sample), _steps(context, first, len(at_node) > 1)]

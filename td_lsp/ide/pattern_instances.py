@@ -37,6 +37,8 @@ class PatternInstance:
     hits: list[Hit]
     """One for each alternative. Empty if the position is at no node."""
     is_faulty: bool
+    is_at_whole: bool
+    """Whether the position stands for the pattern as a whole."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ def sample_at(snapshot: Snapshot, checker: PatternChecker, path: str, offset: in
     is_in_dag = any(isinstance(node, DagLiteral) for node in path_to(piece.parse(), relative))
     instances = []
     for record in islice(records, _MOST_RECORDS):
-        instance = _instance(checker, record, position) if is_in_dag or is_at_head(record, position) else None
+        instance = _instance(checker, record, position) if is_in_dag or _is_at_head(record, position) else None
         if instance is not None:
             instances.append(instance)
             if len(instances) == _MOST_INSTANCES:
@@ -64,7 +66,7 @@ def sample_at(snapshot: Snapshot, checker: PatternChecker, path: str, offset: in
     return Sample(instances, position, next(records, None) is None) if instances else None
 
 
-def is_at_head(record: Record, position: Span) -> bool:
+def _is_at_head(record: Record, position: Span) -> bool:
     """All of a Pat's text is about its pattern. Of an instruction's, only the name is."""
     return record.derives("Pattern") or any(label.span.contains(position) for label in record.chain())
 
@@ -74,7 +76,7 @@ def _instance(checker: PatternChecker, record: Record, position: Span) -> Patter
         if record.derives("PatFrags"):
             fragments = checker.context.fragments
             trees = fragments.resolved(fragments.written(record))
-            return PatternInstance(record, [], _hits(trees, position, False), False)
+            return PatternInstance(record, [], _hits(trees, position, False), False, False)
         if not record.derives("Pattern") and not record.derives("Instruction"):
             return None
         traced = checker.trace(record)
@@ -88,7 +90,8 @@ def _instance(checker: PatternChecker, record: Record, position: Span) -> Patter
         if traced.results and whole_of(written).contains(position)
     ]
     hits = hits or _hits(traced.sources, position, True) or _hits(traced.results, position, False)
-    return PatternInstance(record, traced.checked.patterns, hits, traced.checked.is_faulty)
+    is_at_whole = _is_at_head(record, position) or (traced.top is not None and whole_of(traced.top).contains(position))
+    return PatternInstance(record, traced.checked.patterns, hits, traced.checked.is_faulty, is_at_whole)
 
 
 def _hits(trees: list[Node], position: Span, is_source: bool) -> list[Hit]:

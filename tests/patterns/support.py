@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from td_lsp.base.diagnostics import Severity
+from td_lsp.isel.patterns.printing import show
 from td_lsp.workspace.session import Session
 from tests.support.marked import KITE
 from tests.support.snapshots import MAIN, PROJECT, snapshot_of
@@ -68,4 +69,4 @@ def notes(text, side="source", mode="DefaultMode"):
     """Returns one side of the snippet's patterns in one HwMode, with `{ *:[i32] }` shortened to `i32`."""
     checker, patterns = table(text)
     chosen = [pattern for pattern in patterns if pattern.mode is None or pattern.mode.name == mode]
-    return [checker.show(getattr(pattern, side)).replace("{ *:[", "").replace("] }", "") for pattern in chosen]
+    return [show(getattr(pattern, side), checker.target).replace("{ *:[", "").replace("] }", "") for pattern in chosen]

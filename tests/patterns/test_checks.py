@@ -48,6 +48,8 @@ FAULTS = [
     (SUM + "def : Pat<(ctpop (Sum GPR:$a, 1)), (SUBrr $a, $a)>;", "invalid-complex-pattern", "1", "must be named"),
     ("def : Pat<(set GPR:$d, (ctpop GPR:$a)), (SUBrr $a, $a)>;", "invalid-set", "set", "only allowed"),
     (INSTRUCTION + "[(ctpop GPR:$rs)]>;", "invalid-set", "ctpop", "should have void types"),
+    (INSTRUCTION + "[(NEW GPR:$rs)]>;", "misplaced-node", "NEW", "belongs in the result"),
+    ("def : Pat<(intrinsic_void 0), (RET)>;", "invalid-pattern", "intrinsic_void", "number of an intrinsic"),
     (INSTRUCTION + "[(set GPR, (ctpop GPR:$rs))]>;", "invalid-set", "GPR", "must have a name"),
     (INSTRUCTION + "[(set 1, (ctpop GPR:$rs))]>;", "invalid-set", "1", "should be a register"),
     (INSTRUCTION + "[(set GPR:$r, (ctpop GPR:$rs))]>;", "operand-mismatch", "GPR:$r", "does not appear in operand"),
@@ -167,3 +169,13 @@ def test_a_bug_costs_one_pattern(monkeypatch):
     text = "def : Pat<(rotr GPR:$x, GPR:$y), (MULrr $x, $y)>;\ndef : Pat<(rotl GPR:$x, GPR:$y), (SUBrr $x, $x)>;"
     in_snippet = [error for error in errors(text, defines=("APART",)) if error.location.path.endswith("Main.td")]
     assert [error.rule.code for error in in_snippet] == ["internal-error", "dead-named-input"]
+
+
+def test_a_predicate_loses_an_operand_that_is_a_fragment():
+    text = """
+    let PredicateCodeUsesOperands = true in
+    def odd : PatFrag<(ops node:$x), (ctpop node:$x), [{ return true; }]>;
+    def : Pat<(odd (not GPR:$a)), (SUBrr $a, $a)>;
+    """
+    [warning] = findings(text)
+    assert (warning.rule.code, underlined(warning)) == ("uncaptured-operand", "odd")

@@ -58,6 +58,12 @@ def test_the_whole_pattern():
     assert "Predicates: `HasMul`" in shown
 
 
+def test_set_stands_for_the_whole_pattern_with_its_alternatives():
+    shown = hover('def B : KiteInst<(outs GPR:$d), (ins mem:$a), "", [(s|et GPR:$d, (any_byte_load Address:$a))]>;')
+    assert "=> (B Address:$a)" in shown
+    assert "Alternatives: 2" in shown
+
+
 def test_the_root_shows_the_variants():
     shown = hover("def : Pat<(m|ul (ctpop GPR:$a), GPR:$b), (SUBrr $a, $b)>;")
     assert "Also matches 1 variant:" in shown
@@ -69,8 +75,11 @@ def test_a_faulty_pattern_shows_what_is_known():
 
 
 def test_names_stay_text():
-    shown = hover('def "<b>`*" : Pat<(ctpop GPR:$|a), (SUBrr $a, $a)>;\n'.replace("def", "foreach n = [1] in def"))
-    assert "<b>" not in shown
+    text = """
+    def "<b>*" : RegisterOperand<GPR>;
+    def : Pat<(ctpop !cast<RegisterOperand>("<b>*"):$|a), (SUBrr $a, $a)>;
+    """
+    assert r"register operand \<b\>\*" in hover(text)
 
 
 def test_nothing_outside_patterns():

@@ -141,3 +141,9 @@ def test_one_def_may_be_an_instruction_and_a_pat():
                Pat<(ctlz GPR:$a), (SUBrr $a, $a)>;
     """
     assert notes(text) == ["(ctpop:i32 GPR:i32:$s)", "(ctlz:i32 GPR:i32:$a)"]
+
+
+def test_an_intrinsic_may_be_given_by_its_number():
+    named = notes("def : Pat<(int_kite_clamp (bswap GPR:$a), 1), (SUBrr $a, $a)>;")
+    number = named[0].split()[1].partition(":")[0]
+    assert notes(f"def : Pat<(intrinsic_wo_chain {number}, (bswap GPR:$a), 1), (SUBrr $a, $a)>;") == named

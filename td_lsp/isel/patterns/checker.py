@@ -8,13 +8,12 @@ from td_lsp.analysis.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Severity
 from td_lsp.base.limits import Limits
 from td_lsp.base.releases.profile import Release
-from td_lsp.isel.patterns import expansion, printing
+from td_lsp.isel.patterns import expansion
 from td_lsp.isel.patterns.conditions import Conditions
 from td_lsp.isel.patterns.context import Context
 from td_lsp.isel.patterns.flag_inference import FlagInference
 from td_lsp.isel.patterns.flags import Flags
 from td_lsp.isel.patterns.inference import Unexplained
-from td_lsp.isel.patterns.operators import INTRINSIC_NODES
 from td_lsp.isel.patterns.pattern import Checked, SelectionPattern
 from td_lsp.isel.patterns.resolving import Resolution
 from td_lsp.isel.patterns.tree import Node
@@ -50,16 +49,18 @@ class PatternChecker:
     def apply(self, change: Change, target_changed: bool) -> bool:
         """Returns whether all records must be checked again, and not just those that the change added."""
         removed = [record for unit in change.removed for record in unit.records]
+        added = [record for unit in change.added for record in unit.records]
         self._conditions.forget_dead()
-        if target_changed or any(_carries_intrinsics(record) for record in removed) or self._awaited_carrier(change):
+        context = self._context
+        if target_changed or (context is not None and any(context.looks_up(record) for record in removed + added)):
             self.checked = {}
             self._context = None
             self._flags = None
             return True
         for record in removed:
             self.checked.pop(record, None)
-        if self._context is not None:
-            self._context.forget(removed)
+        if context is not None:
+            context.forget(removed)
         if self._flags is not None:
             self._flags.forget(removed)
         return False
@@ -125,12 +126,6 @@ class PatternChecker:
     def type_checks(self, source: Node) -> list[int]:
         return type_checks(self.context, source)
 
-    def show(self, node: Node) -> str:
-        return printing.show(node, self.target)
-
-    def integer(self, node: Node) -> int:
-        return printing.integer_of(node, self.target)
-
     def _flag_inference(self) -> FlagInference:
         if self._flags is None:
             self._flags = FlagInference(self.context, self.check)
@@ -154,15 +149,6 @@ class PatternChecker:
             _fail(checked, record, failure)
         checked.is_faulty = checked.is_faulty or any(each.level is Severity.ERROR for each in checked.diagnostics)
         return resolution
-
-    def _awaited_carrier(self, change: Change) -> bool:
-        added = [record for unit in change.added for record in unit.records]
-        return bool(self.checked) and any(_carries_intrinsics(record) for record in added)
-
-
-def _carries_intrinsics(record: Record) -> bool:
-    """These nodes are looked up by name, so no record that needs them refers to them."""
-    return not record.is_anonymous and record.name in INTRINSIC_NODES
 
 
 def _fail(checked: Checked, record: Record, error: Exception) -> None:

@@ -9,7 +9,7 @@ from td_lsp.isel.patterns.conditions import is_alive
 from td_lsp.isel.patterns.demands import Demand
 from td_lsp.isel.patterns.fragments import Fragments
 from td_lsp.isel.patterns.operators import describe_leaf, describe_operand, describe_operator
-from td_lsp.isel.patterns.tree import Operator, Scope
+from td_lsp.isel.patterns.tree import INTRINSIC_NODES, Operator, Scope
 from td_lsp.isel.patterns.typesets import TypeSet, TypeSpace
 from td_lsp.isel.target.completeness import has_integers
 from td_lsp.isel.target.model import Target
@@ -26,6 +26,8 @@ class Context:
         """The types that no operator is surprised by."""
         self.has_integers = has_integers(target.bank())
         self.guesses_flags = target.guesses_properties()
+        self.has_numbered_intrinsics = False
+        """Whether some pattern names an intrinsic by its number, which every other intrinsic can shift."""
         self.fragments = Fragments(self)
         self._serial = 0
         self.integer = self.new_operator(kinds.INTEGER, None)
@@ -88,6 +90,12 @@ class Context:
     def precedes(self, first: Record, second: Record) -> bool:
         """Whether the reference, which goes by name, comes to `first` earlier."""
         return self.program.by_name([first, second])[0] is first
+
+    def looks_up(self, record: Record) -> bool:
+        """Whether patterns may depend on the record without referring to it."""
+        if self.has_numbered_intrinsics and record.derives("Intrinsic"):
+            return True
+        return not record.is_anonymous and record.name in INTRINSIC_NODES
 
     def forget(self, records: list[Record]) -> None:
         """Also lets go of the dead among the records that `Class<arguments>` made, which no change lists."""

@@ -20,7 +20,6 @@ from td_lsp.isel.target.nodes import ConstraintKind, SDNode, TypeConstraint
 if TYPE_CHECKING:
     from td_lsp.isel.patterns.context import Context
 
-INTRINSIC_NODES: Final = ("intrinsic_void", "intrinsic_w_chain", "intrinsic_wo_chain")
 _FLAGS: Final = properties.MAY_LOAD | properties.MAY_STORE | properties.SIDE_EFFECT
 _MOST_RESULTS: Final = 1 << 16
 _CONSTRAINTS: Final = {

@@ -12,7 +12,7 @@ from td_lsp.isel.patterns import kinds
 from td_lsp.isel.patterns.demands import Demand
 from td_lsp.isel.patterns.inference import Inference
 from td_lsp.isel.patterns.places import counted, fault_at
-from td_lsp.isel.patterns.tree import NO_CHILDREN, Node, Operator
+from td_lsp.isel.patterns.tree import INTRINSIC_NODES, NO_CHILDREN, Node, Operator
 
 _RESULT_NODES: Final = frozenset(
     [
@@ -115,6 +115,11 @@ class Parser:
         cast = self._context.cast(record)
         if cast is not None:
             return self._cast(dag, [cast], name, extent)
+        # Refused before it is looked into, since an instruction's pattern may name that very instruction.
+        if self._is_source and (record.derives("Instruction") or record.derives("SDNodeXForm")):
+            what = "an instruction" if record.derives("Instruction") else "an SDNodeXForm"
+            message = f"Cannot use '{record.label}' in an input pattern: {what} belongs in the result"
+            raise fault(MISPLACED_NODE, span, message)
         operator = self._context.operator(record)
         if operator is None:
             message = (
@@ -131,7 +136,7 @@ class Parser:
             node.children.insert(0, Node(operator.identifier, NO_CHILDREN, span, None))
         elif operator.kind == kinds.COMPLEX_CALL:
             self._check_complex_operands(node)
-        elif operator.word.startswith("intrinsic_"):
+        elif operator.word in INTRINSIC_NODES:
             self._identify_intrinsic(node)
         return node
 
@@ -168,13 +173,8 @@ class Parser:
 
     def _check_side(self, node: Node) -> None:
         operator = node.operator
-        kind = operator.kind
-        if self._is_source:
-            if kind == kinds.INSTRUCTION or kind == kinds.TRANSFORM:
-                what = "an instruction" if kind == kinds.INSTRUCTION else "an SDNodeXForm"
-                message = f"Cannot use '{operator.label}' in an input pattern: {what} belongs in the result"
-                raise fault_at(MISPLACED_NODE, node, message)
-        elif kind == kinds.INTRINSIC or (kind == kinds.SDNODE and operator.word not in _RESULT_NODES):
+        is_matched = operator.kind == kinds.INTRINSIC or operator.kind == kinds.SDNODE
+        if is_matched and not self._is_source and operator.word not in _RESULT_NODES:
             message = f"Cannot use '{operator.label}' in an output pattern: a result is made of instructions"
             raise fault_at(MISPLACED_NODE, node, message)
 
@@ -193,8 +193,7 @@ class Parser:
 
     def _identify_intrinsic(self, node: Node) -> None:
         """`(intrinsic_void 42, ...)` is the long way to write the intrinsic of that number."""
-        if node.operator.word not in ("intrinsic_void", "intrinsic_w_chain", "intrinsic_wo_chain"):
-            return
+        self._context.has_numbered_intrinsics = True
         intrinsics = self._context.target.intrinsics()
         number = node.children[0].value if node.children else 0
         if not 1 <= number <= len(intrinsics):

@@ -39,6 +39,8 @@ class Resolution:
         self.checked = Checked()
         self.sources: list[Node] = []
         self.results: list[Node] = []
+        self.top: Node | None = None
+        """The first tree of an instruction's pattern, with its `set`."""
         self.destinations: list[Node] = []
         """What an instruction's pattern sets, in the order of its results."""
 
@@ -69,6 +71,7 @@ class Resolution:
             return False
         own = OwnPattern(self._inference, operator.instruction, dags)
         self.sources = [own.source]
+        self.top = own.top
         self.destinations = own.outputs
         self.results = [own.result(operator)]
         self._registers = own.registers

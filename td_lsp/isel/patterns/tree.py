@@ -13,6 +13,7 @@ from td_lsp.isel.target.intrinsics import Intrinsic
 from td_lsp.isel.target.nodes import ComplexPattern, SDNode, Transform
 
 ANY_NUMBER: Final = -1
+INTRINSIC_NODES: Final = frozenset(["intrinsic_void", "intrinsic_w_chain", "intrinsic_wo_chain"])
 
 
 class Scope:

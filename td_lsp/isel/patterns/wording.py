@@ -85,7 +85,7 @@ def is_statement(demand: Demand) -> bool:
 
 def describe_rule(context: Context, step: Step) -> str:
     rule = describe_demand(context, step.demand, step.subject)
-    return rule if step.fragment is None else f"{rule} in the fragment {step.fragment.label}"
+    return rule if step.fragment is None else f"in the fragment {step.fragment.label}, {rule}"
 
 
 def says_it_all(context: Context, step: Step) -> bool:
