@@ -12,6 +12,7 @@ from td_lsp.syntax.outline import Outline
 from td_lsp.syntax.piece import Piece
 
 _WORD_BEFORE: Final = re.compile(r"(?<![\w!$])[!$]?\w*\Z", re.ASCII)
+_DIRECTIVE_LINE: Final = re.compile(r"#(?:ifdef|ifndef|else|endif|define)\b[^\r\n]*[\r\n]")
 _LONGEST_WORD: Final = 300
 _CLOSERS: Final = {"{": "}", "[": "]", "(": ")", "<": ">"}
 _BEFORE_STATEMENT: Final = ("in", "then", "else")
@@ -92,11 +93,11 @@ def _text_before(outline: Outline, source: SourceText, offset: int) -> tuple[Pie
     index = bisect_right(pieces, offset, key=lambda each: each.offset)
     before = next((each for each in reversed(pieces[:index]) if each.text), None)
     if before is None:
-        return None, source.text[:offset]
+        return None, _DIRECTIVE_LINE.sub("", source.text[:offset])
     gap = source.text[before.locate(len(before.text), len(before.text)).end : offset]
     if before.problems() and not before.text.endswith((";", "}")):
         return before, before.text + gap
-    return None, gap
+    return None, _DIRECTIVE_LINE.sub("", gap)
 
 
 def _is_open_text(last: Token, text: str) -> bool:

@@ -25,7 +25,7 @@ def fits(record: Record, allowed: tuple[str, ...]) -> bool:
 def likely_defs(snapshot: Snapshot, allowed: tuple[str, ...]) -> list[str]:
     """Returns the names of the defs that fit, newest first. Some may have gone, or stopped fitting, since."""
     indexes = cast(dict[tuple[str, ...], _Index], snapshot.lasting.setdefault(likely_defs, {}))
-    index = indexes[allowed] = indexes.pop(allowed, None) or _Index()
+    index = indexes[allowed] = indexes.pop(allowed, _Index())
     if len(indexes) > _MOST_INDEXES:
         del indexes[next(iter(indexes))]
     # A statement that runs again makes new records, which join the table at its end.

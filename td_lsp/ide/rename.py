@@ -1,6 +1,5 @@
 """Rename, which refuses where changing the written names would change what the files mean."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Final
@@ -10,16 +9,17 @@ from td_lsp.analysis.record import Record
 from td_lsp.analysis.symbols import Symbol
 from td_lsp.analysis.templates import Class
 from td_lsp.base.spans import Location, Span
-from td_lsp.ide.dag_names import Mention, dag_name_at, mentions_in, statement_of
-from td_lsp.ide.declarations import declaring_node, is_written_whole, place_name
+from td_lsp.ide.dag_names import Mention, dag_name_at
+from td_lsp.ide.declarations import is_written_whole, place_name
 from td_lsp.ide.definition import makers_of
 from td_lsp.ide.lookups import lookups_of
 from td_lsp.ide.references import pieces_mentioning, pieces_that_may_use, symbol_references
+from td_lsp.ide.rename_dag_names import check_dag_name_is_private, check_new_dag_name
+from td_lsp.ide.rename_refusal import RenameRefused
 from td_lsp.ide.resolved_names import is_broken, occurrences
 from td_lsp.ide.spot import Spot, spot_at
 from td_lsp.syntax import nodes
 from td_lsp.syntax.lexer import tokenize
-from td_lsp.syntax.piece import Piece
 from td_lsp.workspace.snapshot import Snapshot
 
 _GLOBAL_KINDS: Final = {
@@ -29,10 +29,6 @@ _GLOBAL_KINDS: Final = {
     "def": ("def", "variable"),
     "variable": ("def", "variable"),
 }
-
-
-class RenameRefused(Exception):
-    """Its message tells the user why."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +43,7 @@ def prepare_rename(snapshot: Snapshot, path: str, offset: int) -> Renaming:
     """Makes the checks that need no new name and no evaluation. The result has no edits yet."""
     spot = _spot(snapshot, path, offset)
     if mentions := dag_name_at(spot):
-        _check_dag_name_is_private(spot, mentions[0].text)
+        check_dag_name_is_private(spot, mentions[0].text)
         here = next(each for each in mentions if each.start - 1 <= spot.offset <= each.end)
         return Renaming(_locate(spot, here), _locate(spot, mentions[0]), [])
     symbol = _symbol(spot)
@@ -58,7 +54,7 @@ def prepare_rename(snapshot: Snapshot, path: str, offset: int) -> Renaming:
 def rename(snapshot: Snapshot, path: str, offset: int, new_name: str, progress: Callable[[float], None]) -> Renaming:
     prepared, spot = prepare_rename(snapshot, path, offset), _spot(snapshot, path, offset)
     if mentions := dag_name_at(spot):
-        _check_new_dag_name(spot, mentions[0].text, new_name)
+        check_new_dag_name(spot, mentions[0].text, new_name)
         return Renaming(prepared.name, prepared.declaration, [_locate(spot, each) for each in mentions])
     symbol = _symbol(spot)
     if new_name == "NAME" or [(token.kind, token.text) for token in tokenize(new_name)] != [("NAME", new_name)]:
@@ -69,7 +65,8 @@ def rename(snapshot: Snapshot, path: str, offset: int, new_name: str, progress: 
     _check_no_broken_mention(snapshot, symbol)
     if symbol.kind == "field":
         _check_no_shared_let(snapshot, symbol, edits)
-    if symbol.kind == "def":
+    if isinstance(symbol.definition, Record):
+        _check_own_name_is_not_pasted(symbol.definition)
         _check_no_lookup(snapshot, symbol.name, progress)
     return Renaming(prepared.name, prepared.declaration, edits)
 
@@ -153,6 +150,14 @@ def _check_no_shared_let(snapshot: Snapshot, symbol: Symbol, edits: list[Locatio
                 raise RenameRefused(f"The let at {place} also sets another field '{symbol.name}', that of {other}")
 
 
+def _check_own_name_is_not_pasted(record: Record) -> None:
+    """Catches a class that finds a def's partner with `!cast<T>(NAME # "_suffix")`."""
+    record.unit.check()
+    for span, names in (record.unit.lookups or {}).items():
+        if partner := next((name for name in sorted(names) if record.name in name and name != record.name), None):
+            raise RenameRefused(f"The name '{partner}' seems built from this one by pasting, at {place_name(span)}")
+
+
 def _check_no_lookup(snapshot: Snapshot, name: str, progress: Callable[[float], None]) -> None:
     """Any field of any record may compute the name, so all of them must have been read."""
     units = snapshot.program.units
@@ -163,53 +168,3 @@ def _check_no_lookup(snapshot: Snapshot, name: str, progress: Callable[[float], 
             raise RenameRefused(
                 f"The name '{name}' is also built from strings, by pasting or as a literal, at {place_name(span)}"
             )
-
-
-def _check_new_dag_name(spot: Spot, old_name: str, new_name: str) -> None:
-    if not re.fullmatch(r"[A-Za-z_]\w*", new_name, re.ASCII):
-        raise RenameRefused(f"'${new_name}' is not a name that TableGen accepts")
-    statement = statement_of(spot)
-    taken = {each.text for each in mentions_in(spot.piece.text, statement.start, statement.end)}
-    if new_name != old_name and (new_name in taken or next(_outside_uses(spot, new_name), None)):
-        raise RenameRefused(f"The name '${new_name}' is taken in this statement or in what it inherits")
-
-
-def _check_dag_name_is_private(spot: Spot, name: str) -> None:
-    statement = statement_of(spot)
-    is_whole_pattern = isinstance(statement, nodes.Class) and _is_closed_pattern_class(spot, statement)
-    if not isinstance(statement, (nodes.Def, nodes.Defm)) and not is_whole_pattern:
-        raise RenameRefused(f"Other statements may rely on the name '${name}': it can only be renamed inside a def")
-    if (use := next(_outside_uses(spot, name), None)) is not None:
-        raise RenameRefused(f"The name '${name}' must agree with the {use.kind} {use.name} at {place_name(use.span)}")
-
-
-def _is_closed_pattern_class(spot: Spot, statement: nodes.Class) -> bool:
-    """A pattern class that takes no dag has all its names to itself."""
-    found = spot.snapshot.program.find_class(statement.name.text)
-    if found is None or "Pattern" not in found.lineage():
-        return False
-    return not any("dag" in str(parameter.type) for parameter in symbols.parameters_of(found))
-
-
-def _outside_uses(spot: Spot, name: str) -> Iterator[Symbol]:
-    """Yields what the statement builds on that knows the name too: a dag, a string, or a field of an encoding."""
-    statement = statement_of(spot)
-    pending = _symbols_in(spot.snapshot, spot.piece, statement)
-    seen: set[Span] = set()
-    while pending:
-        symbol = pending.pop()
-        if symbol.kind == "field" and symbol.name == name:
-            yield symbol
-        if symbol.span in seen or symbol.kind not in ("class", "multiclass", "variable"):
-            continue
-        seen.add(symbol.span)
-        piece, node = declaring_node(symbol.span)
-        if piece is None or node is None or (piece is spot.piece and node.start <= statement.start < node.end):
-            continue
-        if any(each.text == name for each in mentions_in(piece.text, node.start, node.end)):
-            yield symbol
-        pending += _symbols_in(spot.snapshot, piece, node)
-
-
-def _symbols_in(snapshot: Snapshot, piece: Piece, node: nodes.Node) -> list[Symbol]:
-    return [found.symbol for found in occurrences(snapshot, piece) if node.start <= found.start < node.end]

@@ -1,5 +1,7 @@
 """The ever larger ranges that "expand selection" steps through."""
 
+from typing import Final
+
 from td_lsp.base.spans import Location
 from td_lsp.base.text import SourceText
 from td_lsp.ide.piece_memo import distinct_pieces
@@ -7,6 +9,9 @@ from td_lsp.syntax import cuts
 from td_lsp.syntax.lexer import tokenize
 from td_lsp.syntax.walk import path_to
 from td_lsp.workspace.snapshot import Snapshot
+
+# Each step nests the answer one level deeper, and JSON readers have limits.
+_MOST_STEPS: Final = 50
 
 
 def selection_ranges(snapshot: Snapshot, source: SourceText, offset: int) -> list[Location]:
@@ -18,7 +23,7 @@ def selection_ranges(snapshot: Snapshot, source: SourceText, offset: int) -> lis
         is_inside = place.source is source and outer.start <= place.start <= offset <= place.end <= outer.end
         if is_inside and (place.start, place.end) != (outer.start, outer.end):
             ranges.append(place)
-    return ranges
+    return ranges[-_MOST_STEPS:]
 
 
 def _blocks_around(snapshot: Snapshot, source: SourceText, offset: int) -> list[Location]:

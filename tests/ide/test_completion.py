@@ -27,6 +27,7 @@ def labels(document, mark=0):
     ("text", "wanted", "unwanted"),
     [
         ("|", "def multiclass include", "Reg r0"),
+        ("def a;\n#define X\n|", "def multiclass", "Reg"),
         ("def a : |", "Reg Op", "Pair r0 def"),
         ("def a : Reg, W|;", "Wide", "w0"),
         ("def a : |;\nclass Later;", "Reg", "Later"),

@@ -65,6 +65,7 @@ def test_preparing_refuses_and_says_why(editor, text, reason):
         ("class A { int |f; } class B : A { int g; }", "g", "taken by the field"),
         ("def |a; class C<int n> { dag d = (a); }", "n", "taken by the template argument"),
         ("class A { int |f; } class B { int f; } let f = 1 in { def a : A; def b : B; }", "g", "also sets another"),
+        ('class C; def ab : C; class D { C f = !cast<C>(NAME # "b"); } def |a : D;', "x", "'ab' seems built from"),
         ("def op; def a { dag d = (op $|x, $y); }", "y", "is taken"),
         ("class |A;\ndef b : A <;", "B", "Main.td:2 mentions 'A' but does not parse"),
         ('class Op; def |ab : Op; def c { Op f = !cast<Op>("a" # "b"); }', "x", "built from strings, by pasting"),

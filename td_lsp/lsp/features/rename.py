@@ -2,7 +2,8 @@
 
 from typing import Final
 
-from td_lsp.ide.rename import RenameRefused, Renaming, prepare_rename, rename
+from td_lsp.ide.rename import Renaming, prepare_rename, rename
+from td_lsp.ide.rename_refusal import RenameRefused
 from td_lsp.lsp.errors import RequestError
 from td_lsp.lsp.feature import Feature, Reach
 from td_lsp.lsp.params import Json

@@ -1,0 +1,5 @@
+"""How rename declines."""
+
+
+class RenameRefused(Exception):
+    """Its message tells the user why."""
