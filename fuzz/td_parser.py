@@ -13,10 +13,10 @@ import atheris
 
 from td_lsp.base.rules.registry import RULES
 from tests.support import text_properties
-from tests.support.generated import FRAGMENTS, OPERATIONS
+from tests.support.generated import FRAGMENTS, OPERATIONS, PRELUDE
 from tests.syntax.test_grammar import ALL_SAMPLES
 
-_LONGEST_INPUT = 600
+_LONGEST_INPUT = 200
 
 
 def read_anything(data: bytes) -> None:
@@ -38,14 +38,16 @@ def main() -> None:
     corpus = Path(sys.argv[1])
     corpus.mkdir(parents=True, exist_ok=True)
     examples = [example for rule in RULES.values() for example in (rule.faulty, rule.fixed) if "Kite" not in example]
-    for number, sample in enumerate([*ALL_SAMPLES, *examples, *OPERATIONS]):
+    operations = [program.removeprefix(PRELUDE) for program in OPERATIONS]
+    for number, sample in enumerate([*ALL_SAMPLES, *examples, PRELUDE, *operations]):
         (corpus / f"sample-{number}").write_text(sample, encoding="utf-8")
     dictionary = corpus.with_suffix(".dict")
     spelt = ("".join(f"\\x{byte:02x}" for byte in fragment.encode()) for fragment in FRAGMENTS)
     dictionary.write_text("".join(f'"{fragment}"\n' for fragment in spelt), encoding="ascii")
     read_anything(b"def A;")  # Imports all that is imported late, so that it is instrumented too.
     _instrument()
-    atheris.Setup([*sys.argv, "-timeout=10", f"-max_len={_LONGEST_INPUT}", f"-dict={dictionary}"], read_anything)
+    defaults = ["-timeout=10", f"-max_len={_LONGEST_INPUT}", f"-dict={dictionary}"]
+    atheris.Setup([sys.argv[0], *defaults, *sys.argv[1:]], read_anything)
     atheris.Fuzz()
 
 

@@ -19,18 +19,18 @@ END: Final = 11
 INVALID: Final = 12
 COMMENT: Final = 13
 
-STATEMENT_KEYWORDS: Final = (
+STATEMENT_KEYWORDS: Final[tuple[str, ...]] = (
     *("assert", "class", "def", "defm", "defset", "deftype", "defvar"),
     *("dump", "foreach", "if", "let", "multiclass"),
 )
-KEYWORDS: Final = (*STATEMENT_KEYWORDS, "bits", "else", "field", "in", "include", "list", "then")
-SIMPLE_TYPES: Final = ("bit", "code", "dag", "int", "string")
+KEYWORDS: Final[tuple[str, ...]] = (*STATEMENT_KEYWORDS, "bits", "else", "field", "in", "include", "list", "then")
+SIMPLE_TYPES: Final[tuple[str, ...]] = ("bit", "code", "dag", "int", "string")
 _PUNCTUATION: Final = ("(", ")", "[", "]", "{", "}", "<", ">", ",", ":", ";", "=", "#", ".", "...", "-", "+")
 _NAMED_KINDS: Final = (
     *("NAME", "INTEGER", "BINARY", "STRING", "CODE", "VARIABLE", "BOOLEAN", "UNSET", "SIMPLE_TYPE", "OPERATOR"),
     *("COND", "$END", "INVALID", "COMMENT"),
 )
-KIND_NAMES: Final = _NAMED_KINDS + KEYWORDS + _PUNCTUATION
+KIND_NAMES: Final[tuple[str, ...]] = _NAMED_KINDS + KEYWORDS + _PUNCTUATION
 """What the grammar calls each kind of token. A keyword or a punctuation mark is called by its text."""
 
 _KIND_OF_WORD: Final[dict[str, int]] = {

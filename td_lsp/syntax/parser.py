@@ -30,7 +30,7 @@ class Parser:
         return self._table
 
     def tape(self, text: str, tokens: lexer.Tokens) -> list[int]:
-        """Returns what `builder.Building.run` takes, or raises ParseFailed."""
+        """Returns what `builder.build` takes, or raises ParseFailed."""
         table = self.table()
         actions, symbols, lengths, builders = table.actions, table.symbols, table.lengths, table.builders
         kinds, token_starts, token_ends = tokens.kinds, tokens.starts, tokens.ends

@@ -6,7 +6,8 @@ from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.spans import Anchor, Location
 from td_lsp.base.text import SourceText
 from td_lsp.syntax import lexer, nodes
-from td_lsp.syntax.builder import Building
+from td_lsp.syntax.builder import build
+from td_lsp.syntax.building import Building
 from td_lsp.syntax.cuts import CLOSING, OPENING
 from td_lsp.syntax.faults import ParseFailed, SyntaxFault
 from td_lsp.syntax.parser import Parser, pack, unpack
@@ -41,7 +42,7 @@ class Piece(Anchor):
             return nodes.BlockEnd(0, len(self.text))
         building = Building(self.text, self.parser.nesting)
         try:
-            statement = building.run(self._steps() if self.tape is None else unpack(self.tape, self.text))
+            statement = build(building, self._steps() if self.tape is None else unpack(self.tape, self.text))
         except ParseFailed as failed:
             self._faults = [failed.fault]
             return broken_opening(self.text) if self.kind == OPENING else broken_statement(self.text)

@@ -9,7 +9,7 @@ from td_lsp.base.limits import Limits
 from td_lsp.base.releases.profile import NEWEST
 from tests.support.generated import OPERATIONS, programs, seeded
 from tests.support.outlines import outline_of
-from tests.support.reference import tblgen
+from tests.support.reference import reference_tblgen
 
 ANONYMOUS = re.compile(r"anonymous_\d+")
 
@@ -33,7 +33,7 @@ def test_each_form_is_valid():
 
 
 def test_valid_programs_give_the_records_of_the_reference():
-    reference = tblgen()
+    reference = reference_tblgen()
 
     @seeded(80)
     @given(programs())
