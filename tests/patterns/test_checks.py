@@ -52,7 +52,7 @@ FAULTS = [
     ("def : Pat<(intrinsic_void 0), (RET)>;", "invalid-pattern", "intrinsic_void", "number of an intrinsic"),
     (INSTRUCTION + "[(set GPR, (ctpop GPR:$rs))]>;", "invalid-set", "GPR", "must have a name"),
     (INSTRUCTION + "[(set 1, (ctpop GPR:$rs))]>;", "invalid-set", "1", "should be a register"),
-    (INSTRUCTION + "[(set GPR:$r, (ctpop GPR:$rs))]>;", "operand-mismatch", "GPR:$r", "does not appear in operand"),
+    (INSTRUCTION + "[(set GPR:$r, (ctpop GPR:$rs))]>;", "operand-mismatch", "GPR:$r", "does not exist in operand"),
     (INSTRUCTION + "[(set CCR:$rd, (ctpop GPR:$rs))]>;", "operand-mismatch", "CCR:$rd", "class mismatch"),
     (INSTRUCTION + "[(set GPR:$rd, (ctpop CCR:$rs))]>;", "operand-mismatch", "CCR:$rs", "register class disagrees"),
     (INSTRUCTION + "[(set GPR:$rd, 1)]>;", "operand-mismatch", "(set GPR:$rd, 1)", "$rs does not appear"),

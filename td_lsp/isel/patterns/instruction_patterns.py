@@ -100,8 +100,9 @@ class OwnPattern:
         for name, node in outputs.items():
             if name not in names:
                 missing = [other for other in names if other not in outputs]
-                message = f"'{name}' is set but does not appear in operand list as a result"
-                message += f": expected {listed(missing)}" if missing else ""
+                message = f"'{name}' set but does not appear in operand list"
+                if missing:
+                    message = f"Operand ${name} does not exist in operand list as a result: expected {listed(missing)}"
                 fixes = rename_fixes(node.name_span, name, suggestions(name, missing, []))
                 raise fault_at(OPERAND_MISMATCH, node, message, self._lists(), fixes=fixes)
         for operand in operands:

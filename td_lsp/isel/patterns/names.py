@@ -37,7 +37,7 @@ def listed(names: list[str]) -> str:
 def unbound_name_fault(node: Node, source: dict[str, list[Node]], result: dict[str, list[Node]]) -> Fault:
     unused = [name for name, nodes in source.items() if name not in result and len(nodes) == 1]
     meant = suggestions(node.name, unused, list(source))
-    message = f"Node '{node.name}' is in output pattern but not input pattern: the source binds "
+    message = f"Node '{node.name}' in output pattern but not input pattern: the source binds "
     message += listed(list(source)) or "no name"
     labels = tuple([Label(name_of(source[name][0]), f"did you mean ${name}?") for name in meant])
     fixes = rename_fixes(None if node.extent is None else node.name_span, node.name, meant)
