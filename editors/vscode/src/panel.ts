@@ -50,7 +50,7 @@ export class Panel implements vscode.Disposable {
     });
     panel.webview.onDidReceiveMessage((index: unknown) => {
       const target = typeof index === "number" ? this.page?.targets[index] : undefined;
-      return target && this.sources.reveal(target.file, target.line);
+      return target && this.sources.reveal(vscode.Uri.file(target.file), target.line);
     });
     return panel;
   }

@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 import type { Place } from "./protocol";
 
+export const REVEAL_COMMAND = "tablegen.reveal";
 export const SOURCES = ["file", "untitled"].map((scheme) => ({ language: "tablegen", scheme }));
 
 export function isSource(document: vscode.TextDocument): boolean {
@@ -11,7 +12,12 @@ export function isSource(document: vscode.TextDocument): boolean {
 
 export class Sources implements vscode.Disposable {
   private latest: vscode.TextEditor | undefined;
-  private readonly listener = vscode.window.onDidChangeActiveTextEditor(() => this.editor());
+  private readonly listeners = vscode.Disposable.from(
+    vscode.window.onDidChangeActiveTextEditor(() => this.editor()),
+    vscode.commands.registerCommand(REVEAL_COMMAND, (uri: string, line: number) =>
+      this.reveal(vscode.Uri.parse(uri), line),
+    ),
+  );
 
   constructor() {
     this.editor();
@@ -36,14 +42,14 @@ export class Sources implements vscode.Disposable {
   }
 
   /** Opens a source in the column where sources are read, so that it doesn't cover the view that led to it. */
-  async reveal(file: string, line: number): Promise<void> {
+  async reveal(file: vscode.Uri, line: number): Promise<void> {
     const selection = new vscode.Range(line - 1, 0, line - 1, 0);
     const viewColumn = this.editor()?.viewColumn ?? vscode.ViewColumn.One;
-    await vscode.window.showTextDocument(vscode.Uri.file(file), { selection, viewColumn });
+    await vscode.window.showTextDocument(file, { selection, viewColumn });
   }
 
   dispose(): void {
-    this.listener.dispose();
+    this.listeners.dispose();
   }
 
   private requireEditor(): vscode.TextEditor {

@@ -2,13 +2,13 @@
 
 import * as path from "node:path";
 import * as vscode from "vscode";
-import type { Link, Place, Report } from "./protocol";
-import { isSource } from "./sources";
+import { anchorsOf } from "./anchors";
+import type { Place, Report } from "./protocol";
+import { isSource, REVEAL_COMMAND } from "./sources";
 import { trackPosition } from "./tracking";
 
 export const VIEW_SCHEME = "tablegen-view";
 const PAUSE_MILLISECONDS = 250;
-const SOURCE_MENTION = /[^\s([]+\.td:\d+|\bSrc(?=:)/;
 
 export interface ViewKind {
   title: string;
@@ -28,9 +28,7 @@ interface View {
   edits: number;
 }
 
-export class Views
-  implements vscode.TextDocumentContentProvider, vscode.DocumentLinkProvider, vscode.DefinitionProvider
-{
+export class Views implements vscode.TextDocumentContentProvider, vscode.DocumentLinkProvider {
   private readonly views = new Map<string, View>();
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   readonly onDidChange = this.changed.event;
@@ -38,11 +36,9 @@ export class Views
   private pause: NodeJS.Timeout | undefined;
 
   register(): vscode.Disposable {
-    const selector = { scheme: VIEW_SCHEME };
     return vscode.Disposable.from(
       vscode.workspace.registerTextDocumentContentProvider(VIEW_SCHEME, this),
-      vscode.languages.registerDocumentLinkProvider(selector, this),
-      vscode.languages.registerDefinitionProvider(selector, this),
+      vscode.languages.registerDocumentLinkProvider({ scheme: VIEW_SCHEME }, this),
       vscode.workspace.onDidChangeTextDocument((event) => this.follow(event)),
       vscode.workspace.onDidSaveTextDocument((document) => isSource(document) && this.noteEdit()),
       vscode.window.onDidChangeVisibleTextEditors(() => this.refreshSoon()),
@@ -76,30 +72,22 @@ export class Views
     return this.views.get(uri.toString())?.report.text ?? "Run the command again to fill this view.";
   }
 
-  /** Underlines the mention of the source, where there is one. Go to Definition works on every linked line. */
+  /** A link to the file itself would open it on top of the view. */
   provideDocumentLinks(document: vscode.TextDocument): vscode.DocumentLink[] {
-    return this.linksOf(document).flatMap(({ line, endLine, location }) => {
-      const target = vscode.Uri.parse(location.uri).with({ fragment: `L${location.range.start.line + 1}` });
-      const lines = document.getText(new vscode.Range(line, 0, endLine + 1, 0));
-      const mention = SOURCE_MENTION.exec(lines);
-      if (!mention) {
-        return [];
-      }
-      const start = document.positionAt(document.offsetAt(new vscode.Position(line, 0)) + mention.index);
-      return [new vscode.DocumentLink(new vscode.Range(start, start.translate(0, mention[0].length)), target)];
+    const { text = "", links = [] } = this.views.get(document.uri.toString())?.report ?? {};
+    const lines = text.split("\n");
+    return links.flatMap((link) => {
+      const file = vscode.Uri.parse(link.location.uri);
+      const sourceLine = link.location.range.start.line + 1;
+      const query = encodeURIComponent(JSON.stringify([file.toString(), sourceLine]));
+      const target = vscode.Uri.from({ scheme: "command", path: REVEAL_COMMAND, query });
+      const tooltip = `Go to ${path.posix.basename(file.path)}:${sourceLine}`;
+      return anchorsOf(link, lines).map(({ line, start, end }) => ({
+        range: new vscode.Range(line, start, line, end),
+        target,
+        tooltip,
+      }));
     });
-  }
-
-  provideDefinition(document: vscode.TextDocument, position: vscode.Position): vscode.Location[] {
-    return this.linksOf(document)
-      .filter(({ line, endLine }) => line <= position.line && position.line <= endLine)
-      .map(({ location: { uri, range } }) => {
-        return new vscode.Location(vscode.Uri.parse(uri), new vscode.Position(range.start.line, range.start.character));
-      });
-  }
-
-  private linksOf(document: vscode.TextDocument): Link[] {
-    return this.views.get(document.uri.toString())?.report.links ?? [];
   }
 
   private editorOf(uri: vscode.Uri): vscode.TextEditor | undefined {

@@ -1,7 +1,8 @@
 /** Drives real VS Code, with the packaged extension and its bundled server, on the example target. */
 
 import assert from "node:assert/strict";
-import { cpSync, existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import * as path from "node:path";
 import { after, before, test } from "node:test";
@@ -41,8 +42,8 @@ before(async () => {
 after(async () => {
   await browser?.close();
   server?.stop();
-  // The processes that were just ended may still hold files.
-  rmSync(scratch, { recursive: true, force: true, maxRetries: 10 });
+  // A process that was just ended may still be writing there, which is no fault of the extension.
+  await rm(scratch, { recursive: true, force: true, maxRetries: 10 }).catch((error) => console.log(`${error}`));
 });
 
 /** Each step builds on the one before, so none runs after a failure. */
@@ -91,18 +92,19 @@ step("a hover shows inferred types", async () => {
 });
 
 step("a quick fix mends the mistake", async () => {
-  const mistake = workbench.sourceEditor.locator(".view-line", { hasText: "$rihgt" });
+  const line = workbench.sourceEditor.locator(".view-line", { hasText: "smin" });
   await workbench.insist(async () => {
-    if (await mistake.isVisible()) {
+    if ((await line.innerText()).includes("$rihgt")) {
       await workbench.clickOn(workbench.sourceEditor, "$rihgt");
       await page.keyboard.press("Control+Period");
-      await page.locator(".action-widget .monaco-list-row.focused", { hasText: "$right" }).waitFor();
-      await page.keyboard.press("Enter");
+      const fix = page.locator(".action-widget .monaco-list-row", { hasText: "to $right" });
+      // The menu takes no click until the mouse has moved over it.
+      await fix.hover({ force: true });
+      await fix.click();
     }
-    await mistake.waitFor({ state: "detached" });
+    await line.filter({ hasText: /SUBrr.*\$right/ }).waitFor();
     await page.locator(".squiggly-error").first().waitFor({ state: "detached" });
   });
-  assert.equal(await workbench.sourceEditor.locator(".view-line", { hasText: /smin.*SUBrr.*\$right/ }).count(), 1);
 });
 
 step("the preview shows the pattern's matcher, and explains an opcode", async () => {
@@ -124,13 +126,9 @@ step("the whole matcher is generated", async () => {
         (output) => document.querySelector<HTMLInputElement>(".quick-input-box input")?.value === output,
         output,
       );
-      await page.keyboard.press("Enter");
+      await page.locator(".quick-input-widget").getByRole("button", { name: "OK", exact: true }).click();
     }
-    await page
-      .getByRole("treeitem", { name: path.basename(output) })
-      .or(page.getByText("Wrote the matcher"))
-      .first()
-      .waitFor();
+    await workbench.until(`${output} exists`, () => existsSync(output));
   });
   // The pattern that the quick fix mended is not saved yet.
   assert.match(readFileSync(output, "utf8"), /MatcherTable.*ISD::SMIN/s);
@@ -140,6 +138,7 @@ step("a Cannot select is explained and drawn, and a click leads to the pattern",
   await workbench.insist(async () => {
     await workbench.run("Clear All Notifications");
     await workbench.run("Focus First Editor Group");
+    await workbench.run("Close Editors in Other Groups");
     await open("cannot-select.dag");
     await workbench.run("Explain Selection");
     await workbench.webview.locator("li", { hasText: "HasMul" }).first().waitFor();

@@ -1,9 +1,14 @@
-/** Works VS Code's window as a user would. The window drops input that comes too early, so actions are repeated. */
+/**
+ * Works VS Code's window as a user would. The window drops input that comes too early, so actions are repeated.
+ * No key that types is ever pressed: had the focus moved, it would change the source for good.
+ */
 
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { type Browser, chromium, type Locator, type Page } from "playwright-core";
 
 const FIRST_PATIENCE_MILLISECONDS = 4000;
+const POLL_MILLISECONDS = 50;
 const ATTEMPTS = 6;
 
 export function launchChromium(): Promise<Browser> {
@@ -15,12 +20,15 @@ export function launchChromium(): Promise<Browser> {
 }
 
 export class Workbench {
+  private patience = FIRST_PATIENCE_MILLISECONDS;
+
   constructor(readonly page: Page) {}
 
   /** Runs `attempt` until it sees its effect, with twice the patience each time. It must be safe to repeat. */
   async insist(attempt: () => Promise<unknown>): Promise<void> {
     for (let count = 1; ; count++) {
-      this.page.setDefaultTimeout(FIRST_PATIENCE_MILLISECONDS * 2 ** (count - 1));
+      this.patience = FIRST_PATIENCE_MILLISECONDS * 2 ** (count - 1);
+      this.page.setDefaultTimeout(this.patience);
       try {
         await attempt();
         return;
@@ -31,6 +39,14 @@ export class Workbench {
         console.log(`Repeating: ${String(error).split("\n").slice(0, 3).join(" ")}`);
         await this.page.keyboard.press("Escape");
       }
+    }
+  }
+
+  async until(description: string, holds: () => boolean): Promise<void> {
+    const deadline = Date.now() + this.patience;
+    while (!holds()) {
+      assert.ok(Date.now() < deadline, `never saw that ${description}`);
+      await this.page.waitForTimeout(POLL_MILLISECONDS);
     }
   }
 
@@ -52,16 +68,10 @@ export class Workbench {
 
   async run(title: string): Promise<void> {
     await this.page.keyboard.press("F1");
-    await this.quickInput.fill(`>${title}`);
-    await this.choose(title);
-  }
-
-  async choose(label: string): Promise<void> {
-    await this.page.locator(".quick-input-list .label-name:visible", { hasText: label }).first().click();
-  }
-
-  get quickInput(): Locator {
-    return this.page.locator(".quick-input-box input:visible");
+    await this.page.locator(".quick-input-box input:visible").fill(`>${title}`);
+    // Only a filtered list has highlights. Before that, a row may still change under the mouse.
+    const filtered = { hasText: title, has: this.page.locator(".highlight") };
+    await this.page.locator(".quick-input-list .label-name:visible", filtered).first().click();
   }
 
   /** Moves the mouse into the first `word` of the editor. */
