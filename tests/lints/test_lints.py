@@ -92,3 +92,9 @@ def test_the_fix_for_an_immarg_changes_both_sides(editor):
     document.apply(document.quick_fixes()["Write `timm`"]["edit"])
     assert document.text.count("timm:$b") == 2
     assert document.diagnostics() == []
+
+
+def test_with_register_banks_a_pattern_for_other_classes_is_a_hint():
+    narrow = "def Low : RegisterOperand<GPR>; def : Pat<(sub Low:$a, Low:$b), (MAC $a, $b, $b)>;\n"
+    assert levels(narrow) == [("shadowed-pattern", "warning")]
+    assert levels(narrow + "class RegisterBank; def Bank : RegisterBank;") == [("shadowed-pattern", "hint")]

@@ -52,6 +52,8 @@ class Linter:
         if everything:
             self._reset()
             return
+        if any(record.derives("RegisterBank") for unit in (*change.removed, *change.added) for record in unit.records):
+            self._shadowing.reconsider()
         for unit in change.removed:
             for record in unit.records:
                 if record in self._linted:

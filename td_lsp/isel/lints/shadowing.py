@@ -47,6 +47,10 @@ class Shadowing:
             self._stale_groups[root] = None
             self._rivals.pop(pattern, None)
 
+    def reconsider(self) -> None:
+        """Words all findings anew, since their severity depends on whether the target has register banks."""
+        self._unconfirmed.update(dict.fromkeys(self.findings))
+
     def step(self) -> bool:
         """Does one short piece of the search. Returns False if there was nothing to do."""
         if self._stale_groups:

@@ -99,13 +99,11 @@ class RegisterBank:
         graph = self.graph()
         number = graph.table.number(index)
         # An index that joins others needs the complete graph, which is slow. Having all the parts is near enough.
-        parts = graph.table.indices[number].parts
+        parts = [graph.table.number(part) for part in read_records(index, "CoveringSubRegIndices")]
         for member in members:
             nested = graph.nested(member)
             if number in nested or (parts and all(part in nested for part in parts)):
                 return True
-        if parts:
-            return False
         graph = self.complete_graph()
         return any(number in graph.nested(member) for member in members)
 
