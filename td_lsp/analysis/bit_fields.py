@@ -35,7 +35,7 @@ class Piece:
                 raise fault(TYPE_MISMATCH, span, f"Invalid value {brief(value)}: it has no bit {source}")
             if bit is UNSET and not frame.context.early:
                 if earlier is None:
-                    earlier = frame.context.evaluate_early(self.expr, frame)
+                    earlier = frame.context.evaluate_at(True, self.expr, frame)
                 bit = bit_of(earlier, source)
             entries[self.targets[index]] = bit
 

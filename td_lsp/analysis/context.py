@@ -92,9 +92,9 @@ class Context:
         if length > self.limits.string_length:
             raise over_limit(span, "This string is too long", self.limits.string_length, "string_length")
 
-    def evaluate_early(self, expr: Expr, frame: Frame) -> Value:
+    def evaluate_at(self, is_early: bool, expr: Expr, frame: Frame) -> Value:
         early = self.early
-        self.early = True
+        self.early = is_early
         try:
             return expr.evaluate(frame)
         finally:

@@ -20,7 +20,6 @@ COMPLETION: Final = 2
 VARIES: Final = 1
 INSTANTIATES: Final = 2
 LOOKS_UP: Final = 4
-UNFOLDED: Final = 8
 
 
 class Expr:
@@ -31,8 +30,7 @@ class Expr:
     def __init__(self, static_type: Type) -> None:
         self.type = static_type
         self.flags = 0
-        """`VARIES` with its frame or record, `INSTANTIATES` a class, `LOOKS_UP` records by name, has
-        a part that stayed `UNFOLDED` though it reads no variable."""
+        """`VARIES` with its frame or record, `INSTANTIATES` a class, `LOOKS_UP` records by name."""
         self.parameters = 0
         """A bit for each template parameter that it reads."""
         self.bound = 0

@@ -7,7 +7,7 @@ from td_lsp.analysis.faults import follow_on, over_limit
 from td_lsp.analysis.numbering import number_contents
 from td_lsp.analysis.record import Record
 from td_lsp.analysis.templates import Class
-from td_lsp.analysis.values import Bits, Compound, Dag, ListValue, Value, parts_of
+from td_lsp.analysis.values import Bits, Compound, Dag, ListValue, Unresolved, Value, parts_of
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.spans import Span
 
@@ -133,7 +133,7 @@ def _identity(value: Value, exact: bool) -> object:
     if isinstance(value, Dag):
         # In the editor a dag's errors must point at the text of the statement that passed it.
         return value.operator_name, tuple(value.names), parts, None if exact else value.origin.span
-    return None, parts
+    return (value.prefix, parts, value.suffix) if isinstance(value, Unresolved) else (None, parts)
 
 
 def is_same_record(first: Record, second: Record) -> bool:

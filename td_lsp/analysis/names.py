@@ -35,7 +35,7 @@ class Names:
         self._broken_stems: dict[str, list[Unit]] = {}
         self._broken_by: dict[Unit, list[tuple[str, bool]]] = {}
         self._has_guessers = False
-        self._has_listers = False
+        self._listed_classes: list[str] = []
 
     def read(self, key: str, unit: "Unit") -> None:
         if not self._incremental or not unit.alive:
@@ -50,7 +50,8 @@ class Names:
         unit.reads.append(key)
 
     def read_members(self, class_name: str, unit: "Unit") -> None:
-        self._has_listers = True
+        if class_name not in self._listed_classes:
+            self._listed_classes.append(class_name)
         self.read(_MEMBERS_OF + class_name, unit)
 
     def read_similar(self, name: str, unit: "Unit") -> None:
@@ -105,8 +106,7 @@ class Names:
         else:
             self._displace(self.records.get(record.name), record)
             self.records[record.name] = record
-        if self._has_listers:
-            self._wake_listers(record)
+        self._wake_listers(record)
 
     def _displace(self, later: Definition | None, definition: Definition) -> None:
         if self._incremental:
@@ -153,8 +153,7 @@ class Names:
             if records.get(record.name) is record:
                 del records[record.name]
             self._wake_name(record.name, unit)
-            if self._has_listers:
-                self._wake_listers(record)
+            self._wake_listers(record)
         for name, is_stem in self._broken_by.pop(unit, []):
             broken = self._broken_stems if is_stem else self._broken
             broken[name].remove(unit)
@@ -174,8 +173,9 @@ class Names:
             self.wake(_ENDS + name[-2:], writer)
 
     def _wake_listers(self, record: "Record") -> None:
-        for class_name in record.shape.ancestors:
-            self.wake(_MEMBERS_OF + class_name, record.unit)
+        for class_name in self._listed_classes:
+            if class_name in record.shape.ancestors:
+                self.wake(_MEMBERS_OF + class_name, record.unit)
 
 
 def _has_earlier(units: "list[Unit] | None", reader: "Unit") -> bool:

@@ -169,6 +169,14 @@ def parts_of(value: Value) -> list[Value]:
     return []
 
 
+def has_reference(value: Value) -> bool:
+    if is_concrete(value):
+        return False
+    if isinstance(value, Unresolved) and value.is_reference:
+        return True
+    return any(has_reference(part) for part in parts_of(value))
+
+
 def wrapped(number: int) -> int:
     """Returns the number as a signed 64-bit int."""
     if -0x3FFF_FFFF_FFFF_FFFF <= number <= 0x3FFF_FFFF_FFFF_FFFF:

@@ -134,6 +134,10 @@ PROGRAMS = {
         "multiclass N<bits<3> b> : M<b>; defm D : N<6>;",
         {"Da.v": "{ 1, 0 }"},
     ),
+    "an instance may keep what does not fit": (
+        "class Tiny<bits<1> b> { int v = b; } class A<int n> { Tiny t = Tiny<n>; int v = n; } def D : A<42>;",
+        {"D.v": "42"},
+    ),
     "a defset collects through blocks": (
         "class A { int x = 0; } defset list<A> S = { def P : A; let x = 1 in { def Q : A; } } def D { list<A> v = S; }",
         {"D.v": "[P, Q]"},

@@ -97,3 +97,9 @@ def test_an_error_in_a_multiclass_has_the_chain_of_defms():
 def test_names_sort_with_digits_as_numbers():
     program = Evaluated("def R10; def R9; def R_; def Q;").program
     assert [record.name for record in program.by_name(program.records())] == ["Q", "R9", "R10", "R_"]
+
+
+def test_an_instance_does_not_see_the_records_of_the_defm_that_makes_it():
+    text = """class K; class Hold<K k> { K v = k; }
+    multiclass M { def a : K; def b { Hold h = Hold<!cast<K>(NAME # "a")>; } } defm D : M;"""
+    assert Evaluated(text).findings() == [("undefined-name", '!cast<K>(NAME # "a")')]

@@ -87,7 +87,7 @@ class GeneratorCompiler:
         if node is None:
             return None
         name = compile_value(env, node, STRING, True)
-        if isinstance(name, Const) and name.value is UNSET:
+        if isinstance(name, Const) and name.value is UNSET and env.multiclass is None:
             return None
         if name.type is not STRING and not isinstance(name, Invalid):
             name = env.absorb(

@@ -16,7 +16,7 @@ from td_lsp.analysis.expressions.data import (
 from td_lsp.analysis.expressions.lookups import Instantiation
 from td_lsp.analysis.expressions.variables import Invalid
 from td_lsp.analysis.faults import Fault, fault, follow_on
-from td_lsp.analysis.frames import LOOKS_UP, UNFOLDED, VARIES, Const, Expr
+from td_lsp.analysis.frames import LOOKS_UP, VARIES, Const, Expr
 from td_lsp.analysis.hierarchy import common_type, field_of, fields_of, has_broken_class, is_convertible, type_of
 from td_lsp.analysis.inheritance import described
 from td_lsp.analysis.operators import lists
@@ -57,17 +57,16 @@ def all_valid(exprs: list[Expr]) -> list[Expr]:
     return exprs
 
 
-def folded(env: Environment, expr: Expr, is_final: bool = False) -> Expr:
+def folded(env: Environment, expr: Expr) -> Expr:
     if expr.flags & VARIES or expr.bound:
         return expr
     env.context.iterations = 0
-    value = expr.evaluate(env.frame) if is_final else env.context.evaluate_early(expr, env.frame)
+    value = env.context.evaluate_at(True, expr, env.frame)
     if is_concrete(value):
         return Const(value, type_of(value))
     cause = cause_of(value)
     if cause is not None and cause.rule is not UNRESOLVED_VALUE:
         raise Fault(cause)
-    expr.flags |= UNFOLDED
     return expr
 
 
@@ -233,5 +232,4 @@ def _instantiation(env: Environment, node: nodes.Instantiation) -> Expr:
         # Recursion can run into a limit, and each statement has to find that out for itself.
         env.flags |= LOOKS_UP
     named = len([argument for argument in node.arguments if argument.name is not None])
-    # An instance is complete at once, so a `!cast` or `!instances` in its arguments does not wait for the def.
-    return folded(env, Instantiation(source, given.exprs, given.targets, named, env.span(node)), True)
+    return folded(env, Instantiation(source, given.exprs, given.targets, named, env.span(node)))

@@ -5,13 +5,14 @@ numbers every `Class<arguments>` in them.
 """
 
 from contextlib import suppress
+from typing import Final
 
 from td_lsp.analysis.conversion import converted
 from td_lsp.analysis.expressions.data import Applied, ListLiteral, Operation
 from td_lsp.analysis.expressions.variables import Slot
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.frames import EARLIER, INSTANTIATES, Expr, Frame
-from td_lsp.analysis.types import ListType, Type
+from td_lsp.analysis.types import UNTYPED, ListType, Type
 from td_lsp.analysis.values import Compound, Dag, ListValue, Value, as_int, reference
 from td_lsp.base.spans import Span
 
@@ -25,6 +26,10 @@ def visit(expr: Expr, frame: Frame) -> None:
         frame.context.newest = newest
 
 
+_REST: Final = reference("...", UNTYPED)
+"""Stands for the operands that an unresolved operator did not evaluate."""
+
+
 class If(Applied):
     __slots__ = ()
 
@@ -35,7 +40,7 @@ class If(Applied):
             return self.operands[1 if number else 2].evaluate(frame)
         visit(self.operands[1], frame)
         visit(self.operands[2], frame)
-        return self.unresolved([condition])
+        return self.unresolved([condition, _REST])
 
 
 class Cond(Applied):
@@ -61,7 +66,7 @@ class Cond(Applied):
             context.newest = newest
             if number is None:
                 visit(operands[index + 1], frame)
-            value = self.unresolved([condition]) if number is None else operands[index + 1].evaluate(frame)
+            value = self.unresolved([condition, _REST]) if number is None else operands[index + 1].evaluate(frame)
             for rest in range(index + 2, len(operands) if is_open else 0):
                 visit(operands[rest], frame)
             result = converted(value, self.type)
@@ -119,7 +124,7 @@ class Iteration(Applied):
             if isinstance(source, ListValue):
                 context.iterate(len(source.items), self.span)
             result = self.run(inputs, slots, frame)
-            return self.unresolved(inputs) if result is None else result
+            return self.unresolved([*inputs, _REST]) if result is None else result
         finally:
             context.stage = stage
             context.newest = min(context.newest, max(newest, stage))
@@ -184,7 +189,7 @@ class Filter(Iteration):
             verdict = self.apply(item, slots, frame)
             number = as_int(verdict)
             if number is None:
-                return self.unresolved([verdict])
+                return self.unresolved([verdict, _REST])
             if number:
                 kept.append(item)
         return ListValue(kept, self.type.element)

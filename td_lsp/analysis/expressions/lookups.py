@@ -11,7 +11,7 @@ from td_lsp.analysis.ordering import name_key
 from td_lsp.analysis.record import Record
 from td_lsp.analysis.templates import Class
 from td_lsp.analysis.types import INT, RecordType, Type
-from td_lsp.analysis.values import UNSET, ListValue, Unresolved, Value, is_concrete
+from td_lsp.analysis.values import UNSET, ListValue, Unresolved, Value, has_reference, is_concrete
 from td_lsp.base.rules.language import TYPE_MISMATCH, UNDEFINED_NAME
 from td_lsp.base.spans import Span
 
@@ -97,17 +97,17 @@ class Instances(Lookup):
         context.volatile += 1
         if not isinstance(pattern, str) or (context.early and (self.in_record or context.reader is not None)):
             return self.unresolved([pattern])
+        context.names.read_members(self.wanted.text, context.unit())
         try:
             regex = compiled(pattern)
+            found = [
+                record
+                for table in (context.names.records, context.names.anonymous)
+                for record in table.values()
+                if record.derives(self.wanted.text) and _is_listed(record, context) and regex.search(record.name)
+            ]
         except RegexError as error:
             return self.illegal([pattern], f"invalid regex '{pattern}': {error}")
-        context.names.read_members(self.wanted.text, context.unit())
-        found = [
-            record
-            for table in (context.names.records, context.names.anonymous)
-            for record in table.values()
-            if record.derives(self.wanted.text) and _is_listed(record, context) and regex.search(record.name)
-        ]
         found.sort(key=name_key)
         return ListValue(list(found), self.wanted)
 
@@ -143,11 +143,17 @@ class Instantiation(Expr):
 
     def evaluate(self, frame: Frame) -> Value:
         values = [argument.evaluate(frame) for argument in self.arguments]
+        context = frame.context
         for value in values:
-            if not is_concrete(value):
-                frame.context.postponed += 1
+            if has_reference(value):
+                context.postponed += 1
                 return Unresolved(self.type, f"{self.source.name}<", values, ">")
-        return instantiate(frame.context, self.source, self.targets, values, self.spelling, self.span)
+        if context.early:
+            # An instance is complete at once, so a `!cast` or `!instances` in its arguments can't wait for the def.
+            for index, value in enumerate(values):
+                if not is_concrete(value):
+                    values[index] = context.evaluate_at(False, self.arguments[index], frame)
+        return instantiate(context, self.source, self.targets, values, self.spelling, self.span)
 
 
 class IsA(Applied):

@@ -7,7 +7,7 @@ from typing import Final
 from td_lsp.base.text import encode
 
 _MOST_STATES: Final = 20_000
-_MOST_STEPS: Final = 20_000_000
+_MOST_STEPS: Final = 4_000_000
 _MOST_REPEATS: Final = 255
 _DEEPEST: Final = 100
 _BYTES: Final = frozenset(range(256))
@@ -40,41 +40,71 @@ class _State:
         self.next: list[_State] = []
 
 
+class _Progress:
+    """All the states that a search can be in after some text. Its moves are found on demand, and kept."""
+
+    def __init__(self, waiting: list[_State], has_matched: bool, matches_at_end: bool) -> None:
+        self.waiting = waiting
+        self.has_matched = has_matched
+        self.matches_at_end = matches_at_end
+        self.moves: dict[int, _Progress] = {}
+
+
 class Regex:
+    def __init__(self, pattern: str) -> None:
+        automaton = _Automaton(pattern)
+        self._start = automaton.start
+        self._end = automaton.end
+        self._known: dict[frozenset[_State], _Progress] = {}
+        self._steps = 0
+        self._first = self._progress([], "^")
+
+    def search(self, text: str) -> bool:
+        progress = self._first
+        for byte in encode(text):
+            if progress.has_matched:
+                return True
+            following = progress.moves.get(byte)
+            progress = self._move(progress, byte) if following is None else following
+        return progress.matches_at_end
+
+    def _move(self, progress: _Progress, byte: int) -> _Progress:
+        moved = [state for state in progress.waiting if state.accepts is not None and byte in state.accepts]
+        key = frozenset(moved)
+        if key not in self._known:
+            self._known[key] = self._progress([after for state in moved for after in state.next], "")
+        progress.moves[byte] = self._known[key]
+        return self._known[key]
+
+    def _progress(self, states: list[_State], anchors: str) -> _Progress:
+        reached = self._reachable(states, anchors)
+        waiting = [state for state in reached if state.accepts is not None]
+        return _Progress(waiting, self._end in reached, self._end in self._reachable(states, anchors + "$"))
+
+    def _reachable(self, states: list[_State], anchors: str) -> set[_State]:
+        reached: set[_State] = set()
+        pending = [self._start, *states]
+        while pending:
+            state = pending.pop()
+            if state not in reached:
+                reached.add(state)
+                if state.accepts is None and state.anchor in anchors:
+                    pending.extend(state.next)
+        self._steps += len(reached)
+        if self._steps > _MOST_STEPS:
+            raise RegexError("matching it takes too many steps")
+        return reached
+
+
+class _Automaton:
     def __init__(self, pattern: str) -> None:
         self._text = encode(pattern).decode("latin-1")
         self._at = 0
         self._count = 0
-        self._start = self._state()
-        self._end = self._alternatives(self._start, 0)
+        self.start = self._state()
+        self.end = self._alternatives(self.start, 0)
         if self._at < len(self._text):
             raise RegexError("parentheses not balanced")
-
-    def search(self, text: str) -> bool:
-        data = encode(text)
-        steps = 0
-        current: list[_State] = []
-        for position in range(len(data) + 1):
-            current.append(self._start)
-            seen: set[_State] = set()
-            following: list[_State] = []
-            while current:
-                state = current.pop()
-                if state in seen:
-                    continue
-                seen.add(state)
-                if state is self._end:
-                    return True
-                if state.accepts is not None:
-                    if position < len(data) and data[position] in state.accepts:
-                        following.extend(state.next)
-                elif not state.anchor or position == (0 if state.anchor == "^" else len(data)):
-                    current.extend(state.next)
-            current = following
-            steps += len(seen)
-            if steps > _MOST_STEPS:
-                raise RegexError("matching it takes too many steps")
-        return False
 
     def _state(self, after: _State | None = None, accepts: frozenset[int] | None = None, anchor: str = "") -> _State:
         self._count += 1
@@ -133,14 +163,18 @@ class Regex:
         self._at = resume
         return end
 
+    def _has_quantifier(self) -> bool:
+        mark = self._peek()
+        return mark in ("*", "+", "?") or (mark == "{" and self._text[self._at + 1 : self._at + 2].isdecimal())
+
     def _bounds(self) -> tuple[int, int]:
         """Reads a quantifier. A `most` of -1 is no bound."""
+        if not self._has_quantifier():
+            return 1, 1
         mark = self._peek()
-        if mark in ("*", "+", "?"):
+        if mark != "{":
             self._at += 1
             return 1 if mark == "+" else 0, 1 if mark == "?" else -1
-        if mark != "{" or not self._text[self._at + 1 : self._at + 2].isdecimal():
-            return 1, 1
         inside, closed, _ = self._text[self._at + 1 :].partition("}")
         low, comma, high = inside.partition(",")
         if not closed or len(inside) > 9 or not (low + high).isdecimal():
@@ -153,13 +187,15 @@ class Regex:
         return least, most
 
     def _atom(self, last: _State, depth: int) -> _State:
+        if self._has_quantifier():
+            raise RegexError("a repetition has nothing to repeat")
         character = self._take()
         if character == "(":
             last = self._state(last) if self._peek() == ")" else self._alternatives(last, depth + 1)
             self._take()
             return last
-        if character in "*+?":
-            raise RegexError("a repetition has nothing to repeat")
+        if character == "^" and self._has_quantifier():
+            raise RegexError("'^' can't be repeated")
         if character in "^$":
             return self._state(self._state(last, None, character))
         if character == "\\":
