@@ -94,7 +94,7 @@ def selected_by_llc(llc: str, machine: Machine, body: str) -> list[str]:
 
 def dag_from_llc(llc: str, machine: Machine, name: str, body: str) -> str:
     complaint = run_llc(llc, machine, body, "call void @llvm.pcmarker(i32 %r); ret i32 0").stderr
-    operands = re.search(r"Cannot select: .* = PCMarker .*\n((?:  .*\n)+)", complaint)
+    operands = re.search(r"Cannot select: .* = PCMarker .*\n((?:.*\n)+?)In function", complaint)
     if not operands:
         sys.exit(f"llc printed no DAG for `{body}`: {complaint}")
     return f"Legalized selection DAG: {name}\n{operands[1]}\n"

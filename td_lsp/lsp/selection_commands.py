@@ -1,5 +1,7 @@
 """The handlers of `features.selection`."""
 
+from typing import Final
+
 from td_lsp.base.markup import valid_unicode
 from td_lsp.base.text import SourceText
 from td_lsp.ide import selection_report as report
@@ -52,7 +54,7 @@ def _select(request: Request, log: Log, questions: Questions) -> tuple[list[Sele
     return selections, report.notes_on(selections, features is not None)
 
 
-def explain(request: Request) -> Json:
+def _explain(request: Request) -> Json:
     log = read_log(_source(request))
     questions = Questions(request.optional("node", str), trace=bool(request.optional("trace", bool)))
     selections, notes = _select(request, log, questions)
@@ -64,7 +66,7 @@ def explain(request: Request) -> Json:
     }
 
 
-def why_not(request: Request) -> Json:
+def _why_not(request: Request) -> Json:
     log = read_log(_source(request))
     built = whole_build(request)
     patterns = _debugger(request).variants_of(records_at(built.outline, built.program, request.path, request.offset))
@@ -76,7 +78,7 @@ def why_not(request: Request) -> Json:
     }
 
 
-def locate(request: Request) -> Json:
+def _locate(request: Request) -> Json:
     indexes = request.required("indexes", list)
     if not all(type(index) is int for index in indexes):
         raise RequestError("Parameter 'indexes' must be a list of integers", INVALID_PARAMS)
@@ -84,14 +86,14 @@ def locate(request: Request) -> Json:
     return linked_text_result(request, report.spots_text(spots))
 
 
-def annotate(request: Request) -> Json:
+def _annotate(request: Request) -> Json:
     source = _source(request)
     annotations = _debugger(request).locator.annotate(source)
     warning = mismatch_warning(annotations)
     return {**linked_text_result(request, report.annotated_text(annotations)), "warnings": [warning] if warning else []}
 
 
-def draw_dag(request: Request) -> Json:
+def _draw_dag(request: Request) -> Json:
     log = read_log(_source(request))
     dag = log.pick(request.optional("stage", str), request.optional("block", str))[0]
     return {
@@ -103,8 +105,18 @@ def draw_dag(request: Request) -> Json:
     }
 
 
-def draw_pattern(request: Request) -> Json:
+def _draw_pattern(request: Request) -> Json:
     dot = pattern_drawing(request.snapshot, request.path, request.offset)
     if dot is None:
         raise RequestError("There is no pattern without errors here")
     return _drawing(dot)
+
+
+HANDLERS: Final = {
+    "td-lsp.explainSelection": _explain,
+    "td-lsp.whyNotPattern": _why_not,
+    "td-lsp.locateIndex": _locate,
+    "td-lsp.annotateLog": _annotate,
+    "td-lsp.drawDag": _draw_dag,
+    "td-lsp.drawPattern": _draw_pattern,
+}

@@ -1,8 +1,5 @@
 """The commands of the matcher's debugger. It is imported on first use, so that workers start without it."""
 
-from collections.abc import Callable
-from importlib import import_module
-
 from td_lsp.isel.selection.errors import BadQuestion
 from td_lsp.lsp.errors import RequestError
 from td_lsp.lsp.feature import Feature, Need
@@ -10,22 +7,24 @@ from td_lsp.lsp.params import Json
 from td_lsp.lsp.request import Request
 
 
-def _handler(name: str) -> Callable[[Request], Json]:
+def _command(name: str, need: Need, title: str = "") -> Feature:
     def handle(request: Request) -> Json:
+        from td_lsp.lsp.selection_commands import HANDLERS
+
         try:
-            return getattr(import_module("td_lsp.lsp.selection_commands"), name)(request)
+            return HANDLERS[name](request)
         except BadQuestion as error:
             message = str(error)
             raise RequestError(message[:1].upper() + message[1:]) from error
 
-    return handle
+    return Feature(name, handle, need=need, title=title)
 
 
 FEATURES = (
-    Feature("td-lsp.explainSelection", _handler("explain"), need=Need.BUILD, title="Explaining selection"),
-    Feature("td-lsp.whyNotPattern", _handler("why_not"), need=Need.BUILD, title="Trying the pattern"),
-    Feature("td-lsp.locateIndex", _handler("locate"), need=Need.BUILD, title="Locating the index"),
-    Feature("td-lsp.annotateLog", _handler("annotate"), need=Need.BUILD, title="Annotating the log"),
-    Feature("td-lsp.drawDag", _handler("draw_dag"), need=Need.TEXT),
-    Feature("td-lsp.drawPattern", _handler("draw_pattern")),
+    _command("td-lsp.explainSelection", Need.BUILD, "Explaining selection"),
+    _command("td-lsp.whyNotPattern", Need.BUILD, "Trying the pattern"),
+    _command("td-lsp.locateIndex", Need.BUILD, "Locating the index"),
+    _command("td-lsp.annotateLog", Need.BUILD, "Annotating the log"),
+    _command("td-lsp.drawDag", Need.TEXT),
+    _command("td-lsp.drawPattern", Need.RECORDS),
 )
