@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks.measuring import REPOSITORY, TD_LSP, run
 
 INCLUDE_DIRS = (REPOSITORY / "targets" / "Kite", REPOSITORY / "targets" / "stand-in")
-NODES = ("sra", "rotl", "rotr", "sdiv", "udiv", "srem", "urem", "sub", "shl", "srl")
+NODES = ("sra", "rotl", "rotr", "sdiv", "udiv", "smin", "smax", "sub", "shl", "srl")
 
 
 def generate(patterns: int) -> str:

@@ -5,7 +5,7 @@ import os
 import sys
 from typing import NoReturn
 
-from td_lsp.lsp.process import WorkerProcess
+from td_lsp.lsp.supervisor.process import WorkerProcess
 
 
 def serve() -> NoReturn:
@@ -15,8 +15,8 @@ def serve() -> NoReturn:
     gc.disable()
     import asyncio
 
-    from td_lsp.lsp.handlers import run
     from td_lsp.lsp.messages import Greeting
+    from td_lsp.lsp.supervisor.handlers import run
 
     gc.freeze()
     gc.enable()

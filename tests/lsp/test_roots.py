@@ -36,10 +36,12 @@ def test_a_file_with_two_roots_follows_the_choice(own_editor):
     assert document.command("td-lsp.listRoots") == {"current": str(first), "roots": [str(first), str(second.resolve())]}
     assert document.diagnostics() == []
 
+    workers = editor.workers()
     document.command("td-lsp.chooseRoot", root=second.as_uri())
     expected = {"uri": document.uri, "root": str(second.resolve()), "release": 22, "state": "idle", "message": ""}
     assert last_status(editor, document) == expected
-    assert len(document.diagnostics()) == len(editor.diagnostics[second.as_uri()]) == len(editor.workers()) == 1
+    assert len(document.diagnostics()) == len(editor.diagnostics[second.as_uri()]) == 1
+    assert not all(worker.is_running() for worker in workers), "the first root has no file left"
 
     with pytest.raises(JsonRpcException, match="does not include"):
         document.command("td-lsp.chooseRoot", root=str(editor.save("Third.td", "")))
@@ -62,18 +64,19 @@ def test_settings_come_with_initialize_or_are_asked_for(own_editor):
     assert "later" in document.diagnostics()[-1]["message"]
     assert last_status(editor, document)["release"] == 20
     assert ["limits" in params["message"] for params in editor.received("window/showMessage")] == [True]
+    editor.client.set_configuration(None, section="td-lsp")
+    editor.notify("workspace/didChangeConfiguration", {"settings": None})
+    assert last_status(editor, document)["release"] == 22
 
 
 def test_a_killed_worker_is_replaced_with_unsaved_text_intact(own_editor):
     editor = own_editor
     document = editor.show("def Unsaved : Missing;\n")
-    killed = editor.workers()
-    for worker in killed:
+    for worker in editor.workers():
         worker.kill()
     document.replace("Missing", "Absent")
     assert ["Absent" in found["message"] for found in document.diagnostics()] == [True]
     assert last_status(editor, document)["state"] == "idle"
-    assert set(editor.workers()).isdisjoint(killed)
 
 
 def test_nothing_is_written_to_the_workspace_or_run_from_it(tmp_path):

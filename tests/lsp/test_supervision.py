@@ -5,14 +5,13 @@ import asyncio
 import psutil
 import pytest
 
-from td_lsp.lsp import progress
 from td_lsp.lsp.client import Client
 from td_lsp.lsp.errors import RequestError
-from td_lsp.lsp.hub import Hub
-from td_lsp.lsp.messages import State
-from td_lsp.lsp.root import ENDS_UNTIL_FAILED, TICKS_UNTIL_HUNG
-from td_lsp.lsp.roots import TICKS_UNTIL_LET_GO
 from td_lsp.lsp.routes import Need, Reach, Route
+from td_lsp.lsp.supervisor import process, progress
+from td_lsp.lsp.supervisor.hub import Hub
+from td_lsp.lsp.supervisor.root import TICKS_UNTIL_HUNG
+from td_lsp.lsp.supervisor.roots import TICKS_UNTIL_LET_GO
 
 ROUTE = Route(Need.RECORDS, Reach.ROOT, "")
 
@@ -40,10 +39,14 @@ class Bench:
     def type(self, text):
         self.hub.sync(self.hub.documents.open(self.uri, 1, text))
 
-    def ask(self):
+    async def ask(self):
+        """Returns once the question is with the worker, or refused."""
         nowhere = {"line": 9, "character": 0}
         params = {"textDocument": {"uri": self.uri}, "range": {"start": nowhere, "end": nowhere}}
-        return asyncio.ensure_future(self.hub.forward("textDocument/codeAction", ROUTE, params))
+        answer = asyncio.ensure_future(self.hub.forward("textDocument/codeAction", ROUTE, params))
+        while not (answer.done() or self.hub.roots.root_of(self.path).owes_answers):
+            await asyncio.sleep(0)
+        return answer
 
     def workers(self):
         return list(set(psutil.Process().children()) - self._others)
@@ -83,8 +86,8 @@ async def test_a_hung_worker_keeps_progress_open_and_is_then_replaced(bench):
     bench.tick(2 * TICKS_UNTIL_HUNG)
     assert bench.workers() == [worker], "an idle worker has nothing to say"
     bench.type("def Unsaved : Absent;")
-    answer = bench.ask()
-    await bench.until(lambda: bench.last("$/progress")["value"]["kind"] != "end")
+    answer = await bench.ask()
+    await bench.until(lambda: bench.last("$/progress") and bench.last("$/progress")["value"]["kind"] != "end")
     assert bench.last("td-lsp/status")["state"] == "checking"
     bench.tick(TICKS_UNTIL_HUNG)
     with pytest.raises(RequestError, match="stopped answering"):
@@ -97,24 +100,19 @@ async def test_a_hung_worker_keeps_progress_open_and_is_then_replaced(bench):
 async def test_a_request_survives_the_death_of_its_worker(bench):
     [worker] = bench.workers()
     worker.suspend()
-    answer = bench.ask()
-    while not bench.hub.roots.root_of(bench.path).owes_answers:
-        await asyncio.sleep(0)
+    answer = await bench.ask()
     worker.kill()
     assert await answer == []
 
 
-async def test_a_root_whose_workers_keep_dying_gives_up_until_the_next_edit(bench):
-    root = bench.hub.roots.root_of(bench.path)
-    for _ in range(ENDS_UNTIL_FAILED):
-        [worker] = bench.workers()
-        worker.kill()
-        while worker.is_running() or not (bench.workers() or root.failure):
-            await asyncio.sleep(0)
-    assert root.state is State.FAILED and bench.last("td-lsp/status")["state"] == "failed"
-    assert "killed by signal" in bench.last("window/showMessage")["message"]
+async def test_a_root_whose_workers_keep_dying_gives_up_until_the_next_edit(bench, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(process, "_BOOTSTRAP", "raise SystemExit(3)")
+        bench.workers()[0].kill()
+        await bench.until(lambda: bench.last("td-lsp/status")["state"] == "failed")
+    assert "ended with status 3" in bench.last("window/showMessage")["message"]
     with pytest.raises(RequestError, match="next edit"):
-        await bench.ask()
+        await (await bench.ask())
     bench.type("def Mended;")
     await bench.idle()
     assert bench.messages() == [] and bench.last("td-lsp/status")["state"] == "idle"

@@ -56,7 +56,7 @@ STATEMENTS = [
     "defvar Width = 70;",
     "defvar Wide = [1];",
     'def Extra : Linked<"Late">;',
-    "defm DIVS : Divide<srem>;",
+    "defm DIVS : Divide<rotr>;",
     "multiclass Divide<SDNode node> { def _rr : Binary<FPR>; }",
     'def Vectors : RegisterClass<"Kite", [v4i32], 128, (add F0)>;',
     "def : BinaryPat<sdiv, SUBrr>;",

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from td_lsp.base.diagnostics import Severity
-from td_lsp.lsp.garbage import Garbage
+from td_lsp.lsp.worker.garbage import Garbage
 from td_lsp.workspace.checker_agenda import Check
 from td_lsp.workspace.session import Session
 from tests.support.marked import KITE
@@ -57,7 +57,7 @@ def test_a_pattern_recomputes_only_itself(session):
 
 
 def test_an_inserted_anonymous_def_leaves_later_ones_alone(session):
-    assert edit(session, USES, "defm DIVS", "def : BinaryPat<srem, SUBrr>;\ndefm DIVS")[0] == ["def : BinaryPat"]
+    assert edit(session, USES, "defm DIVS", "def : BinaryPat<rotr, SUBrr>;\ndefm DIVS")[0] == ["def : BinaryPat"]
 
 
 def test_a_class_recomputes_its_users_and_theirs_with_the_edited_statement_first(session):

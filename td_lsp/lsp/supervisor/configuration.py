@@ -8,8 +8,8 @@ from typing import Final
 from pygls.exceptions import JsonRpcException
 from pygls.uris import from_fs_path
 
-from td_lsp.lsp.hub import Hub
 from td_lsp.lsp.params import Json, optional, required
+from td_lsp.lsp.supervisor.hub import Hub
 from td_lsp.workspace.settings_reader import from_editor
 
 _SECTION: Final = "td-lsp"

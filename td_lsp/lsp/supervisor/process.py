@@ -12,7 +12,7 @@ from queue import SimpleQueue
 from typing import Final
 
 # The worker imports from exactly where the server does, and never from the workspace that it starts in.
-_BOOTSTRAP: Final = "import sys; sys.path[:] = sys.argv[1:]; from td_lsp.lsp.worker_main import main; main()"
+_BOOTSTRAP: Final = "import sys; sys.path[:] = sys.argv[1:]; from td_lsp.lsp.worker.main import main; main()"
 
 
 class WorkerProcess:

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import Final
 
-from td_lsp.lsp.builder import Builder
-from td_lsp.lsp.documents import Documents
 from td_lsp.lsp.errors import RequestError
-from td_lsp.lsp.link import Link, WorkerEndedError
 from td_lsp.lsp.messages import Assignment, Findings, Question, Report, State, Sync
 from td_lsp.lsp.params import Json
-from td_lsp.lsp.process import WorkerProcess
+from td_lsp.lsp.supervisor.builder import Builder
+from td_lsp.lsp.supervisor.documents import Documents
+from td_lsp.lsp.supervisor.link import Link, WorkerEndedError
+from td_lsp.lsp.supervisor.process import WorkerProcess
 from td_lsp.workspace.project import Project
 
 TICKS_UNTIL_HUNG: Final = 120

@@ -3,13 +3,13 @@
 from time import monotonic
 from typing import Final, NoReturn
 
-from td_lsp.lsp.catalog import Catalog
 from td_lsp.lsp.diagnostics import diagnostics_by_path
-from td_lsp.lsp.garbage import Garbage
-from td_lsp.lsp.inbox import Inbox
 from td_lsp.lsp.messages import Findings, Report, State, Sync
 from td_lsp.lsp.routes import Need
-from td_lsp.lsp.worker import Send, Worker
+from td_lsp.lsp.worker.answering import Send, Worker
+from td_lsp.lsp.worker.catalog import Catalog
+from td_lsp.lsp.worker.garbage import Garbage
+from td_lsp.lsp.worker.inbox import Inbox
 from td_lsp.workspace.checker_agenda import Urgency
 from td_lsp.workspace.session import Session
 

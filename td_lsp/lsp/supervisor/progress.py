@@ -5,8 +5,8 @@ import os
 from typing import Final
 
 from td_lsp.lsp.client import Client
-from td_lsp.lsp.editor import Editor
 from td_lsp.lsp.params import Json
+from td_lsp.lsp.supervisor.editor import Editor
 
 _DELAY_SECONDS: Final = 0.25
 

@@ -3,12 +3,12 @@
 import asyncio
 from typing import Final
 
-from td_lsp.lsp.documents import Documents
 from td_lsp.lsp.errors import RequestError
-from td_lsp.lsp.link import Link, OnAdvance
 from td_lsp.lsp.messages import Assignment, Outdated, Question, Sync
 from td_lsp.lsp.params import Json
-from td_lsp.lsp.process import WorkerProcess
+from td_lsp.lsp.supervisor.documents import Documents
+from td_lsp.lsp.supervisor.link import Link, OnAdvance
+from td_lsp.lsp.supervisor.process import WorkerProcess
 from td_lsp.workspace.project import Project
 
 _TICKS_UNTIL_LET_GO: Final = 600

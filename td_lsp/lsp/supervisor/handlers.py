@@ -12,16 +12,16 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from td_lsp.lsp.client import Client
-from td_lsp.lsp.commands import RootCommands
-from td_lsp.lsp.configuration import Configuration
 from td_lsp.lsp.errors import INVALID_PARAMS, RequestError
-from td_lsp.lsp.hub import Hub
 from td_lsp.lsp.merging import merge
 from td_lsp.lsp.messages import Greeting
 from td_lsp.lsp.params import Json, optional, required
-from td_lsp.lsp.process import WorkerProcess
-from td_lsp.lsp.protocol import Phase, Server
 from td_lsp.lsp.routes import COMMAND_PREFIX
+from td_lsp.lsp.supervisor.commands import RootCommands
+from td_lsp.lsp.supervisor.configuration import Configuration
+from td_lsp.lsp.supervisor.hub import Hub
+from td_lsp.lsp.supervisor.process import WorkerProcess
+from td_lsp.lsp.supervisor.protocol import Phase, Server
 
 _ENCODINGS: Final = ("utf-8", "utf-16", "utf-32")
 _TICK_SECONDS: Final = 1.0

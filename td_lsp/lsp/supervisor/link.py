@@ -10,7 +10,7 @@ from itertools import count
 from td_lsp.lsp.errors import RequestError
 from td_lsp.lsp.messages import Advance, Answer, Question, Withdrawal
 from td_lsp.lsp.params import Json
-from td_lsp.lsp.process import WorkerProcess
+from td_lsp.lsp.supervisor.process import WorkerProcess
 
 OnAdvance = Callable[[str, float | None], None]
 
@@ -37,9 +37,13 @@ class Link:
         self._loop = asyncio.get_running_loop()
         self._numbers = count()
         self._awaited: dict[int, _Awaited] = {}
-        self.is_closed = False
+        self._closing_error: RequestError | None = None
         self.silent_ticks = 0
         process.listen(self._receive_on_thread)
+
+    @property
+    def is_closed(self) -> bool:
+        return self._closing_error is not None
 
     @property
     def owes_answers(self) -> bool:
@@ -50,6 +54,8 @@ class Link:
 
     def ask(self, question: Question, on_advance: OnAdvance | None = None) -> "asyncio.Future[Json]":
         """Sends the question at once, so that it keeps its place among the edits. Cancelling withdraws it."""
+        if self._closing_error is not None:
+            raise self._closing_error
         number = next(self._numbers)
         answer = self._loop.create_future()
         self._awaited[number] = _Awaited(answer, on_advance)
@@ -59,11 +65,11 @@ class Link:
 
     def close(self, error: RequestError | None = None) -> None:
         """Ends the process, and fails what it has not answered."""
-        self.is_closed = True
+        self._closing_error = error or WorkerEndedError("The analysis process was ended")
         self._process.end()
         for awaited in self._awaited.values():
             if not awaited.answer.done():
-                awaited.answer.set_exception(error or WorkerEndedError("The analysis process was ended"))
+                awaited.answer.set_exception(self._closing_error)
         self._awaited.clear()
 
     def _withdraw(self, number: int, _: object) -> None:

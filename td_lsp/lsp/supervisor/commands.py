@@ -2,9 +2,9 @@
 
 from collections.abc import Awaitable, Callable
 
-from td_lsp.lsp.configuration import Configuration
-from td_lsp.lsp.hub import Hub
 from td_lsp.lsp.params import Json, optional, required
+from td_lsp.lsp.supervisor.configuration import Configuration
+from td_lsp.lsp.supervisor.hub import Hub
 
 
 class RootCommands:

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from td_lsp.lsp.catalog import Catalog
 from td_lsp.lsp.errors import RequestError
-from td_lsp.lsp.inbox import Inbox
 from td_lsp.lsp.messages import Advance, Answer, Question, Sync
 from td_lsp.lsp.request import Request
+from td_lsp.lsp.worker.catalog import Catalog
+from td_lsp.lsp.worker.inbox import Inbox
 from td_lsp.workspace.session import Session
 
 Send = Callable[[object], None]

@@ -4,17 +4,17 @@ import asyncio
 import os
 
 from td_lsp.lsp.client import Client
-from td_lsp.lsp.documents import Documents
-from td_lsp.lsp.editor import Editor
 from td_lsp.lsp.merging import merge_answers
 from td_lsp.lsp.messages import Question, State, Sync
 from td_lsp.lsp.params import Json, document_uri, missing
-from td_lsp.lsp.process import WorkerProcess
-from td_lsp.lsp.progress import Progress
-from td_lsp.lsp.publisher import Publisher
-from td_lsp.lsp.root import Root
-from td_lsp.lsp.roots import RootEndedError, Roots
 from td_lsp.lsp.routes import Need, Reach, Route
+from td_lsp.lsp.supervisor.documents import Documents
+from td_lsp.lsp.supervisor.editor import Editor
+from td_lsp.lsp.supervisor.process import WorkerProcess
+from td_lsp.lsp.supervisor.progress import Progress
+from td_lsp.lsp.supervisor.publisher import Publisher
+from td_lsp.lsp.supervisor.root import Root
+from td_lsp.lsp.supervisor.roots import RootEndedError, Roots
 
 
 class Hub:

@@ -4,11 +4,11 @@ import os
 from collections.abc import Callable
 from typing import Final
 
-from td_lsp.lsp.documents import Documents
 from td_lsp.lsp.errors import RequestError
 from td_lsp.lsp.messages import Sync
-from td_lsp.lsp.process import WorkerProcess
-from td_lsp.lsp.root import Root
+from td_lsp.lsp.supervisor.documents import Documents
+from td_lsp.lsp.supervisor.process import WorkerProcess
+from td_lsp.lsp.supervisor.root import Root
 from td_lsp.workspace.discovery import Discovery
 from td_lsp.workspace.files import DiskFiles
 from td_lsp.workspace.paths import is_within

@@ -10,13 +10,13 @@ from typing import Final
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.lsp.client import Client
 from td_lsp.lsp.diagnostics import diagnostics_by_path
-from td_lsp.lsp.documents import Documents
-from td_lsp.lsp.editor import Editor, send_and_forget
 from td_lsp.lsp.merging import merge
 from td_lsp.lsp.params import Json
-from td_lsp.lsp.progress import Progress
-from td_lsp.lsp.root import Root
-from td_lsp.lsp.roots import Roots
+from td_lsp.lsp.supervisor.documents import Documents
+from td_lsp.lsp.supervisor.editor import Editor, send_and_forget
+from td_lsp.lsp.supervisor.progress import Progress
+from td_lsp.lsp.supervisor.root import Root
+from td_lsp.lsp.supervisor.roots import Roots
 from td_lsp.workspace.findings import Finding
 
 _PUBLISH: Final = "textDocument/publishDiagnostics"

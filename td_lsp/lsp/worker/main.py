@@ -36,11 +36,11 @@ def main() -> NoReturn:
 
 
 def _work(arrivals: SimpleQueue[object], output: BinaryIO) -> NoReturn:
-    from td_lsp.lsp.catalog import Catalog
-    from td_lsp.lsp.inbox import Inbox
     from td_lsp.lsp.messages import Assignment, Sync
-    from td_lsp.lsp.worker_building import BuildingWorker
-    from td_lsp.lsp.worker_checking import CheckingWorker
+    from td_lsp.lsp.worker.building import BuildingWorker
+    from td_lsp.lsp.worker.catalog import Catalog
+    from td_lsp.lsp.worker.checking import CheckingWorker
+    from td_lsp.lsp.worker.inbox import Inbox
     from td_lsp.workspace.cache import DiskCache
     from td_lsp.workspace.session import Session
 

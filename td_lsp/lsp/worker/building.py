@@ -5,7 +5,7 @@ import sys
 from typing import NoReturn
 
 from td_lsp.lsp.messages import Outdated, Question
-from td_lsp.lsp.worker import Worker
+from td_lsp.lsp.worker.answering import Worker
 
 
 class BuildingWorker(Worker):

@@ -1,0 +1,1 @@
+"""The processes that run the engine. They never import lsprotocol, which would double the time to start one."""
