@@ -179,3 +179,12 @@ def test_a_predicate_loses_an_operand_that_is_a_fragment():
     """
     [warning] = findings(text)
     assert (warning.rule.code, underlined(warning)) == ("uncaptured-operand", "odd")
+
+
+def test_a_default_operand_that_cannot_be_made_is_at_fault_where_it_is_taken():
+    text = """
+    def odd : OperandWithDefaultOps<i32, (ops (i32 imm))>;
+    def NEW : KiteInst<(outs GPR:$d), (ins GPR:$s, odd:$o), "new">;
+    """
+    assert errors(text + "def : Pat<(ctpop GPR:$a), (NEW $a, 1)>;") == []
+    assert "Unknown node in result" in only_error(text + "def : Pat<(ctpop GPR:$a), (NEW $a)>;").message

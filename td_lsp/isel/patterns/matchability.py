@@ -8,7 +8,7 @@ from td_lsp.isel.patterns import kinds
 from td_lsp.isel.patterns.places import diagnostic_at, fault_at, text_of, whole_of
 from td_lsp.isel.patterns.predicates import Predicate
 from td_lsp.isel.patterns.shapes import input_demands, void_fault
-from td_lsp.isel.patterns.tree import Node, Scope, subject
+from td_lsp.isel.patterns.tree import Node, Scope, Slot, subject
 
 _UNMATCHABLE: Final = {
     kinds.OPERAND: "is an Operand, which describes a machine operand but matches nothing. Match imm or an ImmLeaf",
@@ -178,6 +178,15 @@ def check_result(node: Node) -> None:
             continue
         if not is_leaf or kind == kinds.TRANSFORM or index < len(input_demands(node)):
             check_result(child)
+    for slot in node.operator.inputs:
+        for default in slot.defaults:
+            if not is_constant_operand(default.operator.kind) and _takes_defaults(node, slot):
+                check_result(default)
+
+
+def _takes_defaults(node: Node, slot: Slot) -> bool:
+    asked = input_demands(node)
+    return slot.demand not in asked and not any(part in asked for part in slot.parts)
 
 
 def is_constant_operand(kind: int) -> bool:
