@@ -23,7 +23,7 @@ Test = tuple[Record | None, int, int]
 """What a node asks of the DAG: an operator, its number of operands or a constant's value, and its rough type."""
 
 
-def matches_any_value(node: Node) -> bool:
+def _matches_any_value(node: Node) -> bool:
     kind = node.operator.kind
     return kind in _ANY_VALUE or (kind == kinds.VALUE_TYPE and node.name != "")
 
@@ -33,16 +33,23 @@ def tested_children(node: Node) -> list[Node]:
     return node.children if node.operator.complex is None else []
 
 
-def rough_type(node: Node) -> int:
+def _rough_type(node: Node) -> int:
     """Tells types apart, except for scalar integers, which often depend on the HwMode."""
     only = node.types[0].only if node.types else None
     return only.number if only is not None and (only.is_vector or only.is_fp) else 0
 
 
+def any_value_test(node: Node) -> Test:
+    """Returns the test of a leaf that would match whatever has this node's type."""
+    return None, 0, -1 - _rough_type(node)
+
+
 def test_of(node: Node) -> Test:
+    if _matches_any_value(node):
+        return any_value_test(node)
     if node.operator.kind == kinds.INTEGER:
-        return None, node.value, rough_type(node)
-    return node.operator.record, len(tested_children(node)), rough_type(node)
+        return None, node.value, _rough_type(node)
+    return node.operator.record, len(tested_children(node)), _rough_type(node)
 
 
 def covers(general: Node, specific: Node, bound: dict[str, str]) -> bool:
@@ -55,9 +62,9 @@ def covers(general: Node, specific: Node, bound: dict[str, str]) -> bool:
     for position, types in enumerate(general.types):
         if position >= len(specific.types) or _differ(types, specific.types[position]):
             return False
-    if matches_any_value(general):
+    if _matches_any_value(general):
         return True
-    if matches_any_value(specific) or test_of(general)[:2] != test_of(specific)[:2]:
+    if _matches_any_value(specific) or test_of(general)[:2] != test_of(specific)[:2]:
         return False
     if general.operator.complex is not None:
         return all(_binds(output.name, "", bound) for output in general.children)
