@@ -76,7 +76,7 @@ class Context:
     def iterate(self, count: int, span: Span) -> None:
         self.iterations += count
         if self.iterations > self.limits.loop_iterations:
-            raise over_limit(span, "Too many loop iterations", self.limits.loop_iterations, "loop_iterations")
+            raise over_limit(span, "Too many loop iterations", self.limits.loop_iterations, "loop-iterations")
 
     def bounded(self, value: Compound, span: Span) -> Value:
         self.allow_length(value.weight, span)
@@ -86,11 +86,11 @@ class Context:
 
     def allow_length(self, length: int, span: Span) -> None:
         if length > self.limits.list_length:
-            raise over_limit(span, "This list or dag is too large", self.limits.list_length, "list_length")
+            raise over_limit(span, "This list or dag is too large", self.limits.list_length, "list-length")
 
     def allow_string(self, length: int, span: Span) -> None:
         if length > self.limits.string_length:
-            raise over_limit(span, "This string is too long", self.limits.string_length, "string_length")
+            raise over_limit(span, "This string is too long", self.limits.string_length, "string-length")
 
     def evaluate_at(self, is_early: bool, expr: Expr, frame: Frame) -> Value:
         early = self.early

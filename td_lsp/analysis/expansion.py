@@ -66,7 +66,7 @@ class Expansion:
         self._iterations += count
         limit = self._context.limits.loop_iterations
         if self._iterations > limit or foreseen > limit:
-            raise self.unit.exhausted(over_limit(span, "Too many loop iterations", limit, "loop_iterations"))
+            raise self.unit.exhausted(over_limit(span, "Too many loop iterations", limit, "loop-iterations"))
 
     def fail(self, failure: Fault, origin: "Origin | None") -> None:
         if self.is_rehearsal:

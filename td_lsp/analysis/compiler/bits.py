@@ -24,7 +24,7 @@ def constant_numbers(env: Environment, ranges: list[nodes.Range], first: Expr | 
         first = None
         end = start if part.last is None else _bound(env, part.last, None)
         if len(numbers) + abs(end - start) > limit:
-            raise over_limit(env.span(part), "This range is too large", limit, "loop_iterations")
+            raise over_limit(env.span(part), "This range is too large", limit, "loop-iterations")
         numbers.extend(range(start, end + 1) if start <= end else range(start, end - 1, -1))
     return numbers
 

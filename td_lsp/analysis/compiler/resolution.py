@@ -147,4 +147,4 @@ def resolve_type(env: Environment, node: nodes.TypeNode) -> Type:
 
 def allow_width(env: Environment, width: int, node: nodes.Node) -> None:
     if width > env.context.limits.bits_width:
-        raise over_limit(env.span(node), "This bits value is too wide", env.context.limits.bits_width, "bits_width")
+        raise over_limit(env.span(node), "This bits value is too wide", env.context.limits.bits_width, "bits-width")
