@@ -120,7 +120,7 @@ class Shadowing:
         notes = [_reason(priority(loser, context), priority(winner, context))]
         severity = None
         if _same_result(loser, winner):
-            notes.append("Both give the same result, so this one can be removed.")
+            notes.append("Both give the same result, so only another selector, such as GlobalISel, can need this one.")
             severity = Severity.HINT
         elif self._target.program.derived("RegisterBank") and _classes(loser) != _classes(winner):
             notes.append("Their register classes differ, so GlobalISel may still choose this one.")
