@@ -30,7 +30,7 @@ class Editing(Wire):
         self._versions = {places.pattern.path: 1}
         self._seconds: dict[str, list[float]] = defaultdict(list)
         pattern = places.pattern
-        self.initialize(checkout)
+        self.initialize(checkout, capabilities={"experimental": {"tdLspStatus": True}})
         self.open(pattern.path, pattern.text[: pattern.offset] + contradiction(0) + pattern.text[pattern.offset :])
         self._await_errors(pattern.path, True)
         self.seconds_to_open = time.perf_counter() - start
@@ -70,7 +70,7 @@ class Editing(Wire):
 
         def break_class() -> None:
             self._replace(place, operand, broken)
-            self.receive_until(_has_errors)
+            self._await(place.path, lambda params, _: _has_errors(params))
 
         for _ in range(CLASS_REPEATS):
             self._settle()
@@ -100,19 +100,26 @@ class Editing(Wire):
         self.send(method="textDocument/didChange", params={"textDocument": document, "contentChanges": changes})
 
     def _await_errors(self, path: Path, are_wanted: bool) -> None:
-        def is_awaited(message: Any) -> bool:
-            params = message.get("params") or {}
-            is_current = params.get("uri") == path.as_uri() and params.get("version") == self._versions[path]
-            return is_current and _has_errors(message) == are_wanted
+        self._await(path, lambda params, is_current: is_current and _has_errors(params) == are_wanted)
 
-        self.receive_until(is_awaited)
+    def _await(self, path: Path, is_wanted: Callable[[Any, bool], bool]) -> None:
+        """Waits for diagnostics. The test also hears whether they are those of the file's newest version."""
+        has_heard = False
+        while True:
+            params = self.receive().get("params") or {}
+            is_current = params.get("uri") == path.as_uri() and params.get("version") == self._versions[path]
+            if "diagnostics" in params and is_wanted(params, is_current):
+                return
+            has_heard |= is_current
+            if params.get("state") == "failed" or (has_heard and params.get("state") == "idle"):
+                raise RuntimeError(f"an edit of {path.name} did not give the expected errors")
 
     def _settle(self) -> None:
         _result(self.command("td-lsp.status", uri=self._places.pattern.path.as_uri(), wait=True))
 
 
-def _has_errors(message: Any) -> bool:
-    return any(found["severity"] == 1 for found in (message.get("params") or {}).get("diagnostics", ()))
+def _has_errors(params: Any) -> bool:
+    return any(found["severity"] == 1 for found in params["diagnostics"])
 
 
 def _result(response: Any) -> Any:

@@ -9,8 +9,12 @@ from pathlib import Path
 _PATTERN = re.compile(
     r"^def : \w*Pat\s*<\s*\([^;\"]*?\w:\$(?P<name>\w+)[^;\"]*?\),\s*\((?P<result>[A-Z]\w+) [^;]*;", re.M
 )
-# A class that makes a pattern, up to the first operand of its source.
-_PATTERN_CLASS = re.compile(r"^class (?P<name>\w+)<[^;{]*?:\s*\w*Pat\s*<\s*\([^;{$]*?(?P<operand>[\w.]+:\$\w+)", re.M)
+# A class or multiclass that holds a pattern, up to the first operand of that pattern's source.
+_PATTERN_CLASS = re.compile(
+    r"^(?:multi)?class (?P<name>\w+)(?:(?!^[a-z}]|^$).)*?"
+    r"(?:Pat\s*<\s*\(|\[\(set [\w.]+:\$\w+,\s*\()[^;$]*?(?P<operand>[\w.]+:\$\w+)",
+    re.M | re.S,
+)
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,7 @@ class Places:
     operand: Place
     instruction: Place
     class_operand: Place | None
-    """In the pattern class that is named most often."""
+    """In the class with a pattern that is named most often."""
     class_operand_text: str
 
 
@@ -43,7 +47,7 @@ def choose_places(paths: list[Path]) -> Places:
     if not patterns[path]:
         raise LookupError("it has no pattern that stands alone")
     pattern = patterns[path][len(patterns[path]) // 2]
-    uses = Counter(name for text in texts.values() for name in re.findall(r": (\w+)<", text))
+    uses = Counter(name for text in texts.values() for name in re.findall(r"[:,]\s*(\w+)<", text))
     class_path, most_used = max(classes, key=lambda each: uses[each[1]["name"]], default=(None, None))
     return Places(
         *(Place(path, texts[path], pattern.start(group)) for group in (0, "name", "result")),
