@@ -144,3 +144,19 @@ def test_only_an_edit_of_the_machine_starts_the_model_afresh():
     target, _ = model_of('def Doubles : RegisterClass<"Kite", [f64], 64, (add F0)>;')
     assert target.bank() is not bank
     assert "f64" in names(target.legal_types())[0]
+
+
+@pytest.mark.parametrize(("prefix", "mode"), [("defvar Fast = HwMode<[HasMul]>;", "Fast"), ("", "HwMode<[HasMul]>")])
+def test_a_mode_may_be_written_in_place(prefix, mode):
+    target, find = model_of(
+        f"{prefix} def HalfVT : ValueTypeByHwMode<[DefaultMode, {mode}], [i16, i32]>;"
+        'def Half : RegisterClass<"Kite", [HalfVT], 32, (add X1)> { let Size = 32; }'
+    )
+    assert [each.name for each in target.modes()] == ["DefaultMode", "Kite64", "<HasMul>"]
+    assert names(target.class_types(find("Half"))) == {0: ["i16"], 2: ["i32"]}
+    assert len(model_of()[0].modes()) == 2
+
+
+def test_a_class_written_in_place_makes_its_types_legal():
+    target, _ = model_of('defvar Doubles = RegisterClass<"Kite", [f64], 64, (add F0)>;')
+    assert "f64" in names(target.legal_types())[0]

@@ -1,6 +1,7 @@
 """What every target needs, whatever its patterns are."""
 
 from td_lsp.analysis.program import Program
+from td_lsp.analysis.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Label, Severity
 from td_lsp.base.rules.target import INVALID_TARGET
 from td_lsp.isel.target.register_bank import RegisterBank
@@ -14,7 +15,7 @@ def incompleteness(program: Program, bank: RegisterBank) -> list[Diagnostic]:
         message = "Multiple subclasses of Target defined: a root describes one target"
         labels = (Label(target.span, "the first one"),)
         found.append(rejection(INVALID_TARGET, other, other.span, message, labels).diagnostic)
-    classes = program.derived("RegisterClass")
+    classes = sorted(bank.classes(), key=Record.order)
     if has_integers(bank) or _has_broken_statement(program) or any(bank.check(each) for each in classes):
         return found
     if not classes:

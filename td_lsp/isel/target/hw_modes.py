@@ -1,13 +1,15 @@
 """Hardware modes, and values that are selected by them."""
 
+from contextlib import suppress
 from typing import Final
 
-from td_lsp.analysis.faults import follow_on
+from td_lsp.analysis.faults import Fault, follow_on
 from td_lsp.analysis.program import Program
 from td_lsp.analysis.reading import read_records, read_string
 from td_lsp.analysis.record import Record
 from td_lsp.base.releases.target import TargetTraits
 from td_lsp.base.rules.target import INVALID_HW_MODE
+from td_lsp.isel.target.listing import with_instances
 from td_lsp.isel.target.rejection import Remembered, rejection
 
 DEFAULT_MODE: Final = 0
@@ -26,7 +28,9 @@ class HwMode:
     def __init__(self, number: int, record: Record | None, features: str, predicates: list[Record]) -> None:
         self.number = number
         self.record = record
-        self.name = _DEFAULT_NAME if record is None else record.name
+        self.name = _DEFAULT_NAME if record is None else record.label
+        if record is not None and record.is_anonymous:
+            self.name = f"<{', '.join([predicate.label for predicate in predicates])}>"
         self.features = features
         self.predicates = predicates
         conditions = [read_string(predicate, "CondString") for predicate in predicates]
@@ -38,20 +42,30 @@ class HwModes:
 
     def __init__(self, program: Program, traits: TargetTraits) -> None:
         self._traits = traits
-        self._records = [mode for mode in program.by_name(program.derived("HwMode")) if mode.name != _DEFAULT_NAME]
+        for selection in program.derived("HwModeSelect"):
+            with suppress(Fault):  # Its own check reports it.
+                selection.get("Modes")  # Makes the modes that are written in place.
+        self._records = [mode for mode in with_instances(program, "HwMode") if mode.name != _DEFAULT_NAME]
         self._numbers = {mode: number for number, mode in enumerate(self._records, 1)}
         self._all: list[HwMode] = []
         self.described: Remembered[HwMode] = Remembered(self._describe)
         self.selections: Remembered[dict[int, Record]] = Remembered(self._select, is_checked=False)
 
     def all(self) -> list[HwMode]:
-        if not self._all:
+        if len(self._all) <= len(self._records):
             self._all = [HwMode(DEFAULT_MODE, None, "", []), *[self.described.get(mode) for mode in self._records]]
         return self._all
 
+    def _number(self, mode: Record) -> int:
+        if mode not in self._numbers and mode.name != _DEFAULT_NAME:
+            # It is written in place in a field that nothing had read.
+            self._records.append(mode)
+            self._numbers[mode] = len(self._records)
+        return self._numbers.get(mode, DEFAULT_MODE)
+
     def _describe(self, record: Record) -> HwMode:
         features = read_string(record, "Features") if self._traits.modes_have_features else ""
-        return HwMode(self._numbers.get(record, DEFAULT_MODE), record, features, read_records(record, "Predicates"))
+        return HwMode(self._number(record), record, features, read_records(record, "Predicates"))
 
     def pairs(self, record: Record) -> list[tuple[Record, Record]]:
         """Returns each mode of a HwModeSelect with its value."""
@@ -70,7 +84,7 @@ class HwModes:
     def _select(self, record: Record) -> dict[int, Record]:
         chosen: dict[int, Record] = {}
         for mode, value in self.pairs(record):
-            number = self._numbers.get(mode, DEFAULT_MODE)
+            number = self._number(mode)
             if number not in chosen:
                 chosen[number] = value
             elif self._traits.rejects_repeated_modes:

@@ -12,6 +12,7 @@ from td_lsp.base.rules.target import INVALID_REGISTER, INVALID_REGISTER_CLASS
 from td_lsp.isel.target.class_families import Families
 from td_lsp.isel.target.class_inference import ClassInference, MaskedClass
 from td_lsp.isel.target.hw_modes import DEFAULT_MODE, HwModes
+from td_lsp.isel.target.listing import with_instances
 from td_lsp.isel.target.register_classes import ClassSize, check_allocation, class_size, stated_types
 from td_lsp.isel.target.registers import Register, RegisterSets
 from td_lsp.isel.target.rejection import Remembered, problems_of, rejection
@@ -32,6 +33,7 @@ class RegisterBank:
         self._types_by_mode: Remembered[TypeChoices] = Remembered(self._choose_types, is_checked=False)
         self._class_types: dict[Record, TypeChoices] = {}
         self._register_types: dict[Record, list[TypeByMode]] = {}
+        self._classes: list[Record] | None = None
         self._classes_of: dict[Record, list[Record]] | None = None
         self._legal_types: TypeChoices | None = None
         self._graph: SubregisterGraph | None = None
@@ -46,11 +48,13 @@ class RegisterBank:
         self._types_by_mode.forget(record)
 
     def classes(self) -> list[Record]:
-        return self._program.by_name(self._program.derived("RegisterClass"))
+        if self._classes is None:
+            self._classes = with_instances(self._program, "RegisterClass")
+        return self._classes
 
     def legal_types(self) -> TypeChoices:
         if self._legal_types is None:
-            self._legal_types = merge(self._types_of_classes(self._program.derived("RegisterClass")))
+            self._legal_types = merge(self._types_of_classes(self.classes()))
         return self._legal_types
 
     def class_types(self, record: Record) -> TypeChoices:
@@ -249,7 +253,7 @@ class RegisterBank:
 
     def _index_members(self) -> dict[Record, list[Record]]:
         classes_of: dict[Record, list[Record]] = {}
-        for record in self._program.derived("RegisterClass"):
+        for record in self.classes():
             for register in self._members_if_any(record):
                 if not register.parts:
                     classes_of.setdefault(register.record, []).append(record)
