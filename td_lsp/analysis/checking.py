@@ -78,22 +78,19 @@ def _own_problems(record: Record) -> list[Diagnostic]:
                 problems.append(_unresolved(record, field, value, cause))
     if record.shape.checks:
         context = record.unit.context
-        reader = context.reader
-        context.reader = record
+        outer = context.enter(record, False)
         try:
             for check in record.shape.checks:
                 problems.extend(run_check(check, record.frame(check.level)))
         finally:
-            context.reader = reader
+            context.leave(outer)
     return problems if len(problems) < 2 else _distinct(problems)
 
 
 def _has_sound_pieces(record: Record, field: Field) -> bool:
     """An encoding may stay unresolved, so it need not be put together to see that it has no error."""
     context = record.unit.context
-    reader = context.reader
-    context.reader = record
-    context.iterations = 0
+    outer = context.enter(record, False)
     try:
         for piece in plan_of(field).pieces:
             if cause_of(piece.expr.evaluate(record.frame(piece.level))) is not None:
@@ -101,7 +98,7 @@ def _has_sound_pieces(record: Record, field: Field) -> bool:
     except Exception:
         return False
     finally:
-        context.reader = reader
+        context.leave(outer)
     return True
 
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Final
 
 from td_lsp.analysis.faults import over_limit
-from td_lsp.analysis.frames import EARLIER, SUBSTITUTION, Expr, Frame
+from td_lsp.analysis.frames import COMPLETION, EARLIER, SUBSTITUTION, Expr, Frame
 from td_lsp.analysis.names import Names
 from td_lsp.analysis.values import Compound, Value
 from td_lsp.base.limits import Limits
@@ -16,6 +16,21 @@ if TYPE_CHECKING:
 
 # A level of recursion in a `.td` file passes through a few fields and arguments.
 _STEPS_A_LEVEL: Final = 20
+
+
+class Outer:
+    """What was being evaluated before a record's turn."""
+
+    __slots__ = ("depth", "early", "newest", "postponed", "reader", "stage", "volatile")
+
+    def __init__(self, context: "Context") -> None:
+        self.reader: Record | None = context.reader
+        self.early: bool = context.early
+        self.stage: int = context.stage
+        self.newest: int = context.newest
+        self.volatile: int = context.volatile
+        self.postponed: int = context.postponed
+        self.depth: int = context.depth
 
 
 class Context:
@@ -56,6 +71,24 @@ class Context:
     def horizon(self) -> int:
         """Returns how many records of that unit can be seen."""
         return len(self.unit().records) if self.reader is None else self.reader.index
+
+    def enter(self, reader: "Record", is_early: bool) -> Outer:
+        """Begins to evaluate for a record. Nothing that it reads counts as read by the outer evaluation."""
+        outer = Outer(self)
+        self.descend()
+        self.reader = reader
+        self.early = is_early
+        self.stage = SUBSTITUTION if is_early else COMPLETION
+        return outer
+
+    def leave(self, outer: Outer) -> None:
+        self.reader = outer.reader
+        self.early = outer.early
+        self.stage = outer.stage
+        self.newest = outer.newest
+        self.volatile = outer.volatile
+        self.postponed = outer.postponed
+        self.depth = outer.depth
 
     def next_serial(self) -> int:
         self._serial += 1

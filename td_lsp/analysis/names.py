@@ -129,6 +129,16 @@ class Names:
         if self.is_broken(name, unit):
             return True
         self.read(_ANY_BROKEN, unit)
+        return self._has_broken_stem(name, unit)
+
+    def is_lost(self, name: str, last: "Unit") -> bool:
+        """Like `is_broken_record`, for a reader outside the language."""
+        return name in self._broken or self._has_broken_stem(name, last)
+
+    def broken_units(self) -> "list[Unit]":
+        return list(self._broken_by)
+
+    def _has_broken_stem(self, name: str, unit: "Unit") -> bool:
         if self._broken_stems:
             name = name[:200]
             for start in range(len(name) + 1):

@@ -9,7 +9,7 @@ if it is decided by something that the current stage brought.
 """
 
 from td_lsp.analysis.faults import Fault
-from td_lsp.analysis.frames import INSTANTIATES, SUBSTITUTION
+from td_lsp.analysis.frames import INSTANTIATES
 from td_lsp.analysis.record import Record
 from td_lsp.analysis.values import is_concrete
 
@@ -22,18 +22,8 @@ def visit_early(record: Record) -> bool:
     if not fields and not shape.checks:
         return False
     context = record.unit.context
-    reader = context.reader
-    early = context.early
-    volatile = context.volatile
-    postponed = context.postponed
-    depth = context.depth
-    stage = context.stage
-    newest = context.newest
-    context.stage = SUBSTITUTION
-    context.reader = record
-    context.early = True
+    outer = context.enter(record, True)
     try:
-        context.descend()
         for field in fields:
             before = context.volatile
             try:
@@ -46,15 +36,9 @@ def visit_early(record: Record) -> bool:
                     record.values = {}
                 record.values[field.name] = value
         _visit_checks(record)
-        return context.postponed != postponed
+        return context.postponed != outer.postponed
     finally:
-        context.reader = reader
-        context.early = early
-        context.volatile = volatile
-        context.postponed = postponed
-        context.depth = depth
-        context.stage = stage
-        context.newest = newest
+        context.leave(outer)
 
 
 def visit_finally(record: Record) -> None:
@@ -62,15 +46,11 @@ def visit_finally(record: Record) -> None:
     for field in record.shape.in_order(record.shape.varying()):
         record.outcome(field)
     context = record.unit.context
-    reader = context.reader
-    early = context.early
-    context.reader = record
-    context.early = False
+    outer = context.enter(record, False)
     try:
         _visit_checks(record)
     finally:
-        context.reader = reader
-        context.early = early
+        context.leave(outer)
 
 
 def number_contents(record: Record) -> None:

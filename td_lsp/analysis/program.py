@@ -1,6 +1,8 @@
 """All the statements of one root, kept up to date. An edit reruns its statement and, in turn, whatever read that."""
 
+import re
 from collections.abc import Iterator
+from typing import Final
 
 from td_lsp.analysis import ordering
 from td_lsp.analysis.blocks import Block
@@ -16,6 +18,8 @@ from td_lsp.analysis.usage import records_using
 from td_lsp.base.limits import Limits
 from td_lsp.base.releases.profile import Release
 from td_lsp.syntax.piece import Piece
+
+_PARENT: Final = re.compile(r":[^\w$]*(\w+)")
 
 
 class Change:
@@ -99,7 +103,7 @@ class Program:
 
     def _forget_derived(self, unit: Unit) -> None:
         if self._derived:
-            for record in unit.records:
+            for record in unit.records + unit.instances:
                 for name in [name for name in self._derived if record.derives(name)]:
                     del self._derived[name]
 
@@ -136,6 +140,8 @@ class Program:
             context.reader = None
             context.early = False
             context.depth = 0
+        if unit.obtained is not None:
+            unit.instances = list(unit.obtained)
         self._block = unit.block_after
         self._added[unit] = None
         self._forget_derived(unit)
@@ -167,7 +173,7 @@ class Program:
         return found if isinstance(found, Multiclass) else None
 
     def records(self) -> list[Record]:
-        """Returns every def in the order of IDs. Those of `Class<arguments>` are only known if `exact`."""
+        """Returns every def in the order of IDs. Unless `exact`, instances that only fields ask for are missing."""
         records = [record for unit in self.context.units for record in unit.records]
         return self._with_instances(records, "")
 
@@ -182,14 +188,25 @@ class Program:
         return found
 
     def _with_instances(self, records: list[Record], class_name: str) -> list[Record]:
-        if not self.exact:
-            return records
-        instances = [
-            record
-            for record in self.context.names.anonymous.values()
-            if record.instance is not None and (not class_name or class_name in record.shape.ancestors)
-        ]
-        return sorted(records + instances, key=Record.order) if instances else records
+        if self.exact:
+            known = [record for record in self.context.names.anonymous.values() if record.instance is not None]
+        else:
+            known = [record for unit in self.context.units for record in unit.instances]
+        instances = [record for record in known if not class_name or class_name in record.shape.ancestors]
+        return sorted(records + list(dict.fromkeys(instances)), key=Record.order) if instances else records
+
+    def is_lost(self, name: str) -> bool:
+        """Whether a statement with an error would have defined that name. Missing it is then no further error."""
+        return bool(self.units) and self.context.names.is_lost(name, self.units[-1])
+
+    def may_have_lost(self, class_name: str) -> bool:
+        """Whether a statement with an error might have made a def of that class, going by the words after its `:`."""
+        for unit in self.context.names.broken_units():
+            for word in _PARENT.findall(unit.piece.text):
+                parent = self.find_class(word)
+                if parent is not None and class_name in parent.lineage():
+                    return True
+        return False
 
     def by_name(self, records: list[Record]) -> list[Record]:
         return ordering.by_name(records)

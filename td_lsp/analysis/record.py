@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final
 from td_lsp.analysis.bit_fields import assemble
 from td_lsp.analysis.definitions import Definition
 from td_lsp.analysis.faults import Fault, fault, follow_on, unexpected
-from td_lsp.analysis.frames import COMPLETION, PENDING, Const, Frame
+from td_lsp.analysis.frames import PENDING, Const, Frame
 from td_lsp.analysis.shapes import OWN, Field, Shape
 from td_lsp.analysis.storing import is_acceptable, stored
 from td_lsp.analysis.types import RecordType
@@ -39,7 +39,7 @@ _REENTERED: Final = _InProgress()
 
 
 class Record(Definition):
-    __slots__ = ("frames", "index", "instance", "is_anonymous", "memo", "origin", "scope", "serial", "shape", "values")
+    __slots__ = ("frames", "index", "instance", "is_anonymous", "origin", "scope", "serial", "shape", "values")
 
     def __init__(
         self, name: str, span: Span, unit: "Unit", shape: Shape, scope: Frame | None, origin: "Origin | None"
@@ -56,8 +56,6 @@ class Record(Definition):
         """Set if `Class<arguments>` made it, not a `def`."""
         self.frames: list[Frame | None] | None = None
         self.values: dict[str, Value] | None = None
-        self.memo: object = None
-        """Free for the layers above."""
 
     def __repr__(self) -> str:
         return self.name
@@ -130,44 +128,29 @@ class Record(Definition):
             found = values.get(field.name, PENDING)
             if found is not PENDING:
                 return self._reenter(field, values, found) if isinstance(found, _InProgress) else found
-        values[field.name] = _COMPUTING
-        value = values[field.name] = self._compute(field)
-        return value
+        return self._compute(field, values, _COMPUTING)
 
     def _reenter(self, field: Field, values: dict[str, Value], state: Value) -> Value:
         # Bits of a field may be set from its other bits, so a cycle is followed once before it stays a name.
         if state is _REENTERED:
             return reference(field.name, field.type)
-        values[field.name] = _REENTERED
-        value = self._compute(field)
+        value = self._compute(field, values, _REENTERED)
         values[field.name] = _COMPUTING
         return value
 
-    def _compute(self, field: Field) -> Value:
+    def _compute(self, field: Field, values: dict[str, Value], state: _InProgress) -> Value:
         context = self.unit.context
-        reader = context.reader
-        early = context.early
-        volatile = context.volatile
-        depth = context.depth
-        stage = context.stage
-        newest = context.newest
-        context.stage = COMPLETION
-        context.reader = self
-        context.early = False
+        outer = context.enter(self, False)
+        values[field.name] = state
         try:
-            context.descend()
-            return self.evaluate(field)
+            value = self.evaluate(field)
         except Fault as failure:
-            return Failure(None if failure.reported else failure.diagnostic)
+            value = Failure(None if failure.reported else failure.diagnostic)
         except Exception as error:
-            return Failure(unexpected(field.span, error))
-        finally:
-            context.reader = reader
-            context.early = early
-            context.volatile = volatile
-            context.depth = depth
-            context.stage = stage
-            context.newest = newest
+            value = Failure(unexpected(field.span, error))
+        context.leave(outer)
+        values[field.name] = value
+        return value
 
     def evaluate(self, field: Field) -> Value:
         """Computes a field in the context as it stands, and remembers nothing."""

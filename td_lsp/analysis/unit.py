@@ -23,6 +23,8 @@ class Unit:
         self.alive = False
         """True from when it is run until something that it read changes."""
         self.records: list[Record] = []
+        self.instances: list[Record] = []
+        """The records of `Class<arguments>` that running it needed. Its fields may ask for more."""
         self.definitions: list[tuple[dict[str, Definition], Definition]] = []
         """What else it defined, each with its table."""
         self.reads: list[str] = []

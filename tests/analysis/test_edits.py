@@ -86,3 +86,16 @@ def test_edits_leave_no_instances_or_readers_behind():
         names = result.program.context.names
         sizes.add((len(names.anonymous), len(names.readers), len(result.program.find_class("Box").instances)))
     assert len(sizes) == 1
+
+
+def test_constant_instances_are_listed_with_their_class():
+    result = Evaluated("class Mode<int n> { int v = n; }\ndefvar a = Mode<1>;\ndefvar b = Mode<1>;\n", exact=False)
+    assert [record.get("v") for record in result.program.derived("Mode")] == [1]
+    result.edit("class Mode<int n> { int v = n; }\ndefvar b = Mode<2>;\n")
+    assert [record.get("v") for record in result.program.derived("Mode")] == [2]
+
+
+def test_what_a_broken_statement_would_have_made_is_known():
+    program = Evaluated("class Bank;\nclass Wide : Bank;\nclass Other;\ndef Lost : Wide<;\n", exact=False).program
+    assert (program.is_lost("Lost"), program.is_lost("Never")) == (True, False)
+    assert (program.may_have_lost("Bank"), program.may_have_lost("Other")) == (True, False)
