@@ -188,3 +188,8 @@ def test_a_default_operand_that_cannot_be_made_is_at_fault_where_it_is_taken():
     """
     assert errors(text + "def : Pat<(ctpop GPR:$a), (NEW $a, 1)>;") == []
     assert "Unknown node in result" in only_error(text + "def : Pat<(ctpop GPR:$a), (NEW $a)>;").message
+
+
+def test_an_instruction_of_a_result_needs_a_code_size():
+    text = INSTRUCTION + "[(set GPR:$rd, (ctpop GPR:$rs))]> { let CodeSize = ?; }"
+    assert "CodeSize" in only_error(text).message

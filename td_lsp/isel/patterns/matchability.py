@@ -178,6 +178,8 @@ def check_result(node: Node) -> None:
             continue
         if not is_leaf or kind == kinds.TRANSFORM or index < len(input_demands(node)):
             check_result(child)
+    if node.operator.instruction is not None:
+        node.operator.instruction.code_size()  # Patterns are sorted by it, so it must be set.
     for slot in node.operator.inputs:
         for default in slot.defaults:
             if not is_constant_operand(default.operator.kind) and _takes_defaults(node, slot):
