@@ -151,3 +151,40 @@ def R : Register<"r">;
 def test_an_incomplete_target_gets_one_error(text, words):
     [finding] = snapshot_of(BARE + text).snapshot.findings()
     assert words.lower() in finding.message.lower()
+
+
+MACHINE = """
+include "llvm/Target/Target.td"
+def Set : InstrInfo;
+def Small : Target { let InstructionSet = Set; }
+class Reg : Register<"r">;
+foreach n = 0...1 in def R#n : Reg;
+def Ints : RegisterClass<"Small", [i32], 32, (sequence "R%u", 0, 1)>;
+def Floats : RegisterClass<"Small", [f32], 32, (add R0)>;
+def MOVE : Instruction { let OutOperandList = (outs unknown:$to); let InOperandList = (ins unknown:$from); }
+def : Pat<(fadd f32:$a, f32:$a), (MOVE $a)>;
+def : Pat<(bswap R1), (MOVE R1)>;
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('Register<"r">;', 'Register<"r" 1>;'),
+        ("0...1 in", "0... in"),
+        ("[f32], 32,", "[f32] 32,"),
+        ("[f32], 32,", "[], 32,"),
+        ('"R%u", 0, 1', '"R%u", 0, 2'),
+    ],
+)
+def test_a_broken_part_of_the_machine_causes_no_further_errors(old, new):
+    assert len(snapshot_of(MACHINE.replace(old, new)).snapshot.findings()) == 1
+
+
+def test_patterns_are_checked_again_once_the_broken_class_is_deleted():
+    faulty = "def : Pat<(bswap GPR:$a), (ADDrr $a)>;\n"
+    codes = [
+        [finding.rule.code for finding in snapshot_of(KITE + text).snapshot.findings()]
+        for text in (faulty, faulty + 'def Low : RegisterClass<"Kite",, [i32]>;', faulty)
+    ]
+    assert codes == [["operand-count"], ["syntax-error"], ["operand-count"]]

@@ -9,7 +9,6 @@ from td_lsp.analysis.reading import read_records, read_string
 from td_lsp.analysis.record import Record
 from td_lsp.base.releases.target import TargetTraits
 from td_lsp.base.rules.target import INVALID_HW_MODE
-from td_lsp.isel.target.listing import with_instances
 from td_lsp.isel.target.rejection import Remembered, rejection
 
 DEFAULT_MODE: Final = 0
@@ -42,10 +41,11 @@ class HwModes:
 
     def __init__(self, program: Program, traits: TargetTraits) -> None:
         self._traits = traits
+        modes = dict.fromkeys(program.derived("HwMode"))
         for selection in program.derived("HwModeSelect"):
             with suppress(Fault):  # Its own check reports it.
-                selection.get("Modes")  # Makes the modes that are written in place.
-        self._records = [mode for mode in with_instances(program, "HwMode") if mode.name != _DEFAULT_NAME]
+                modes.update(dict.fromkeys(read_records(selection, "Modes")))  # Some may be written in place.
+        self._records = [mode for mode in program.by_name(list(modes)) if mode.name != _DEFAULT_NAME]
         self._numbers = {mode: number for number, mode in enumerate(self._records, 1)}
         self._all: list[HwMode] = []
         self.described: Remembered[HwMode] = Remembered(self._describe)

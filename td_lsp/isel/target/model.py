@@ -61,8 +61,11 @@ class Target:
         if self._types is None and self._modes is None and not change.removed:
             self._reset()  # Nothing was asked yet, so there is no need to look at the records.
             return True
+        if self._bank is not None and self._bank.is_outdated():
+            self._reset()
+            return True
         for unit in (*change.removed, *change.added):
-            for record in (*unit.records, *(unit.obtained or ())):
+            for record in (*unit.records, *unit.instances):
                 if not _WHOLE_TARGET_CLASSES.isdisjoint(record.class_names()) or (
                     record.derives("ValueType") and declares_value_type(record)
                 ):

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 
-from td_lsp.analysis.faults import Fault
+from td_lsp.analysis.faults import Fault, follow_on
 from td_lsp.analysis.program import Program
 from td_lsp.analysis.reading import read_int, read_optional_record, read_record, read_records
 from td_lsp.analysis.record import Record
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.releases.target import TargetTraits
 from td_lsp.base.rules.target import INVALID_REGISTER, INVALID_REGISTER_CLASS
+from td_lsp.base.spans import Span
 from td_lsp.isel.target.class_families import Families
 from td_lsp.isel.target.class_inference import ClassInference, MaskedClass
 from td_lsp.isel.target.hw_modes import DEFAULT_MODE, HwModes
-from td_lsp.isel.target.listing import with_instances
 from td_lsp.isel.target.register_classes import ClassSize, check_allocation, class_size, stated_types
 from td_lsp.isel.target.registers import Register, RegisterSets
 from td_lsp.isel.target.rejection import Remembered, problems_of, rejection
@@ -33,14 +33,22 @@ class RegisterBank:
         self._types_by_mode: Remembered[TypeChoices] = Remembered(self._choose_types, is_checked=False)
         self._class_types: dict[Record, TypeChoices] = {}
         self._register_types: dict[Record, list[TypeByMode]] = {}
-        self._classes: list[Record] | None = None
         self._classes_of: dict[Record, list[Record]] | None = None
         self._legal_types: TypeChoices | None = None
+        self._lacks_classes = program.may_have_lost("RegisterClass")
+        self._doubt: Span | None = program.units[0].span() if self._lacks_classes else None
         self._graph: SubregisterGraph | None = None
         self._complete_graph: SubregisterGraph | None = None
         self._all_registers: list[Register] = []
         self._register_numbers: dict[Record, int] = {}
         self._class_numbers: dict[Record, int] = {}
+
+    def is_outdated(self) -> bool:
+        """Whether a broken statement came or went in a way that matters, although no record did."""
+        program = self._program
+        if self._lacks_classes != program.may_have_lost("RegisterClass"):
+            return True
+        return any(program.is_lost(name) != was_lost for name, was_lost in self.sets.missing.items())
 
     def forget(self, record: Record) -> None:
         """Takes a RegisterOperand or a RegClassByHwMode. When any other record of the bank goes, so does the bank."""
@@ -48,13 +56,18 @@ class RegisterBank:
         self._types_by_mode.forget(record)
 
     def classes(self) -> list[Record]:
-        if self._classes is None:
-            self._classes = with_instances(self._program, "RegisterClass")
-        return self._classes
+        return self._program.derived("RegisterClass")
 
     def legal_types(self) -> TypeChoices:
+        """Raises a reported fault while a class is broken, since any pattern may depend on its types."""
         if self._legal_types is None:
-            self._legal_types = merge(self._types_of_classes(self.classes()))
+            if self._doubt is not None:
+                raise follow_on(self._doubt)
+            try:
+                self._legal_types = merge(self._types_of_classes(self.classes()))
+            except Fault as fault:
+                self._doubt = fault.diagnostic.span
+                raise follow_on(self._doubt) from None
         return self._legal_types
 
     def class_types(self, record: Record) -> TypeChoices:
@@ -133,7 +146,7 @@ class RegisterBank:
     def class_enum(self) -> list[MaskedClass]:
         """Returns the declared and the inferred classes."""
         graph = self.complete_graph()
-        records = self.classes()
+        records = self._program.by_name(self.classes())
         members = [self.sets.members.get(record) for record in records]
         families = Families(self._registers(), members, graph)
         declared = [
@@ -228,14 +241,7 @@ class RegisterBank:
         return choices
 
     def _types_of_classes(self, classes: list[Record]) -> list[TypeByMode]:
-        """Leaves out faulty classes, so that one of them does not take every pattern with it."""
-        types: list[TypeByMode] = []
-        for record in classes:
-            try:
-                types += self._stated_types.get(record)
-            except Fault:
-                continue
-        return distinct(types)
+        return distinct([types for record in classes for types in self._stated_types.get(record)])
 
     def _members_if_any(self, record: Record) -> list[Register]:
         try:
@@ -247,14 +253,17 @@ class RegisterBank:
         return self._size(record), -len(self.sets.members.get(record)), record.name
 
     def _holders(self, register: Record) -> list[Record]:
+        """Raises a reported fault while the members of some class are unknown."""
         if self._classes_of is None:
             self._classes_of = self._index_members()
         return self._classes_of.get(register, [])
 
     def _index_members(self) -> dict[Record, list[Record]]:
         classes_of: dict[Record, list[Record]] = {}
-        for record in self.classes():
-            for register in self._members_if_any(record):
+        # All are asked first, so that a faulty class costs little each time that it is met again.
+        members = {record: self.sets.members.get(record) for record in self.classes()}
+        for record, held in members.items():
+            for register in held:
                 if not register.parts:
                     classes_of.setdefault(register.record, []).append(record)
         return classes_of

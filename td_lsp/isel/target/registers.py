@@ -3,7 +3,7 @@
 import re
 from typing import Final
 
-from td_lsp.analysis.faults import Fault
+from td_lsp.analysis.faults import Fault, follow_on
 from td_lsp.analysis.printing import show
 from td_lsp.analysis.program import Program
 from td_lsp.analysis.reading import read_bit, read_int, read_list, read_records, read_strings
@@ -50,6 +50,8 @@ class RegisterSets:
         self._program = program
         self._registers: dict[Record, Register] = {}
         self._expanding: set[Record] = set()
+        self.missing: dict[str, bool] = {}
+        """The names that sequences did not find, and whether a broken statement would have defined each."""
         self.members: Remembered[list[Register]] = Remembered(self._expand)
 
     def register(self, record: Record) -> Register:
@@ -95,6 +97,9 @@ class RegisterSets:
             for name in sequence_names(operands):
                 record = self._program.find_record(name)
                 if record is None:
+                    self.missing[name] = self._program.is_lost(name)
+                    if self.missing[name]:
+                        raise follow_on(dag.origin.span)
                     raise SetError(f"No def named '{name}', which this sequence includes")
                 sets.append(self._of_record(owner, record, dag.origin.span))
             return combine("add", sets, [])
