@@ -43,7 +43,7 @@ def preview_matcher(snapshot: Snapshot, path: str, offset: int | None) -> Linked
         document.add("// No matcher: " + " ".join(fault.diagnostic.message.split()), fault.diagnostic.span.locate())
         return document
     if not patterns:
-        document.add("// No pattern here." if offset is not None else "// No statement of this file makes a pattern.")
+        document.add(f"// No pattern {'of this file' if offset is None else 'here'} reaches the matcher.")
         return document
     document.add(f"// The matcher of {len(patterns)} pattern{'s' * (len(patterns) != 1)}, as if there were no others.")
     document.add("// In the whole table, indexes and the numbers of predicates differ, and a class may be a number.")

@@ -27,11 +27,12 @@ def add_rivals(document: LinkedText, snapshot: Snapshot, checker: PatternChecker
         dict.fromkeys((key, _root_type(pattern)) for pattern in own for key in root_keys(pattern.source, context))
     )
     records = {pattern.record for pattern in own}
-    index = records_by_root(context)
+    is_complete = snapshot.is_checked()
+    index = snapshot.remember("roots", lambda: records_by_root(context)) if is_complete else records_by_root(context)
     for key, root_type in groups[:_MOST_GROUPS]:
         rivals = in_matcher_order(_rivals(index.get(key, []), key, root_type, context), context)
         typed = "" if root_type is None else f" of type {root_type.name}"
-        so_far = "" if snapshot.is_checked() else " (among those checked so far)"
+        so_far = "" if is_complete else " (among those checked so far)"
         document.add(f"\n// Patterns for {key}{typed}, in order{so_far}. The first that matches wins.")
         _add_ranking(document, rivals, records, context)
     if len(groups) > _MOST_GROUPS:

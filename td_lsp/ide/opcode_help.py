@@ -4,8 +4,8 @@ import re
 from typing import Final
 
 _HELP: Final = {
-    "Scope": "Tries its children in order. Each starts with its length, and a failure inside one goes on with the next, "
-    "forgetting what was recorded in between. A zero ends the list.",
+    "Scope": "Tries its children in order. Each starts with its length, and a failure inside one goes on "
+    "with the next, forgetting what was recorded in between. A zero ends the list.",
     "SwitchOpcode": "Runs the case for the current node's opcode, and fails if there is none. "
     "Each case starts with its length and its opcode. A zero ends the list.",
     "SwitchType": "Runs the case for the current value's type, and fails if there is none. "
@@ -17,7 +17,7 @@ _HELP: Final = {
     "RecordMemRef": "Saves the current node's memory operands, for an instruction with `OPFL_MemRefs`.",
     "CaptureGlueInput": "Saves the glue that comes into the current node, if there is any, "
     "for an instruction with `OPFL_GlueInput`.",
-    "CaptureDeactivationSymbol": "Saves the current node's deactivation symbol, if it has one, for the next instruction.",
+    "CaptureDeactivationSymbol": "Saves the current node's deactivation symbol, if any, for the next instruction.",
     "CheckSame": "Fails unless {node} is the value in the given slot. It comes from using one `$name` twice.",
     "CheckPatternPredicate": "Fails unless condition {number} of `CheckPatternPredicate()` holds. "
     "It comes from the pattern's `Predicates` and its HwMode.",

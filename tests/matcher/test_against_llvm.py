@@ -11,6 +11,7 @@ import pytest
 from td_lsp.base.releases.profile import NEWEST, RELEASES
 from td_lsp.cli.main import run as run_command
 from tests.support.marked import REPOSITORY
+from tests.support.reference import reference_tblgen
 
 SHARED = REPOSITORY.parent / "shared"
 KITE = REPOSITORY / "targets" / "Kite"
@@ -39,10 +40,10 @@ class Llvm:
 @pytest.fixture
 def llvm(request, tmp_path, monkeypatch):
     version = getattr(request, "param", NEWEST.version)
-    tblgen = Path.home() / ".cache" / "td-yardstick" / f"llvm-{version}" / "bin" / "llvm-tblgen"
+    tblgen = reference_tblgen(version)
     headers = SHARED / "corpus" / f"llvm-{version}" / "llvm" / "include"
-    if not (tblgen.exists() and headers.exists()):
-        pytest.skip(f"needs llvm-tblgen and the headers of LLVM {version}")
+    if not headers.exists():
+        pytest.skip(f"needs the headers of LLVM {version}")
     # The intrinsics of other targets are most of the headers, and only cost time.
     shadows = tmp_path / "shadows" / "llvm" / "IR"
     shadows.mkdir(parents=True)

@@ -4,9 +4,11 @@ import re
 
 import pytest
 
+import td_lsp
 from td_lsp.base.limits import Limits
 from td_lsp.base.releases.profile import RELEASES
-from td_lsp.isel.matcher import numbers
+from td_lsp.isel.matcher import factoring, numbers
+from td_lsp.isel.matcher.exclusion import excludes
 from td_lsp.isel.matcher.listing import Listing
 from td_lsp.isel.matcher.pipeline import build_table
 from td_lsp.isel.matcher.steps import Branch
@@ -110,6 +112,18 @@ def test_a_pattern_passes_only_those_that_exclude_it():
         let AddedComplexity = 10 in def : Pat<(sub Word:$a, 1), (BIG $a)>;"""
     assert results(table_of(patterns.format("2"))) == ["ONE", "BIG", "OTHER"]
     assert results(table_of(patterns.format("(bswap Word:$a)"))) == ["ONE", "OTHER", "BIG"]
+
+
+def test_many_constants_before_a_general_pattern_are_not_compared_in_pairs(monkeypatch):
+    if td_lsp.IS_COMPILED:
+        pytest.skip("compiled calls cannot be counted")
+    comparisons = []
+    monkeypatch.setattr(factoring, "excludes", lambda *steps: comparisons.append(steps) or excludes(*steps))
+    table = table_of("""
+        foreach n = 1...100 in def : Pat<(sub Word:$a, n), (ONE $a)>;
+        def : Pat<(sub Word:$a, Word:$b), (TWO $a, $b)>;""")
+    assert results(table) == ["ONE"] * 100 + ["TWO"]
+    assert 100 <= len(comparisons) < 500  # All pairs would be 4,950.
 
 
 def test_the_most_used_condition_is_numbered_first():

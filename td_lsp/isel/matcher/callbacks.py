@@ -20,7 +20,7 @@ class Callbacks:
         with_operands: dict[str, int] = {}
         self.transforms: dict[Transform, int] = {}
         # Predicates with the same C++ share a number.
-        self.predicates_by_code: dict[str, list[Predicate]] = {}
+        self.predicates_by_code: dict[str, set[Predicate]] = {}
         for step, count in uses.items():
             if step.kind is kinds.CHECK_CONDITION:
                 conditions[step.text] = count
@@ -32,9 +32,7 @@ class Callbacks:
                 code = step.predicate.code
                 counts = with_operands if step.predicate.uses_operands else plain
                 counts[code] = counts.get(code, 0) + count
-                sharing = self.predicates_by_code.setdefault(code, [])
-                if step.predicate not in sharing:
-                    sharing.append(step.predicate)
+                self.predicates_by_code.setdefault(code, set()).add(step.predicate)
         self.conditions = _rank(conditions)
         self.complex_patterns = _rank(complex_patterns)
         self.predicates = _rank(plain)

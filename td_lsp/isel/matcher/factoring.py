@@ -57,38 +57,41 @@ def _merge(group: list[Block]) -> Block:
 
 def _group(alternatives: list[Block]) -> list[list[Block]]:
     """Gathers the alternatives that start alike, as far as that cannot change which one wins."""
-    if _all_selective(alternatives):
-        by_identity: dict[int, list[Block]] = {}
-        for alternative in alternatives:
-            group = by_identity.get(alternative.steps[0].identity)
-            if group is None:
-                by_identity[alternative.steps[0].identity] = [alternative]
-            else:
-                group.append(alternative)
-        return list(by_identity.values())
     groups = []
     waiting = alternatives[::-1]
     while waiting:
-        groups.append(_gather(waiting))
+        for group in _take_run(waiting):
+            _gather(group, waiting)
+            groups.append(group)
     return groups
 
 
-def _all_selective(alternatives: list[Block]) -> bool:
-    """If so, each may pass any that starts otherwise, and no search is needed."""
-    first = alternatives[0].steps[0]
-    for alternative in alternatives:
-        step = alternative.steps[0]
+def _take_run(waiting: list[Block]) -> list[list[Block]]:
+    """Takes the next alternative off a stack, with those after it whose first steps are equal or exclude each other.
+
+    Sorting such a run by its first steps needs no search, which keeps thousands of constants or opcodes linear.
+    """
+    first = waiting[-1].steps[0]
+    if not is_selective(first):
+        return [[waiting.pop()]]
+    by_identity: dict[int, list[Block]] = {}
+    while waiting:
+        step = waiting[-1].steps[0]
         if step.kind is not first.kind or step.child != first.child or not is_selective(step):
-            return False
-    return True
+            break
+        group = by_identity.get(step.identity)
+        if group is None:
+            by_identity[step.identity] = [waiting.pop()]
+        else:
+            group.append(waiting.pop())
+    return list(by_identity.values())
 
 
-def _gather(waiting: list[Block]) -> list[Block]:
-    """Takes the next alternative off a stack, with those that start like it and may pass the ones in between."""
-    group = [waiting.pop()]
+def _gather(group: list[Block], waiting: list[Block]) -> None:
+    """Moves to a group the alternatives of a stack that start like it, and may pass the ones in between."""
     leader = group[0].steps[0]
     if isinstance(leader, Branch):
-        return group
+        return
     passed: list[Block] = []
     while waiting:
         steps = waiting[-1].steps
@@ -100,7 +103,6 @@ def _gather(waiting: list[Block]) -> list[Block]:
             break
     passed.reverse()
     waiting.extend(passed)
-    return group
 
 
 def _hoist_rival(leader: Step, steps: list[Step]) -> bool:
