@@ -51,7 +51,7 @@ def instruction_hover(snapshot: Snapshot, path: str, offset: int) -> HoverSectio
         return None
     span, records = found
     try:
-        parts = _describe(snapshot.patterns, snapshot.patterns.target.instruction(records[0]))
+        parts = _describe(snapshot.patterns, snapshot.patterns.target.instruction(records[0]), snapshot.is_checked())
     except Fault:
         return None  # A diagnostic says what is wrong with it.
     heading = f"**Instruction** {markdown_code(records[0].label)}"
@@ -88,14 +88,15 @@ def _is_name(definition: nodes.Def, offset: int) -> bool:
     return definition.name is not None and definition.name.start <= offset <= definition.name.end
 
 
-def _describe(checker: PatternChecker, instruction: Instruction) -> list[str]:
+def _describe(checker: PatternChecker, instruction: Instruction, is_complete: bool) -> list[str]:
     registers = [
         f"{role} {', '.join(markdown_code(register.label) for register in listed)}."
         for role, listed in (("Also writes", instruction.implicit_defs()), ("Also reads", instruction.implicit_uses()))
         if listed
     ]
-    parts = [_operands(checker, instruction), " ".join(registers), _flags(checker, instruction)]
-    return [part for part in (*parts, _selected_by(checker, instruction.record)) if part]
+    parts = [_operands(checker, instruction), " ".join(registers), _flags(checker, instruction, is_complete)]
+    parts.append(_selected_by(checker, instruction.record, is_complete))
+    return [part for part in parts if part]
 
 
 def _operands(checker: PatternChecker, instruction: Instruction) -> str:
@@ -132,9 +133,11 @@ def _type_of(checker: PatternChecker, record: Record) -> str:
     return "any type" if types is None or types.is_unknown else markdown_text(describe_types(checker.context, types))
 
 
-def _flags(checker: PatternChecker, instruction: Instruction) -> str:
+def _flags(checker: PatternChecker, instruction: Instruction, is_complete: bool) -> str:
     flags = checker.flags(instruction.record)
-    if flags.inferred_from is None:
+    if flags.inferred_from is not instruction.record and not is_complete:
+        origin = "so far: patterns are still being checked"
+    elif flags.inferred_from is None:
         origin = "guessed, since no pattern decides it" if checker.target.guesses_properties() else "not set"
     elif flags.inferred_from is instruction.record:
         origin = "inferred from its pattern"
@@ -151,11 +154,11 @@ def _flags(checker: PatternChecker, instruction: Instruction) -> str:
     return "Flags: " + "; ".join(f"{', '.join(listed)} ({origin})" for origin, listed in by_origin.items())
 
 
-def _selected_by(checker: PatternChecker, instruction: Record) -> str:
+def _selected_by(checker: PatternChecker, instruction: Record, is_complete: bool) -> str:
     records = [instruction, *sorted(checker.selecting(instruction), key=Record.order)]
     patterns = [checked.patterns[0] for checked in map(checker.check, records) if checked.patterns]
     if not patterns:
-        return "No pattern selects it."
+        return "No pattern selects it." if is_complete else "None of the patterns checked so far selects it."
     lines = []
     for pattern in patterns[:_MOST_PATTERNS]:
         conditions = ", ".join(markdown_code(predicate.label) for predicate in pattern.predicates)
@@ -163,7 +166,7 @@ def _selected_by(checker: PatternChecker, instruction: Record) -> str:
         lines.append(f"- {source} at {_place(whole_of(pattern.source))}" + (f", if {conditions}" if conditions else ""))
     if len(patterns) > _MOST_PATTERNS:
         lines.append(f"- and {len(patterns) - _MOST_PATTERNS} more")
-    return "\n".join(["Selected by:", *lines])
+    return "\n".join(["Selected by:" if is_complete else "Among the patterns checked so far, selected by:", *lines])
 
 
 def _shortened(text: str) -> str:

@@ -1,5 +1,7 @@
 """Hover on an instruction."""
 
+from dataclasses import replace
+
 from td_lsp.ide.instruction_hover import instruction_hover
 from tests.support.marked import KITE
 from tests.support.snapshots import snapshot_of
@@ -44,3 +46,10 @@ def test_other_names_and_faulty_instructions_have_none():
     assert hover("defvar used = |GPR;") is None
     assert hover("class Holder<int MAC> { int Value = |MAC; }") is None
     assert hover('def |BAD : KiteInst<(outs GPR), (ins), "">;') is None
+
+
+def test_it_claims_nothing_about_patterns_that_are_not_checked_yet():
+    snapshot, path, offset = snapshot_of(KITE + 'def |NEW : KiteInst<(outs), (ins), "">;').at()
+    shown = instruction_hover(replace(snapshot, is_checked=lambda: False), path, offset).markdown
+    assert "None of the patterns checked so far" in shown
+    assert "guessed" not in shown

@@ -1,15 +1,15 @@
 """What every target needs, whatever its patterns are."""
 
 from td_lsp.analysis.faults import Fault
-from td_lsp.analysis.program import Program
+from td_lsp.analysis.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Label
 from td_lsp.base.rules.target import INVALID_TARGET
 from td_lsp.isel.target.register_bank import RegisterBank
 from td_lsp.isel.target.rejection import rejection
 
 
-def incompleteness(program: Program, bank: RegisterBank) -> list[Diagnostic]:
-    target, *others = program.derived("Target")
+def incompleteness(targets: list[Record], bank: RegisterBank) -> list[Diagnostic]:
+    target, *others = targets
     found: list[Diagnostic] = []
     for other in others:
         message = "Multiple subclasses of Target defined: a root describes one target"

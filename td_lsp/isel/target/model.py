@@ -80,14 +80,14 @@ class Target:
 
     def exists(self) -> bool:
         """Tells a target from other uses of TableGen, which may have a class Target of their own."""
-        return any(record.has("InstructionSet") for record in self.program.derived("Target"))
+        return bool(self._targets())
 
     def name(self) -> str:
-        return self._record().name
+        return self._targets()[0].name
 
     def guesses_properties(self) -> bool:
         try:
-            return _guesses_properties(self._record())
+            return _guesses_properties(self._targets()[0])
         except Fault:
             return True  # The target's own check reports it.
 
@@ -202,10 +202,10 @@ class Target:
         if self._name_clashes is None:
             checked = self._traits.checks_intrinsic_names
             self._name_clashes = self._all_intrinsics().clashes(self.intrinsic) if checked else []
-        return incompleteness(self.program, self.bank()) + self._repeated_tuples + self._name_clashes
+        return incompleteness(self._targets(), self.bank()) + self._repeated_tuples + self._name_clashes
 
-    def _record(self) -> Record:
-        return self.program.derived("Target")[0]
+    def _targets(self) -> list[Record]:
+        return [record for record in self.program.derived("Target") if record.has("InstructionSet")]
 
     def _hw_modes(self) -> HwModes:
         if self._modes is None:
