@@ -123,15 +123,15 @@ def test_pasted_logs_read_as_clean_ones(sample, dress):
     assert gist(read(dressed)) == gist(read(sample))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "latin-1", "gbk"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "latin-1", "gbk"])
 def test_encodings(encoding):
     data = ("=== é\n" + samples.FAILURE).encode(encoding)
     assert gist(read_log(decode_log("test.log", data))) == gist(read(samples.FAILURE))
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
-def test_utf_16_without_a_mark_is_named(encoding):
-    [problem] = read_log(decode_log("test.log", samples.FAILURE.encode(encoding))).problems
+def test_utf_16_that_an_editor_took_for_utf_8_is_named(encoding):
+    [problem] = read(samples.FAILURE.encode(encoding).decode()).problems
     assert "UTF-16" in problem.message
 
 

@@ -10,6 +10,9 @@ from typing import Final
 
 from td_lsp.isel.selection.dag import Node
 
+EXPECTED_NODE: Final = "expected a node such as `t5: i32 = add t2, t4`"
+_EXPECTED_OPERAND: Final = "expected an operand such as `t2`, `t7:1` or `Constant:i32<7>`"
+
 NODE_ID: Final = r"(?:t\d{1,9}|0x[0-9a-fA-F]{1,16})(?!\w)"
 _NAME: Final = r"(?:[A-Za-z_][\w.]*(?:::\w+)*|<\0+>)"
 _TYPE: Final = r"[A-Za-z]\w*"
@@ -57,7 +60,7 @@ def read_node_line(text: str, start: int) -> NodeLine:
     """Reads the node that begins at `start` and runs to the end of the text."""
     head = _HEAD.match(text, start)
     if not head:
-        raise UnreadableLine("expected a node such as `t5: i32 = add t2, t4`", start, len(text))
+        raise UnreadableLine(EXPECTED_NODE, start, len(text))
     masked = _mask(text, head.end())
     name = _OPERATION.match(masked, head.end())
     if not name:
@@ -105,7 +108,7 @@ def _read_operand(text: str, masked: str, start: int, end: int) -> Reference | N
         return Reference(reference[1], int(reference[2] or 0), start, end)
     leaf = _LEAF.match(masked, start, end)
     if not leaf or _REFERENCE.match(masked, start, end):
-        raise UnreadableLine("expected an operand such as `t2`, `t7:1` or `Constant:i32<7>`", start, max(start, end))
+        raise UnreadableLine(_EXPECTED_OPERAND, start, max(start, end))
     node = Node("", text[start : leaf.end(1)], tuple(leaf[2].split(",")))
     _read_details(node, text, masked, leaf.end(), end)
     node.id = node.leaf_text
@@ -124,6 +127,6 @@ def _read_details(node: Node, text: str, masked: str, start: int, end: int) -> N
     details = _DETAILS.match(masked, flags.end(), end)
     assert details
     if masked[details.end() : end].strip():
-        raise UnreadableLine("expected an operand such as `t2`, `t7:1` or `Constant:i32<7>`", details.end(), end)
+        raise UnreadableLine(_EXPECTED_OPERAND, details.end(), end)
     node.flags = tuple(flags.group().split())
     node.details = text[details.start() : details.end()]

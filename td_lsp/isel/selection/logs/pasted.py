@@ -1,21 +1,15 @@
 """Undoes what terminals, shells and web pages do to a log."""
 
-import codecs
 import re
 from dataclasses import dataclass
 from typing import Final
 
-from td_lsp.base.text import SourceText
+from td_lsp.base.markup import valid_unicode
+from td_lsp.base.text import BYTE_ORDER_MARK, SourceText, decode
 
 # A pager or a web page shows the escape character as `^[`, `␛` or `\033`.
 _COLOUR_CODE: Final = re.compile(r"(?:\x1b|\^\[|␛|\\033|\\x1[bB]|\\e)(?:\[[0-9;?]{0,40}[A-Za-z]|\(B)")
 _ODD_SPACES: Final = str.maketrans(dict.fromkeys("\t\f\v\xa0\u2007\u202f\u200b\ufeff\u3000", " "))
-_BYTE_ORDER_MARKS: Final = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 _QUOTES: Final = "\"'`“”‘’«»"  # noqa: RUF001
 
 
@@ -38,9 +32,8 @@ class Line:
 
 
 def decode_log(path: str, data: bytes) -> SourceText:
-    """PowerShell redirects output as UTF-16, so a byte-order mark is honoured."""
-    marked = next((encoding for mark, encoding in _BYTE_ORDER_MARKS.items() if data.startswith(mark)), None)
-    return SourceText(path, data.decode(marked, "replace") if marked else data.decode("utf-8-sig", "replace"))
+    """PowerShell redirects output as UTF-16. No byte of a log has to survive, so it becomes valid Unicode."""
+    return SourceText(path, valid_unicode(decode(path, data).text).removeprefix(BYTE_ORDER_MARK))
 
 
 def lines_of(source: SourceText) -> list[Line]:

@@ -11,7 +11,7 @@ from td_lsp.base.text import SourceText
 from td_lsp.isel.selection.dag import Dag, Node
 from td_lsp.isel.selection.errors import BadQuestion
 from td_lsp.isel.selection.logs.linking import Dump, link
-from td_lsp.isel.selection.logs.node_line import NODE_ID, UnreadableLine, read_node_line
+from td_lsp.isel.selection.logs.node_line import EXPECTED_NODE, NODE_ID, UnreadableLine, read_node_line
 from td_lsp.isel.selection.logs.pasted import Line, lines_of
 from td_lsp.isel.selection.logs.stages import FAILURE, SELECTED, SNIPPET, STAGE_OF_HEADING
 
@@ -123,7 +123,7 @@ class _Reader:
         elif self._dump and self._dump.stage != SNIPPET:
             self._strays.append(line)
         elif " = " in text and not text.lstrip().startswith(("#", "//", ";")) and self._dump:
-            self._complain(line, 0, len(text), "expected a node such as `t5: i32 = add t2, t4`")
+            self._complain(line, 0, len(text), EXPECTED_NODE)
 
     def _is_mention(self, margin: str) -> bool:
         if not _MENTION.search(margin) or (_TRACED_ROOT.search(margin) and self._accepts_mentions):
@@ -146,7 +146,7 @@ class _Reader:
             self._open(Dump(SNIPPET), "")
         assert self._dump
         for stray in self._strays:
-            self._complain(stray, 0, len(stray.text), "expected a node such as `t5: i32 = add t2, t4`")
+            self._complain(stray, 0, len(stray.text), EXPECTED_NODE)
         self._strays.clear()
         self._follows_gap = False
         try:
