@@ -37,6 +37,10 @@ def run(arguments: argparse.Namespace) -> int:
     built = build_matcher(invocation, options)
     if built is None:
         return 1
+    sources = {canonical(path) for path in built.outline.sources}
+    for path in (arguments.output, arguments.depfile):
+        if path not in (None, "-") and canonical(path) in sources:
+            raise UsageError(f"will not replace '{path}': it is one of the inputs")
     includes = _spell_includes(built.outline, arguments.include_dirs)
     spellings = {canonical(arguments.file): arguments.file} | {path: spelt for spelt, path in includes.items()}
     with Progress() as progress:

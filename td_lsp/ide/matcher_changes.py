@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Final
 
+from td_lsp.analysis.faults import Fault
 from td_lsp.base.spans import Location
 from td_lsp.base.storage import Files
 from td_lsp.base.text import SourceText
@@ -14,6 +15,7 @@ from td_lsp.ide.matcher_text import describe_pattern, location_of
 from td_lsp.isel.matcher.context import Context
 from td_lsp.isel.matcher.ordering import in_matcher_order
 from td_lsp.isel.matcher.roots import root_keys
+from td_lsp.isel.patterns.checker import PatternChecker
 from td_lsp.workspace.checker import Checker
 from td_lsp.workspace.files import DiskFiles
 from td_lsp.workspace.snapshot import Snapshot
@@ -69,24 +71,31 @@ def matcher_changes(snapshot: Snapshot, progress: Callable[[str, float], None]) 
 
 
 def _rank(checker: Checker, report: Callable[[float], None]) -> tuple[_Ranking, int]:
-    """Returns the ranking, and how many records are left out of it for errors."""
+    """Returns the ranking, and how many faults may have kept patterns out of it."""
     while not checker.is_settled:
         checker.step()
-    if not checker.selection.has_target:
-        return {}, 0
     patterns = checker.selection.patterns
     units = checker.program.units
-    faulty = 0
+    faulty = len(checker.outline.diagnostics) + sum(bool(unit.diagnostics) for unit in units)
+    if not checker.selection.has_target:
+        return {}, faulty
     for position, unit in enumerate(units):
         report(position / len(units))
-        faulty += bool(unit.diagnostics) + sum(patterns.check(record).is_faulty for record in unit.records)
+        faulty += sum(patterns.check(record).is_faulty for record in unit.records)
+    try:
+        return _ranking(patterns), faulty
+    except Fault:
+        return {}, faulty + 1
+
+
+def _ranking(patterns: PatternChecker) -> _Ranking:
     ranking: _Ranking = {}
     context = Context(patterns)
     for pattern in in_matcher_order(patterns.all_patterns(), context):
         entry = _Entry(describe_pattern(pattern), describe_pattern(pattern, with_types=False), location_of(pattern))
         for key in root_keys(pattern.source, context):
             ranking.setdefault(key, []).append(entry)
-    return ranking, faulty
+    return ranking
 
 
 def _write(document: LinkedText, before: _Ranking, after: _Ranking, has_new_errors: bool) -> None:

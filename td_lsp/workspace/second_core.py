@@ -5,6 +5,7 @@ import os
 import signal
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from types import TracebackType
 from typing import Final, NoReturn
 
@@ -48,8 +49,11 @@ class SharedChecks:
 
     def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
         if self._helper is not None:
-            os.kill(self._helper, signal.SIGKILL)
-            os.waitpid(self._helper, 0)
+            # Where SIGCHLD is ignored, a helper that has ended is gone at once, and its number is no longer ours.
+            with suppress(ChildProcessError, ProcessLookupError):
+                if os.waitpid(self._helper, os.WNOHANG)[0] == 0:
+                    os.kill(self._helper, signal.SIGKILL)
+                    os.waitpid(self._helper, 0)
         self._marks.close()
 
     def finish(self, progress: Callable[[float], None]) -> list[Diagnostic]:

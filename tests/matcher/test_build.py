@@ -69,6 +69,13 @@ def test_a_dependency_file_needs_an_output(folder, capsys):
     assert "-o" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("options", [["-o", "Root.td"], ["-o", "out.inc", "-d", "./Root.td"]])
+def test_an_input_is_never_replaced(folder, capsys, options):
+    assert run(folder, KITE, *options) == 2
+    assert "one of the inputs" in capsys.readouterr().err
+    assert os.listdir(folder) == ["Root.td"] and (folder / "Root.td").read_text() == KITE
+
+
 def test_a_file_without_a_target_is_refused(folder, capsys):
     assert run(folder, "def Lonely;") == 1
     assert "describes no target" in capsys.readouterr().err
@@ -92,10 +99,14 @@ def test_progress_only_rises_and_may_cancel_the_writing(folder):
     assert os.listdir(folder) == []
 
 
-@pytest.mark.parametrize("helper", ["forked", "none", "no fork", "fork fails"])
+@pytest.mark.parametrize("helper", ["forked", "none", "no fork", "fork fails", "reaped by others"])
 def test_shared_checks_find_the_same_with_any_helper(monkeypatch, helper):
     def refuse():
         raise OSError("no more processes")
+
+    def reap_and_deny(process, _, waitpid=os.waitpid):
+        waitpid(process, 0)
+        raise ChildProcessError
 
     text = "".join(f'def R{n} {{ assert !ne({n % 3}, 1), "fault {n}"; }}\n' for n in range(9))
     units = list(snapshot_of(text).snapshot.program.units)
@@ -103,6 +114,8 @@ def test_shared_checks_find_the_same_with_any_helper(monkeypatch, helper):
         monkeypatch.delattr(os, "fork", raising=False)
     elif helper == "fork fails":
         monkeypatch.setattr(os, "fork", refuse, raising=False)
+    elif helper == "reaped by others":
+        monkeypatch.setattr(os, "waitpid", reap_and_deny)
     with SharedChecks(units, use_helper=helper != "none") as checks:
         found = checks.finish(lambda _: None)
     assert [diagnostic.message[-7:] for diagnostic in found] == ["fault 1", "fault 4", "fault 7"]

@@ -103,10 +103,12 @@ def test_every_kind_has_help_and_other_words_have_none():
     assert [explain_opcode(word) for word in ("OPC_Nothing", "Scope", "OPFL_", "")] == [None] * 4
 
 
-def changes(folder, saved, edited):
+def changes(folder, saved, edited, edited_start=KITE):
     root = canonical(str(folder / "Root.td"))
     (folder / "Root.td").write_text(KITE + saved)
-    session = Session(Project(root, tuple(canonical(str(each)) for each in INCLUDE_DIRS)), None, {root: KITE + edited})
+    session = Session(
+        Project(root, tuple(canonical(str(each)) for each in INCLUDE_DIRS)), None, {root: edited_start + edited}
+    )
     return matcher_changes(session.snapshot(), lambda stage, fraction: None)
 
 
@@ -133,6 +135,10 @@ def test_changes_link_new_lines_and_mention_errors(tmp_path):
     assert "have errors" in document.lines[1]
     assert "@@ -1,1 +1,1 @@ ISD::SRA" in document.lines
     assert linked_lines(document, "SHLrr") == {3}
+
+
+def test_changes_mention_errors_that_leave_no_target(tmp_path):
+    assert "have errors" in changes(tmp_path, FIRST, "", edited_start='include "Missing.td"').lines[1]
 
 
 def test_the_server_offers_all_three(editor):
