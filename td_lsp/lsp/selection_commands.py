@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from td_lsp.analysis.faults import Fault
 from td_lsp.base.markup import valid_unicode
 from td_lsp.base.text import SourceText
 from td_lsp.ide import selection_report as report
@@ -106,7 +107,10 @@ def _draw_dag(request: Request) -> Json:
 
 
 def _draw_pattern(request: Request) -> Json:
-    dot = pattern_drawing(request.snapshot, request.path, request.offset)
+    try:
+        dot = pattern_drawing(request.snapshot, request.path, request.offset)
+    except Fault:
+        raise RequestError("The pattern cannot be drawn while a HwMode of the target has an error") from None
     if dot is None:
         raise RequestError("There is no pattern without errors here")
     return _drawing(dot)

@@ -112,3 +112,10 @@ def test_the_server_explains_unsaved_patterns(editor):
     assert document.command("td-lsp.drawDag", log=samples.WHOLE_LOG, stage="initial")["stage"] == "initial"
     with pytest.raises(JsonRpcException, match="Found no DAG"):
         document.command("td-lsp.explainSelection", log="hello")
+
+
+def test_a_faulty_mode_is_named_as_the_reason_for_no_drawing(editor):
+    pattern = "def : |Pat<(sra GPR:$left, (XLenVT GPR:$right)), (SUBrr $left, $right)>;"
+    document = editor.show(KITE + "def Faulty : HwMode<[Missing]>;\n" + pattern)
+    with pytest.raises(JsonRpcException, match="HwMode of the target has an error"):
+        document.command("td-lsp.drawPattern")
