@@ -127,3 +127,16 @@ def test_columns_follow_the_encoding_in_both_directions(tmp_path, encoding, colu
         assert found["range"]["start"] == {"line": 1, "character": column}
         document.edit(found["range"], "Other")
         assert ["'Other'" in found["message"] for found in document.diagnostics()] == [True]
+
+
+def test_a_file_that_is_open_under_two_names_keeps_a_text_for_each(editor):
+    main = editor.show("def A : Missing;\n")
+    (editor.folder / "Link.td").symlink_to(main.path)
+    link = editor.show("// A comment.\ndef A : Absent;\n", "Link.td")
+    assert ["Absent" in found["message"] for found in link.diagnostics()] == [True]
+    main.replace("Missing", "Unknown")
+    link.replace("Absent", "Gone")
+    assert ["'Gone'" in found["message"] for found in link.diagnostics()] == [True]
+    editor.close("Link.td")
+    assert ["'Unknown'" in found["message"] for found in main.diagnostics()] == [True]
+    assert editor.diagnostics[link.uri] == []

@@ -3,7 +3,7 @@ import subprocess
 import pytest
 from pygls.exceptions import JsonRpcException
 
-from tests.support.lsp import COMMAND, Editor, server_environment
+from tests.support.lsp import COMMAND, Editor, freeze, server_environment
 from tests.support.marked import KITE
 
 UNSAVED = KITE + "def : Pat<(sra GPR:$left, (XLenVT GPR:$right)), (SUBrr GPR:$left, GPR:$right)>;\n"
@@ -48,7 +48,7 @@ def test_it_shows_progress_leaves_the_server_answering_and_can_be_cancelled(edit
     document.command("td-lsp.generateMatcher", output="first.inc")
     # A builder that is stopped cannot finish before it is cancelled.
     builder = max(editor.workers(), key=lambda worker: worker.create_time())
-    builder.suspend()
+    freeze(builder)
     since = len(editor.notifications)
     params = {"command": "td-lsp.generateMatcher", "arguments": [{"uri": document.uri, "output": "second.inc"}]}
     reply = editor.start_request(EXECUTE, params, "generate")

@@ -6,7 +6,7 @@ import sys
 import psutil
 import pytest
 
-from tests.support.lsp import COMMAND, server_environment
+from tests.support.lsp import COMMAND, freeze, server_environment
 from tests.support.wire import Wire
 
 PUBLISH = "textDocument/publishDiagnostics"
@@ -147,7 +147,7 @@ def test_no_process_is_left_behind(folder, ending):
         wire.initialize(folder, processId=editor.pid)
         [worker] = psutil.Process(wire.process.pid).children()
         if sys.platform == "linux":
-            worker.suspend()  # As good as hung: it cannot notice anything by itself.
+            freeze(worker)  # It cannot notice anything by itself.
         if ending == "exit without shutdown":
             wire.send(method="exit")
         elif ending == "input closed":
@@ -165,7 +165,7 @@ def test_a_request_that_is_pending_at_shutdown_starts_no_new_worker(folder):
     with start() as wire:
         wire.initialize(folder)
         server = psutil.Process(wire.process.pid)
-        server.children()[0].suspend()
+        freeze(server.children()[0])
         wire.open(folder / "Pending.td", "")
         document = {"uri": (folder / "Pending.td").as_uri()}
         wire.send(id="pending", method="textDocument/codeAction", params={"textDocument": document})

@@ -12,6 +12,7 @@ from td_lsp.lsp.supervisor import process, progress
 from td_lsp.lsp.supervisor.hub import Hub
 from td_lsp.lsp.supervisor.root import TICKS_UNTIL_HUNG
 from td_lsp.lsp.supervisor.roots import TICKS_UNTIL_LET_GO
+from tests.support.lsp import freeze
 
 ROUTE = Route(Need.RECORDS, Reach.ROOT, "")
 
@@ -82,7 +83,7 @@ async def bench(tmp_path, monkeypatch):
 
 async def test_a_hung_worker_keeps_progress_open_and_is_then_replaced(bench):
     [worker] = bench.workers()
-    worker.suspend()
+    freeze(worker)
     bench.tick(2 * TICKS_UNTIL_HUNG)
     assert bench.workers() == [worker], "an idle worker has nothing to say"
     bench.type("def Unsaved : Absent;")
@@ -99,7 +100,7 @@ async def test_a_hung_worker_keeps_progress_open_and_is_then_replaced(bench):
 
 async def test_a_request_survives_the_death_of_its_worker(bench):
     [worker] = bench.workers()
-    worker.suspend()
+    freeze(worker)
     answer = await bench.ask()
     worker.kill()
     assert await answer == []

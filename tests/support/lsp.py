@@ -40,6 +40,13 @@ def server_environment(**more):
     return {**os.environ, **own, **more}
 
 
+def freeze(process):
+    """Makes a process as good as hung. Its threads run on until one of them is scheduled and takes the signal."""
+    process.suspend()
+    while process.status() != psutil.STATUS_STOPPED:
+        os.sched_yield()
+
+
 class Editor:
     """One server on one folder. Unless that has a `td-lsp.toml`, it gets one that finds the example target."""
 
@@ -110,6 +117,8 @@ class Editor:
         if (self.folder / "td-lsp.toml").read_text() != SETTINGS:
             self.save("td-lsp.toml", SETTINGS)
         self.notify(types.WORKSPACE_DID_CHANGE_WATCHED_FILES, {"changes": []})
+        # The answer shows that the server has seen these files go, before the next test brings any of them back.
+        self.command("td-lsp.listRoots", uri=(self.folder / "Main.td").as_uri())
         self.notifications.clear()
 
     def request(self, method, params):

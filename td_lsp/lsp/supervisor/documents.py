@@ -23,31 +23,35 @@ class Documents:
     def __init__(self, client: Client) -> None:
         self._client = client
         self._serial = 0
+        self._by_uri: dict[str, Document] = {}
         self.by_path: dict[str, Document] = {}
+        """Where links let one file be open under several URIs, the one last touched."""
 
     def open(self, uri: str, version: int, text: str) -> Sync:
-        path = self._client.path(uri)
+        path = self._by_uri.pop(uri).source.path if uri in self._by_uri else self._client.path(uri)
         self._client.documents[path] = uri
         self._serial += 1
         self.by_path.pop(path, None)  # Keeps the file last touched at the end.
-        self.by_path[path] = Document(uri, version, SourceText(path, text), self._serial)
+        self.by_path[path] = self._by_uri[uri] = Document(uri, version, SourceText(path, text), self._serial)
         return Sync(self._serial, self._client, {path: text})
 
     def change(self, uri: str, version: int, changes: list[Json]) -> Sync | None:
         """Applies all of the changes, or none if one is malformed. Returns None for a file that is not open."""
-        document = self.by_path.get(self._client.path(uri))
-        if document is None:
+        if uri not in self._by_uri:
             return None
-        source = document.source
+        source = self._by_uri[uri].source
         for change in changes:
             source = SourceText(source.path, self._changed_text(source, change))
         return self.open(uri, version, source.text)
 
     def close(self, uri: str) -> Sync | None:
-        path = self._client.path(uri)
-        if self.by_path.pop(path, None) is None:
+        if uri not in self._by_uri:
             return None
-        del self._client.documents[path]
+        path = self._by_uri.pop(uri).source.path
+        for other in reversed(self._by_uri.values()):
+            if other.source.path == path:
+                return self.open(other.uri, other.version, other.source.text)
+        del self.by_path[path], self._client.documents[path]
         self._serial += 1
         return Sync(self._serial, self._client, {path: None})
 
