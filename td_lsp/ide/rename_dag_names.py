@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from td_lsp.analysis import symbols
-from td_lsp.analysis.symbols import Symbol
 from td_lsp.base.spans import Span
 from td_lsp.ide.dag_names import mentions_in, statement_of
 from td_lsp.ide.declarations import declaring_node, place_name
@@ -13,7 +12,6 @@ from td_lsp.ide.resolved_names import occurrences
 from td_lsp.ide.spot import Spot
 from td_lsp.syntax import nodes
 from td_lsp.syntax.piece import Piece
-from td_lsp.workspace.snapshot import Snapshot
 
 
 def check_new_dag_name(spot: Spot, old_name: str, new_name: str) -> None:
@@ -31,7 +29,7 @@ def check_dag_name_is_private(spot: Spot, name: str) -> None:
     if not isinstance(statement, (nodes.Def, nodes.Defm)) and not is_whole_pattern:
         raise RenameRefused(f"Other statements may rely on the name '${name}': it can only be renamed inside a def")
     if (use := next(_outside_uses(spot, name), None)) is not None:
-        raise RenameRefused(f"The name '${name}' must agree with the {use.kind} {use.name} at {place_name(use.span)}")
+        raise RenameRefused(f"The name '${name}' must agree with its use at {place_name(use)}")
 
 
 def _is_closed_pattern_class(spot: Spot, statement: nodes.Class) -> bool:
@@ -42,25 +40,38 @@ def _is_closed_pattern_class(spot: Spot, statement: nodes.Class) -> bool:
     return not any("dag" in str(parameter.type) for parameter in symbols.parameters_of(found))
 
 
-def _outside_uses(spot: Spot, name: str) -> Iterator[Symbol]:
+def _outside_uses(spot: Spot, name: str) -> Iterator[Span]:
     """Yields what the statement builds on that knows the name too: a dag, a string, or a field of an encoding."""
-    statement = statement_of(spot)
-    pending = _symbols_in(spot.snapshot, spot.piece, statement)
-    seen: set[Span] = set()
-    while pending:
-        symbol = pending.pop()
-        if symbol.kind == "field" and symbol.name == name:
-            yield symbol
-        if symbol.span in seen or symbol.kind not in ("class", "multiclass", "variable"):
+    node = statement_of(spot)
+    statement = Span(spot.piece, node.start, node.end)
+    pending = [statement, *(span for span in _contributions(spot) if not statement.contains(span))]
+    seen = set(pending)
+    for span in pending:
+        piece = span.anchor
+        if not isinstance(piece, Piece):
             continue
-        seen.add(symbol.span)
-        piece, node = declaring_node(symbol.span)
-        if piece is None or node is None or (piece is spot.piece and node.start <= statement.start < node.end):
-            continue
-        if any(each.text == name for each in mentions_in(piece.text, node.start, node.end)):
-            yield symbol
-        pending += _symbols_in(spot.snapshot, piece, node)
+        if span is not statement and any(each.text == name for each in mentions_in(piece.text, span.start, span.end)):
+            yield span
+        for symbol in (
+            found.symbol for found in occurrences(spot.snapshot, piece) if span.start <= found.start < span.end
+        ):
+            if symbol.kind == "field" and symbol.name == name:
+                yield symbol.span
+            elif symbol.kind in ("class", "multiclass", "variable") and symbol.span not in seen:
+                seen.add(symbol.span)
+                whole = _statement_around(symbol.span)
+                pending += [] if whole.contains(statement) or statement.contains(whole) else [whole]
 
 
-def _symbols_in(snapshot: Snapshot, piece: Piece, node: nodes.Node) -> list[Symbol]:
-    return [found.symbol for found in occurrences(snapshot, piece) if node.start <= found.start < node.end]
+def _contributions(spot: Spot) -> list[Span]:
+    """Returns the values that the statement's records end up with, such as an outer `let`'s, and their `defm`s."""
+    records = list(spot.snapshot.program.records_using(spot.piece, spot.offset))
+    of_each_shape = {record.shape: record for record in records}.values()
+    values = dict.fromkeys(record.span_of(field) for record in of_each_shape for field in record.field_names())
+    defms = dict.fromkeys(label.span for record in records for label in record.chain()[1:])
+    return [*values, *map(_statement_around, defms)]
+
+
+def _statement_around(span: Span) -> Span:
+    piece, node = declaring_node(span)
+    return span if piece is None or node is None else Span(piece, node.start, node.end)

@@ -4,6 +4,8 @@ from pygls.exceptions import JsonRpcException
 from tests.support.marked import KITE
 
 BROKEN = "def Broken : <;\n"
+TIED = 'def ins; class I<dag d> { dag operands = d; string tie = ""; }\n'
+OPERANDS = "def A : I<(ins $|a, $b)>;"
 
 
 @pytest.mark.parametrize(
@@ -44,9 +46,14 @@ def test_a_rename_reaches_other_files_and_spares_namesakes(editor):
         ("multiclass M { def |rr; } defm ADD : M;", "by pasting"),
         ("multiclass M { def rr; } defm |ADD : M;", "by pasting"),
         ("class A { string s = |NAME; }", "no declared name"),
+        (TIED + f'let tie = "$a = $b" in {OPERANDS}', "must agree with its use at Main.td:2"),
+        (TIED + f'let tie = "$a = $b" in {{\n{OPERANDS}\n}}', "must agree with its use at Main.td:2"),
+        (TIED + f'defvar both = "$a = $b";\nlet tie = both in {OPERANDS}', "must agree with its use at Main.td:2"),
+        (TIED + f'multiclass M {{ {OPERANDS} }}\nlet tie = "$a" in defm X : M;', "its use at Main.td:3"),
+        (TIED + f'multiclass M<string s> {{ let tie = s in {OPERANDS} }}\ndefm X : M<"$a">;', "its use at Main.td:3"),
         ("// a |comment\n", "no declared name"),
         (KITE + "def a : |KiteInst;", "outside the workspace"),
-        (KITE + 'def I : KiteInst<(outs GPR:$|rd), (ins), "i $rd">, Encoding<1>;', "must agree with the field rd"),
+        (KITE + 'def I : KiteInst<(outs GPR:$|rd), (ins), "i $rd">, Encoding<1>;', "its use at KiteInstructions.td"),
         (KITE + 'class C<dag d> : KiteInst<(outs GPR:$|rd), d, "">;', "Other statements may rely"),
     ],
 )
