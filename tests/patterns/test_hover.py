@@ -84,3 +84,8 @@ def test_names_stay_text():
 
 def test_nothing_outside_patterns():
     assert hover('def NEW : KiteInst<(outs), (ins), "n|ew", [(kite_return)]>;') is None
+
+
+def test_a_broken_hw_mode_costs_only_the_names_of_modes():
+    text = "def Wider : HwMode<?>;\ndef : Pat<(sra GPR:$|a, GPR:$b), (SUBrr $a, $b)>;"
+    assert "i64 in HwMode 1" in hover(text)

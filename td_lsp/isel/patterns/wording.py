@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
+from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.record import Record
 from td_lsp.isel.patterns import demands
 from td_lsp.isel.patterns.demands import Demand, Step
@@ -52,7 +53,11 @@ def describe_types(context: Context, types: TypeSet) -> str:
 
 
 def mode_name(context: Context, mode: int) -> str:
-    return f"HwMode {context.target.modes()[mode].name}" if mode else "the default HwMode"
+    """While some HwMode has an error, none can be looked up, but types still need words."""
+    try:
+        return f"HwMode {context.target.modes()[mode].name}" if mode else "the default HwMode"
+    except Fault:
+        return f"HwMode {mode}"
 
 
 def describe_lane(space: TypeSpace, mask: int) -> str:
