@@ -10,6 +10,7 @@ from td_lsp.base.spans import Location
 from td_lsp.ide.linked_text import LinkedText
 from td_lsp.ide.matcher_rivals import add_rivals
 from td_lsp.ide.matcher_text import describe_pattern, location_of
+from td_lsp.ide.selection_patterns import records_at
 from td_lsp.isel.matcher.include_file import callback_methods
 from td_lsp.isel.matcher.listing import Listing
 from td_lsp.isel.matcher.options import MatcherOptions
@@ -63,9 +64,7 @@ def _candidates(snapshot: Snapshot, path: str, offset: int | None) -> Iterable[R
     if offset is None:
         units = (program.unit_of(piece) for piece in snapshot.outline.pieces_in(path))
         return (record for unit in units if unit is not None for record in unit.records)
-    piece = snapshot.outline.piece_at(path, offset)
-    relative = None if piece is None else piece.relative(path, offset)
-    return () if piece is None or relative is None else program.records_using(piece, relative)
+    return records_at(snapshot.outline, program, path, offset)
 
 
 def _choose(

@@ -45,13 +45,15 @@ def _write(node: Node, target: Target, parts: list[str]) -> None:
         parts.append(f":$pred:{alias.scope.number}:{alias.name}")
 
 
-def sketch(node: Node) -> str:
-    """Returns a tree for people to read: no types, and the fragments whose predicates apply in angle brackets."""
+def sketch(node: Node, with_types: bool = False) -> str:
+    """Returns a tree for people to read, with the fragments whose predicates apply in angle brackets."""
     operator = node.operator
     head = str(node.value) if operator.kind == kinds.INTEGER else operator.label
+    if with_types:
+        head += "".join([":" + (types.text if types.only is None else types.only.name) for types in node.types])
     if node.calls:
         head += f"<{', '.join([call.predicate.record.label for call in node.calls])}>"
-    operands = [sketch(child) for child in node.children if child.operator.kind != kinds.INTRINSIC_ID]
+    operands = [sketch(child, with_types) for child in node.children if child.operator.kind != kinds.INTRINSIC_ID]
     if operands or operator.kind == kinds.INSTRUCTION:
         head = f"({head} {', '.join(operands)})" if operands else f"({head})"
     if operator.kind == kinds.BARE_NAME:
