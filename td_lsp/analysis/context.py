@@ -56,6 +56,8 @@ class Context:
         self.depth = 0
         self.iterations = 0
         self.record_count = 0
+        self.starved: list[Unit] = []
+        """Units that ran into the limit on records through no fault of their own."""
         self.loop_variables: set[str] = set()
         self._deepest = limits.recursion * _STEPS_A_LEVEL
         self._serial = 0

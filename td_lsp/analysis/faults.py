@@ -30,6 +30,8 @@ def over_limit(span: Span, what: str, limit: int, setting: str) -> Fault:
 
 def unexpected(span: Span, error: Exception) -> Diagnostic:
     """Describes a bug of ours, or a stack that ran out, as the error of one statement."""
+    if isinstance(error, MemoryError):
+        raise error  # It says nothing about the statement, and only a new process helps.
     if isinstance(error, RecursionError):
         return Diagnostic(LIMIT_EXCEEDED, span, "Recursion is too deep here")
     return Diagnostic(INTERNAL_ERROR, span, f"Internal error in td-lsp: {type(error).__name__}: {error}")

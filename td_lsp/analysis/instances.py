@@ -83,6 +83,8 @@ def _create(
 def count_record(unit: "Unit", span: Span) -> None:
     context = unit.context
     if context.record_count >= context.limits.records:
+        if len(unit.records) < context.limits.records // 2:
+            context.starved.append(unit)
         raise unit.exhausted(over_limit(span, "Too many records", context.limits.records, "records"))
     context.record_count += 1
 

@@ -158,18 +158,21 @@ class Names:
             if table.get(definition.name) is definition:
                 del table[definition.name]
             self._wake_name(definition.name, unit)
-        for record in unit.records:
-            records = self.anonymous if record.is_anonymous else self.records
-            if records.get(record.name) is record:
-                del records[record.name]
-            self._wake_name(record.name, unit)
-            self._wake_listers(record)
+        self.remove_records(unit)
         for name, is_stem in self._broken_by.pop(unit, []):
             broken = self._broken_stems if is_stem else self._broken
             broken[name].remove(unit)
             if not broken[name]:
                 del broken[name]
             self.wake(_ANY_BROKEN if is_stem else name, unit)
+
+    def remove_records(self, unit: "Unit") -> None:
+        for record in unit.records:
+            records = self.anonymous if record.is_anonymous else self.records
+            if records.get(record.name) is record:
+                del records[record.name]
+            self._wake_name(record.name, unit)
+            self._wake_listers(record)
 
     def wake(self, key: str, writer: "Unit") -> None:
         readers = self.readers.get(key)

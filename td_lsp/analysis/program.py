@@ -56,13 +56,16 @@ class Program:
 
     def update(self, pieces: list[Piece]) -> None:
         """Takes the statements as they now are. `step` then runs what that left to do."""
+        self.context.names.stale.extend(self.context.starved)
+        self.context.starved = []
+        self._retract_stale()
         old = self.context.units
         units: list[Unit] = []
         passed = 0
         for piece in pieces:
             unit = self._by_piece.get(piece)
-            # One that moved up past others sees other names now, so it counts as new.
-            if unit is None or unit.position < passed:
+            # The units that another moved past see other names now, so they are dropped and then count as new.
+            if unit is None:
                 unit = Unit(self.context, piece, -1)
             else:
                 for index in range(passed, unit.position):
@@ -140,6 +143,11 @@ class Program:
             context.reader = None
             context.early = False
             context.depth = 0
+        if unit.is_exhausted:
+            # A runaway's records would leave no room for the statements after it.
+            context.names.remove_records(unit)
+            context.record_count -= len(unit.records)
+            unit.records = []
         if unit.obtained is not None:
             unit.instances = list(unit.obtained)
         self._block = unit.block_after

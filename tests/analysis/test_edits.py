@@ -99,3 +99,15 @@ def test_what_a_broken_statement_would_have_made_is_known():
     program = Evaluated("class Bank;\nclass Wide : Bank;\nclass Other;\ndef Lost : Wide<;\n", exact=False).program
     assert (program.is_lost("Lost"), program.is_lost("Never")) == (True, False)
     assert (program.may_have_lost("Bank"), program.may_have_lost("Other")) == (True, False)
+
+
+def test_a_runaway_leaves_room_for_later_statements():
+    result = Evaluated("foreach i = 0...99 in def A#i;\ndef B;\n", exact=False, records=50)
+    assert (result.names(), len(result.diagnostics)) == (["B"], 1)
+
+
+def test_a_statement_that_found_no_room_is_rerun():
+    result = Evaluated("foreach i = 0...49 in def A#i;\ndef B;\n", exact=False, records=50)
+    assert result.findings() == [("limit-exceeded", "B")]
+    result.edit("foreach i = 0...1 in def A#i;\ndef B;\n")
+    assert (result.names(), result.findings()) == (["A0", "A1", "B"], [])

@@ -59,7 +59,15 @@ class Regex:
         self._steps = 0
         self._first = self._progress([], "^")
 
+    def _forget(self) -> None:
+        """Bounds the memory, and leaves each search a budget of its own."""
+        self._known = {}
+        self._steps = 0
+        self._first.moves = {}
+
     def search(self, text: str) -> bool:
+        if self._steps > _MOST_STEPS // 2:
+            self._forget()
         progress = self._first
         for byte in encode(text):
             if progress.has_matched:
