@@ -84,8 +84,6 @@ class PatternChecker:
                 checked.diagnostics += self._flag_inference().add(record, checked)
             else:
                 checked.diagnostics += self.context.fragments.problems(record)
-        except MemoryError:
-            raise
         except Exception as error:
             _fail(checked, record, error)
         if checked.diagnostics:
