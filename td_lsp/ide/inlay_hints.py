@@ -1,9 +1,11 @@
 """Inferred types that a pattern does not state, and the operands that a result's values go to."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Final
 
+from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.record import Record
 from td_lsp.base.spans import Location, Span
 from td_lsp.ide.piece_memo import distinct_pieces
@@ -52,7 +54,8 @@ def inlay_hints(snapshot: Snapshot, path: str, start: int, end: int) -> list[Inl
                 written = Span(piece, dag.start, dag.end)
                 location = written.locate()
                 if location.path == path and location.start <= end and start <= location.end:
-                    hints += _agreed(checker, _instances(snapshot, piece, dag.start), written)
+                    with suppress(Fault):  # A diagnostic says what is wrong.
+                        hints += _agreed(checker, _instances(snapshot, piece, dag.start), written)
     return sorted(hints, key=lambda hint: hint.location.end if hint.is_type else hint.location.start)
 
 

@@ -51,3 +51,9 @@ def test_hints_stay_within_the_range_and_skip_faulty_patterns():
 
 def test_a_class_with_one_type_in_each_mode_states_it():
     assert "(sdiv[:i32|i64] GPR:$rs1, GPR:$rs2)" in hinted("def : Pat<(sdiv GPR:$rs1, GPR:$rs2), (ANDN $rs1, $rs2)>;")
+
+
+def test_an_instruction_with_an_unset_field_gives_no_hints():
+    text = 'def NEW : KiteInst<(outs GPR:$rd), (ins GPR:$rs), ""> { let Namespace = ?; }\n'
+    text += "def : Pat<(bswap GPR:$a), (NEW $a)>;"
+    assert hinted(text) == text
