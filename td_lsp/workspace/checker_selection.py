@@ -98,8 +98,6 @@ class SelectionChecks:
 
 def _diagnostics_of(error: Exception, span: Span) -> list[Diagnostic]:
     """A fault of ours costs one record its checks, and no more."""
-    if isinstance(error, MemoryError):
-        raise error
     if isinstance(error, Fault):
         return [] if error.reported else [error.diagnostic]
     return [unexpected(span, error)]
