@@ -59,6 +59,12 @@ def preview_matcher(snapshot: Snapshot, path: str, offset: int | None) -> Linked
     return document
 
 
+def may_make_patterns(snapshot: Snapshot, path: str) -> bool:
+    """Says whether a preview of the file is worth offering, without checking any pattern."""
+    records = () if snapshot.patterns is None else _candidates(snapshot, path, None)
+    return any(record.derives("Pattern") or record.derives("Instruction") for record in records)
+
+
 def _candidates(snapshot: Snapshot, path: str, offset: int | None) -> Iterable[Record]:
     program = snapshot.program
     if offset is None:
