@@ -6,7 +6,7 @@ import os
 from td_lsp.cli.building import build_matcher
 from td_lsp.cli.errors import UsageError
 from td_lsp.cli.options import add_project_options, open_project
-from td_lsp.cli.output import write_output
+from td_lsp.cli.output import protect_inputs, write_output
 from td_lsp.cli.progress import Progress
 from td_lsp.isel.matcher.options import MatcherOptions
 from td_lsp.syntax.outline import Outline
@@ -37,10 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
     built = build_matcher(invocation, options)
     if built is None:
         return 1
-    sources = {canonical(path) for path in built.outline.sources}
-    for path in (arguments.output, arguments.depfile):
-        if path not in (None, "-") and canonical(path) in sources:
-            raise UsageError(f"will not replace '{path}': it is one of the inputs")
+    protect_inputs([arguments.output, arguments.depfile], built.outline.sources)
     includes = _spell_includes(built.outline, arguments.include_dirs)
     spellings = {canonical(arguments.file): arguments.file} | {path: spelt for spelt, path in includes.items()}
     with Progress() as progress:

@@ -7,10 +7,11 @@ from typing import BinaryIO, TextIO
 
 from td_lsp.base.markup import terminal_line
 from td_lsp.base.text import encode
-from td_lsp.cli.errors import CommandError
+from td_lsp.cli.errors import CommandError, UsageError
 from td_lsp.cli.formats.text import format_text
 from td_lsp.workspace.atomic_file import replacing
 from td_lsp.workspace.findings import Finding
+from td_lsp.workspace.paths import canonical
 
 
 def write_output(path: str | None, content: str | Iterable[str], only_if_changed: bool = False) -> None:
@@ -25,6 +26,13 @@ def write_output(path: str | None, content: str | Iterable[str], only_if_changed
             _write(stream, parts)
     except OSError as error:
         raise CommandError(f"cannot write '{path}': {error.strerror or error}") from error
+
+
+def protect_inputs(outputs: Iterable[str | None], inputs: Iterable[str]) -> None:
+    sources = {canonical(path) for path in inputs}
+    for path in outputs:
+        if path is not None and path != "-" and canonical(path) in sources:
+            raise UsageError(f"will not replace '{path}': it is one of the inputs")
 
 
 def _write(stream: BinaryIO, parts: Iterable[str]) -> None:

@@ -10,7 +10,7 @@ from td_lsp.analysis.record import Record
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.text import encode
 from td_lsp.cli.options import add_project_options, open_project
-from td_lsp.cli.output import print_findings, print_notice, write_output
+from td_lsp.cli.output import print_findings, print_notice, protect_inputs, write_output
 from td_lsp.cli.progress import Progress
 from td_lsp.workspace.findings import has_errors
 from td_lsp.workspace.report import Reporter
@@ -35,6 +35,7 @@ def run(arguments: argparse.Namespace) -> int:
     project = invocation.project
     print_notice(project.release_notice)
     outline = invocation.read_outline()
+    protect_inputs([arguments.output], outline.sources)
     program = Program(project.release, project.limits, True)
     program.update(outline.pieces)
     with Progress() as progress:

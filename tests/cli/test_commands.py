@@ -63,6 +63,11 @@ def test_records_picks_by_name_and_keeps_bytes(td_lsp):
     assert td_lsp("records", "a.td", "--name", "^K").stdout.endswith(b'-\ndef Kept {\n  string s = "\xe9\xff";\n}\n')
 
 
+def test_records_never_replaces_its_input(td_lsp):
+    Path("a.td").write_text("def A;")
+    assert (td_lsp("records", "a.td", "-o", "a.td").status, Path("a.td").read_text()) == (2, "def A;")
+
+
 def test_records_writes_nothing_after_an_error_even_if_it_is_turned_off(td_lsp):
     Path("a.td").write_text("def A : B; // td-lsp: ignore[undefined-name]")
     Path("out").write_text("old")
