@@ -62,7 +62,8 @@ class _Completer:
     def complete(self) -> None:
         role, word = self._level.role, self._cursor.word
         if word.startswith("!"):
-            self._found.add(map(_operator_item, OPERATOR_HELP.values()))
+            missing = self._snapshot.program.release.language.missing_operators
+            self._found.add(_operator_item(known) for name, known in OPERATOR_HELP.items() if name not in missing)
         elif word.startswith("$") or (role is Role.DAG and self._previous == ":"):
             self._dag_names()
         elif self._previous == ".":

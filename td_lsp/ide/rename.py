@@ -1,6 +1,6 @@
 """Rename, which refuses where changing the written names would change what the files mean."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Final
 
@@ -20,6 +20,8 @@ from td_lsp.ide.resolved_names import is_broken, occurrences
 from td_lsp.ide.spot import Spot, spot_at
 from td_lsp.syntax import nodes
 from td_lsp.syntax.lexer import tokenize
+from td_lsp.syntax.piece import Piece
+from td_lsp.syntax.walk import walk
 from td_lsp.workspace.snapshot import Snapshot
 
 _GLOBAL_KINDS: Final = {
@@ -107,6 +109,24 @@ def _check_name_is_free(snapshot: Snapshot, symbol: Symbol, new_name: str, edits
     clash = next(_namesakes(snapshot, symbol, new_name, edits), None)
     if clash is not None:
         raise RenameRefused(f"The name '{new_name}' is taken by the {clash.kind} at {place_name(clash.span)}")
+    if symbol.kind in ("variable", "template argument", "field"):
+        for piece in _edited_pieces_mentioning(snapshot, edits, new_name):
+            _check_is_not_text(snapshot, piece, new_name)
+
+
+def _edited_pieces_mentioning(snapshot: Snapshot, edits: list[Location], name: str) -> Iterable[Piece]:
+    edited = dict.fromkeys(filter(None, (snapshot.outline.piece_at(edit.path, edit.start) for edit in edits)))
+    return pieces_mentioning(edited, [name])
+
+
+def _check_is_not_text(snapshot: Snapshot, piece: Piece, name: str) -> None:
+    """In a def's name and right of `#`, a word stands for itself only while no variable has it."""
+    resolved = {found.start for found in occurrences(snapshot, piece)}
+    for node in walk(piece.parse()):
+        is_word = isinstance(node, nodes.Name) and node.text == name and piece.text[node.start] not in "$!"
+        if is_word and node.start not in resolved:
+            place = place_name(Span(piece, node.start, node.end))
+            raise RenameRefused(f"The name '{name}' is taken: it is pasted as text at {place}")
 
 
 def _namesakes(snapshot: Snapshot, symbol: Symbol, new_name: str, edits: list[Location]) -> Iterator[Symbol]:
@@ -124,8 +144,7 @@ def _namesakes(snapshot: Snapshot, symbol: Symbol, new_name: str, edits: list[Lo
         ):
             if isinstance(holder, (Class, Record)) and holder.shape.field(new_name) and holder.shape.field(symbol.name):
                 yield from (field for field in symbols.fields_of(holder) if field.name == new_name)
-    touched = dict.fromkeys(filter(None, (snapshot.outline.piece_at(edit.path, edit.start) for edit in edits)))
-    for piece in pieces_mentioning(touched, [new_name]):
+    for piece in _edited_pieces_mentioning(snapshot, edits, new_name):
         for found in occurrences(snapshot, piece):
             if found.symbol.name == new_name and found.symbol.kind not in ("class", "multiclass", "deftype"):
                 yield found.symbol

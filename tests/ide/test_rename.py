@@ -66,6 +66,8 @@ def test_preparing_refuses_and_says_why(editor, text, reason):
     ("text", "new_name", "reason"),
     [
         ("class |A;", "def", "not a name"),
+        ("foreach |i = [1, 2] in def R#i;", "R", "pasted as text"),
+        ("multiclass M<int |n> { def rr { int v = n; } }", "rr", "pasted as text"),
         ("class |A;", "two words", "not a name"),
         ("class |A;", "B//c", "not a name"),
         ("class |A; class B;", "B", "taken by the class at Main.td:1"),
