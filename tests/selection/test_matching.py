@@ -228,3 +228,21 @@ def test_a_dag_that_llvm_would_never_make_is_still_explained(nodes, features):
     assert all(each.summary for each in selection.explanations)
     assert selection.selected.nodes
     assert "t0: ch,glue = EntryToken" in selection_text([selection], []).text
+
+
+def test_a_complex_pattern_with_a_chain_takes_a_slot_for_it():
+    extras = """
+    def Chained : ComplexPattern<XLenVT, 1, "selectChained", [], [SDNPHasChain]>;
+    def : Pat<(sra GPR:$a, Chained:$b), (SUBrr GPR:$a, Chained:$b)>;
+    """
+    assert instructions(select(INPUTS + "t9: i32 = sra t1, t2", extras=extras).explanations[0]) == ["SUBrr"]
+
+
+def test_a_predicate_on_an_uncaptured_operand_is_assumed():
+    extras = """
+    let PredicateCodeUsesOperands = true in
+    def odd : PatFrag<(ops node:$x), (ctpop node:$x), [{ return true; }]>;
+    def : Pat<(odd (not GPR:$a)), (SUBrr $a, $a)>;
+    """
+    log = INPUTS + "t5: i32 = xor t1, Constant:i32<-1>\nt9: i32 = ctpop t5"
+    assert instructions(select(log, extras=extras).explanations[0]) == ["SUBrr"]

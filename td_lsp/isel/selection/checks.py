@@ -35,6 +35,8 @@ class Checks:
         if step.kind is kinds.MERGE_CHAINS:
             return self._can_merge(stack[0].node, [slots[slot] for slot in step.slots])
         if isinstance(step, PredicateCheck):
+            if any(slot >= len(slots) for slot in step.slots):
+                return None  # The table is invalid here, which the rule uncaptured-operand reports.
             key = (step.predicate.code, value, tuple(slots[slot] for slot in step.slots))
             if key not in self._predicates:
                 self._predicates[key] = self._callbacks.predicate(*key)

@@ -16,6 +16,7 @@ from td_lsp.isel.patterns.pattern import SelectionPattern
 from td_lsp.isel.selection.checks import Checks
 from td_lsp.isel.selection.dag import GLUE, UNKNOWN_TYPE, Node, Value, unseen
 from td_lsp.isel.selection.trace import Trace
+from td_lsp.isel.target.properties import HAS_CHAIN
 
 _COVERING: Final = {
     kinds.CHECK_OPCODE,
@@ -175,6 +176,8 @@ class Walk:
         subject = match.slots[step.number]
         results = Node("", f"<{step.pattern.record.label}>", (UNKNOWN_TYPE,) * len(step.slots), [subject])
         match.slots += tuple(Value(results, result) for result in range(len(step.slots)))
+        if step.pattern.properties & HAS_CHAIN:
+            match.slots += (Value(unseen(f"the chained node of {subject}")),)
         return self._check(index, step, match, subject)
 
     def _check(self, index: int, step: Step, match: Match, value: Value) -> bool:
