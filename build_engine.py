@@ -62,7 +62,7 @@ def compile_engine_if_possible(destination: Path) -> None:
         return
     try:
         compile_engine(engine_sources(), destination)
-    except BuildFailed as failure:
+    except (BuildFailed, OSError) as failure:
         print(f"warning: td-lsp will run as pure Python, which is slower: {failure}", file=sys.stderr)
 
 

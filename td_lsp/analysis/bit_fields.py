@@ -1,4 +1,4 @@
-"""Puts bits values together from pieces."""
+"""Puts bits values together from runs."""
 
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from td_lsp.analysis.record import Record
 
 
-class Piece:
+class BitRun:
     """Copies bit `sources[n]` of an expression to bit `targets[n]` of the result."""
 
     __slots__ = ("expr", "level", "sources", "targets")
@@ -43,33 +43,33 @@ class Piece:
 class Gather(Expr):
     """A slice `value{3-0}`, or a literal `{a, b}`."""
 
-    __slots__ = ("pieces", "span", "width")
+    __slots__ = ("runs", "span", "width")
 
-    def __init__(self, pieces: list[Piece], width: int, span: Span) -> None:
+    def __init__(self, runs: list[BitRun], width: int, span: Span) -> None:
         super().__init__(bits_type(width))
-        self.absorb([piece.expr for piece in pieces])
-        self.pieces = pieces
+        self.absorb([run.expr for run in runs])
+        self.runs = runs
         self.width = width
         self.span = span
 
     def evaluate(self, frame: Frame) -> Value:
         entries: list[Value] = [UNSET] * self.width
-        for piece in self.pieces:
-            piece.copy_to(entries, piece.expr.evaluate(frame), frame, self.span)
+        for run in self.runs:
+            run.copy_to(entries, run.expr.evaluate(frame), frame, self.span)
         return bits_of(entries)
 
 
 class BitPlan:
-    """A bits field, less what later assignments hide: its constant bits, and the pieces for the others."""
+    """A bits field, less what later assignments hide: its constant bits, and the runs for the others."""
 
     def __init__(self, field: Field) -> None:
         self.constant: list[Value] = [UNSET] * field.width
         self.layers: list[Field | None] = [None] * field.width
         """The assignment that sets each bit."""
-        by_lowest_bit: dict[int, Piece] = {}
+        by_lowest_bit: dict[int, BitRun] = {}
         layer: Field | None = field
         while layer is not None:
-            piece = Piece(layer.expr, layer.level, [], [])
+            run = BitRun(layer.expr, layer.level, [], [])
             for source, target in enumerate(list(range(field.width)) if layer.positions is None else layer.positions):
                 if self.layers[target] is not None:
                     continue
@@ -77,12 +77,12 @@ class BitPlan:
                 if isinstance(layer.expr, Const):
                     self.constant[target] = bit_of(layer.expr.value, source)
                 else:
-                    piece.sources.append(source)
-                    piece.targets.append(target)
-            if piece.targets:
-                by_lowest_bit[min(piece.targets)] = piece
+                    run.sources.append(source)
+                    run.targets.append(target)
+            if run.targets:
+                by_lowest_bit[min(run.targets)] = run
             layer = layer.below
-        self.pieces = [by_lowest_bit[bit] for bit in sorted(by_lowest_bit)]
+        self.runs = [by_lowest_bit[bit] for bit in sorted(by_lowest_bit)]
 
 
 def plan_of(field: Field) -> BitPlan:
@@ -99,11 +99,11 @@ def assemble(record: "Record", field: Field) -> Value:
             return value
         entries: list[Value] = [UNSET] * field.width
         every_bit = list(range(field.width))
-        Piece(field.expr, field.level, every_bit, every_bit).copy_to(entries, value, frame, field.span)
+        BitRun(field.expr, field.level, every_bit, every_bit).copy_to(entries, value, frame, field.span)
         return bits_of(entries)
     plan = plan_of(field)
     entries = plan.constant.copy()
-    for piece in plan.pieces:
-        frame = record.frame(piece.level)
-        piece.copy_to(entries, piece.expr.evaluate(frame), frame, field.span)
+    for run in plan.runs:
+        frame = record.frame(run.level)
+        run.copy_to(entries, run.expr.evaluate(frame), frame, field.span)
     return bits_of(entries)

@@ -64,7 +64,7 @@ def _own_problems(record: Record) -> list[Diagnostic]:
     problems = list(record.shape.problems)
     roots: set[object] = set()
     for field in record.shape.varying():
-        if field.is_open and field.below is not None and _has_sound_pieces(record, field):
+        if field.is_open and field.below is not None and _has_sound_runs(record, field):
             continue
         value = record.outcome(field)
         if isinstance(value, Failure):
@@ -87,13 +87,13 @@ def _own_problems(record: Record) -> list[Diagnostic]:
     return problems if len(problems) < 2 else _distinct(problems)
 
 
-def _has_sound_pieces(record: Record, field: Field) -> bool:
+def _has_sound_runs(record: Record, field: Field) -> bool:
     """An encoding may stay unresolved, so it need not be put together to see that it has no error."""
     context = record.unit.context
     outer = context.enter(record, False)
     try:
-        for piece in plan_of(field).pieces:
-            if cause_of(piece.expr.evaluate(record.frame(piece.level))) is not None:
+        for run in plan_of(field).runs:
+            if cause_of(run.expr.evaluate(record.frame(run.level))) is not None:
                 return False
     except Exception:
         return False

@@ -1,5 +1,7 @@
 """Places in source text."""
 
+import os
+
 from td_lsp.base.text import SourceText
 
 
@@ -21,6 +23,9 @@ class Location:
     def line(self) -> int:
         """The first line, from 1."""
         return self.source.position(self.start)[0] + 1
+
+    def short_name(self) -> str:
+        return f"{os.path.basename(self.path)}:{self.line}"
 
 
 class Anchor:

@@ -1,6 +1,5 @@
 """Declarations as they are written, for hover, completion and signature help."""
 
-import os
 from dataclasses import dataclass
 from typing import Final
 
@@ -25,8 +24,7 @@ class Parameter:
 
 
 def place_name(span: Span) -> str:
-    place = span.locate()
-    return f"{os.path.basename(place.path)}:{place.line}"
+    return span.locate().short_name()
 
 
 def declaring_node(name: Span) -> tuple[Piece | None, nodes.Node | None]:

@@ -1,6 +1,5 @@
 """The patterns that compete for a node, in the order that the matcher prefers them."""
 
-import os
 from typing import Final
 
 from td_lsp.analysis.record import Record
@@ -79,5 +78,5 @@ def _add_ranking(document: LinkedText, rivals: list[SelectionPattern], own: set[
             location = location_of(pattern)
             mark = ">" if pattern.record in own else " "
             figures = f"complexity {pattern.complexity}, cost {result_cost(pattern.result, context)[0]}"
-            place = f"{os.path.basename(location.path)}:{location.line}"
+            place = location.short_name()
             document.add(f"// {mark} {rank + 1:4}. {describe_pattern(pattern)}  [{figures}, {place}]", location)

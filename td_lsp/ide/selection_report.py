@@ -7,7 +7,7 @@ from td_lsp.base.markup import terminal_line, valid_unicode
 from td_lsp.ide.linked_text import LinkedText
 from td_lsp.isel.selection.indexes import Annotation, Spot
 from td_lsp.isel.selection.logs.stages import FAILURE, SNIPPET
-from td_lsp.isel.selection.pattern_views import PatternAt, short_place
+from td_lsp.isel.selection.pattern_views import PatternAt
 from td_lsp.isel.selection.results import Explanation, Selection
 
 _MOST_CANDIDATES: Final = 12
@@ -60,7 +60,7 @@ def _add_explanation(document: LinkedText, explanation: Explanation) -> None:
 
 def _add_pattern(document: LinkedText, lead: str, at: PatternAt, details: Sequence[str] = ()) -> None:
     instantiation = at.instantiation
-    origin = f", instantiated at {short_place(instantiation)}" if instantiation else ""
+    origin = f", instantiated at {instantiation.short_name()}" if instantiation else ""
     mode = f", HwMode {at.pattern.mode.name}" if at.pattern.mode and at.pattern.mode.number else ""
     location = at.location
     document.add(terminal_line(f"{lead}{at.instruction}  {at.place}{origin}{mode}, index {at.index}"), location)

@@ -119,3 +119,9 @@ def test_shared_checks_find_the_same_with_any_helper(monkeypatch, helper):
     with SharedChecks(units, use_helper=helper != "none") as checks:
         found = checks.finish(lambda _: None)
     assert [diagnostic.message[-7:] for diagnostic in found] == ["fault 1", "fault 4", "fault 7"]
+
+
+def test_a_complex_pattern_without_values_fills_no_operand(folder, capsys):
+    text = 'def Void : ComplexPattern<XLenVT, 0, "none">; def : Pat<(sra GPR:$a, Void:$b), (SUBrr $a, Void:$b)>;'
+    assert run(folder, KITE + text) == 1
+    assert "too few values" in capsys.readouterr().err

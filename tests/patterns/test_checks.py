@@ -193,3 +193,12 @@ def test_a_default_operand_that_cannot_be_made_is_at_fault_where_it_is_taken():
 def test_an_instruction_of_a_result_needs_a_code_size():
     text = INSTRUCTION + "[(set GPR:$rd, (ctpop GPR:$rs))]> { let CodeSize = ?; }"
     assert "CodeSize" in only_error(text).message
+
+
+def test_a_class_that_depends_on_the_mode_is_no_constant_of_a_result():
+    text = """
+    def ByMode : RegClassByHwMode<[DefaultMode, Kite64], [GPR, GPR]>;
+    def Wrapped : RegisterOperand<ByMode>;
+    def : Pat<(sra GPR:$a, GPR:$b), (COPY_TO_REGCLASS (SUBrr $a, $b), Wrapped)>;
+    """
+    assert "unhandled leaf node" in only_error(text).message

@@ -1,6 +1,6 @@
 """Compiles bit ranges, slices and literals."""
 
-from td_lsp.analysis.bit_fields import Gather, Piece
+from td_lsp.analysis.bit_fields import BitRun, Gather
 from td_lsp.analysis.compiler import values
 from td_lsp.analysis.compiler.environment import Environment
 from td_lsp.analysis.compiler.resolution import allow_width
@@ -59,12 +59,12 @@ def compile_slice(env: Environment, node: nodes.BitSlice, base: Expr) -> Expr:
     if max(positions) >= width:
         raise fault(TYPE_MISMATCH, span, f"Invalid bit range for value: '{base.type}' has no bit {max(positions)}")
     count = len(positions)
-    return values.folded(env, Gather([Piece(base, 0, positions, list(range(count)))], count, span))
+    return values.folded(env, Gather([BitRun(base, 0, positions, list(range(count)))], count, span))
 
 
 def compile_literal(env: Environment, node: nodes.BitsLiteral) -> Expr:
     items = values.all_valid([values.compile_value(env, item) for item in node.items])
-    pieces: list[Piece] = []
+    runs: list[BitRun] = []
     width = 0
     for index in range(len(items) - 1, -1, -1):
         item = items[index]
@@ -77,9 +77,9 @@ def compile_literal(env: Environment, node: nodes.BitsLiteral) -> Expr:
             item = bit
             count = 1
         allow_width(env, width + count, node)
-        pieces.append(Piece(item, 0, list(range(count)), list(range(width, width + count))))
+        runs.append(BitRun(item, 0, list(range(count)), list(range(width, width + count))))
         width += count
-    return values.folded(env, Gather(pieces, width, env.span(node)))
+    return values.folded(env, Gather(runs, width, env.span(node)))
 
 
 def _spreads(item: Expr) -> bool:

@@ -1,5 +1,6 @@
 """Compiles the parents and body of a class or def into a shape."""
 
+from collections import Counter
 from dataclasses import replace
 
 from td_lsp.analysis.compiler.arguments import Arguments, skim
@@ -50,7 +51,7 @@ def compile_let(env: Environment, node: nodes.Assignment, expected: Type | None)
     if positions is None:
         expr = _not_itself(env, name, expr, node.value)
     elif len(set(positions)) < len(positions):
-        twice = min([position for position in positions if positions.count(position) > 1])
+        twice = min([position for position, count in Counter(positions).items() if count > 1])
         raise fault(TYPE_MISMATCH, env.span(node.name), f"Cannot set bit #{twice} of value '{name}' more than once")
     return Let(name, positions, env.portable(expr), env.span(node.name), env.span(node.value))
 

@@ -63,7 +63,7 @@ def _by_signature(use: Application, signature: Signature) -> Expr:
 
 def _strconcat(use: Application) -> Expr:
     use.require_count(2, -1)
-    operands = use.operands((signatures.STRCONCAT_OPERAND,))
+    operands = use.operands((signatures.TEXT_OPERAND,))
     use.require_result(STRING)
     return Concatenation(operands, use.span)
 

@@ -11,7 +11,7 @@ from td_lsp.analysis.frames import VARIES, Const, Expr
 from td_lsp.analysis.spelling import misspelt, one_slip_away
 from td_lsp.analysis.templates import Class, Multiclass
 from td_lsp.analysis.types import BIT, DAG, INT, STRING, Type, bits_type
-from td_lsp.base.rules.language import TYPE_MISMATCH, UNDEFINED_NAME
+from td_lsp.base.rules.language import UNDEFINED_NAME
 from td_lsp.syntax import nodes
 
 _BUILT_IN_TYPES: Final = {"bit": BIT, "int": INT, "string": STRING, "code": STRING, "dag": DAG}
@@ -130,8 +130,6 @@ def resolve_type(env: Environment, node: nodes.TypeNode) -> Type:
     if isinstance(node, nodes.ListOf):
         return resolve_type(env, node.element).listed()
     if isinstance(node, nodes.BitsOf):
-        if node.width < 0:
-            raise fault(TYPE_MISMATCH, env.span(node), "The width of a bits type can't be negative")
         allow_width(env, node.width, node)
         return bits_type(node.width)
     assert isinstance(node, nodes.NamedType)

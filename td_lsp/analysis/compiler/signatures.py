@@ -37,14 +37,14 @@ class Signature:
 
 
 _NUMBER: Final = Operand((INT,), is_expected=True)
-_TEXT: Final = Operand((STRING,), is_expected=True)
+TEXT_OPERAND: Final = Operand((STRING,), is_expected=True)
 _DAG: Final = Operand((DAG,), is_expected=True)
 _ANY: Final = Operand((), may_be_unset=True)
 _PLAIN_INT: Final = Operand((INT,), converts=False, may_be_unset=True)
 _PLAIN_TEXT: Final = Operand((STRING,), may_be_unset=True)
 _KEY: Final = Operand((INT, STRING), converts=False)
 _SIZED: Final = Operand((STRING, DAG), may_be_list=True)
-_COUNT: Final = Operand((INT,), converts=False)
+COUNT_OPERAND: Final = Operand((INT,), converts=False)
 
 
 def _arithmetic(fold: Fold, is_variadic: bool = False) -> Signature:
@@ -85,12 +85,12 @@ SIGNATURES: Final = {
     "size": _unary(INT, _SIZED, lists.size),
     "empty": _unary(INT, _SIZED, lists.empty),
     "interleave": Signature(STRING, (Operand((STRING.listed(), INT.listed())), Operand((STRING,))), strings.interleave),
-    "match": Signature(BIT, (_TEXT, _TEXT), strings.match),
+    "match": Signature(BIT, (TEXT_OPERAND, TEXT_OPERAND), strings.match),
     "substr": Signature(STRING, (_PLAIN_TEXT, _PLAIN_INT, _PLAIN_INT), strings.substr, optional=1),
     "find": Signature(INT, (_PLAIN_TEXT, _PLAIN_TEXT, _PLAIN_INT), strings.find, optional=1),
     "range": Signature(
         INT.listed(),
-        (Operand((INT,), converts=False, may_be_list=True), _COUNT, _COUNT),
+        (Operand((INT,), converts=False, may_be_list=True), COUNT_OPERAND, COUNT_OPERAND),
         lists.half_open_range,
         optional=2,
         checks_result=False,
@@ -104,15 +104,13 @@ SIGNATURES: Final = {
     ),
     "setdagop": Signature(DAG, (_DAG, Operand((ANY_RECORD,))), dags.set_operator),
     "getdagopname": _unary(STRING, _ANY, dags.get_operator_name),
-    "setdagopname": Signature(DAG, (_DAG, _TEXT), dags.set_operator_name),
+    "setdagopname": Signature(DAG, (_DAG, TEXT_OPERAND), dags.set_operator_name),
     "getdagname": Signature(STRING, (_DAG, _NUMBER), dags.at_key),
     "setdagarg": Signature(DAG, (_ANY, _KEY, _ANY), dags.at_key, checks_result=False),
     "setdagname": Signature(DAG, (_ANY, _KEY, _PLAIN_TEXT), dags.at_key, checks_result=False),
 }
 
-STRCONCAT_OPERAND: Final = _TEXT
 GETDAGARG_OPERANDS: Final = (_DAG, Operand((INT, STRING)))
 LIST_OPERAND: Final = Operand((), may_be_list=True)
 TYPED_OPERAND: Final = Operand(())
-COUNT_OPERAND: Final = _COUNT
 NAME_OPERAND: Final = Operand((STRING,))

@@ -86,6 +86,7 @@ def subst(operation: Applied, values: list[Value], context: Context) -> Value | 
     if not old:
         return operation.illegal(values, "!subst can't replace the empty string")
     context.allow_string(len(subject) + subject.count(old) * (len(new) - len(old)), operation.span)
+    # Joining makes a plain string of code, even where nothing was replaced.
     return "".join([subject.replace(old, new), ""])
 
 

@@ -1,0 +1,1 @@
+"""Warnings that llvm-tblgen lacks."""

@@ -1,0 +1,1 @@
+"""From checked patterns to the encoded table and its C++."""

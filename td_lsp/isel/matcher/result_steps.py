@@ -2,6 +2,7 @@
 
 from td_lsp.analysis.reading import read_record
 from td_lsp.analysis.record import Record
+from td_lsp.base.rules.patterns import OPERAND_COUNT
 from td_lsp.isel.matcher import kinds
 from td_lsp.isel.matcher.context import Context, InstructionFacts, type_of
 from td_lsp.isel.matcher.kinds import Kind
@@ -10,6 +11,7 @@ from td_lsp.isel.matcher.steps import CHAIN, GLUE_INPUT, GLUE_OUTPUT, MEMORY_REF
 from td_lsp.isel.patterns import kinds as node_kinds
 from td_lsp.isel.patterns.matchability import is_constant_operand
 from td_lsp.isel.patterns.pattern import SelectionPattern
+from td_lsp.isel.patterns.places import fault_at
 from td_lsp.isel.patterns.tree import Node
 from td_lsp.isel.target import properties
 from td_lsp.isel.target.instructions import Instruction
@@ -151,6 +153,9 @@ class Rewrite:
             # Several children may fill one operand's parts, and one ComplexPattern may fill them all.
             end = len(operands) + slot.operand.width
             while len(operands) < end:
+                if used == len(children):
+                    message = f"The operands given to '{node.operator.label}' yield too few values for it"
+                    raise fault_at(OPERAND_COUNT, node, message)
                 start = len(operands)
                 self._emit(children[used], operands)
                 if children[used].operator.instruction is not None:
@@ -160,7 +165,7 @@ class Rewrite:
         if instruction.is_variadic:
             for child in children[used:]:
                 # LLVM only prints a complaint about a leaf that it cannot make, and goes on without it.
-                if child.name or not child.is_leaf or is_constant_operand(child.operator.kind):
+                if child.name or not child.is_leaf or is_constant_operand(child.operator):
                     self._emit(child, operands)
         return tuple(operands)
 

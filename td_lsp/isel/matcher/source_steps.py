@@ -10,7 +10,7 @@ from td_lsp.isel.patterns import kinds as node_kinds
 from td_lsp.isel.patterns.matchability import is_masking
 from td_lsp.isel.patterns.pattern import SelectionPattern
 from td_lsp.isel.patterns.printing import integer_of
-from td_lsp.isel.patterns.tree import Node, PredicateCall, Scope
+from td_lsp.isel.patterns.tree import INTRINSIC_NODES, Node, PredicateCall, Scope
 from td_lsp.isel.target import properties
 
 _UNBOUND: Final = 0xFFFF_FFFF
@@ -175,6 +175,6 @@ def _scoped_name(scope: Scope, name: str) -> str:
 def _has_other_inputs(root: Node) -> bool:
     """If so, folding an operand with a chain into the root could make a cycle."""
     sdnode = root.operator.sdnode
-    if sdnode is None or sdnode.record.name in ("intrinsic_void", "intrinsic_w_chain", "intrinsic_wo_chain"):
+    if sdnode is None or sdnode.record.name in INTRINSIC_NODES:
         return True
     return sdnode.num_operands > 1 or sdnode.properties & (properties.HAS_CHAIN | _ANY_INPUT_GLUE) != 0

@@ -2,13 +2,14 @@
 
 from typing import Final
 
+from td_lsp.analysis.reading import read_record
 from td_lsp.base.diagnostics import Diagnostic, Edit, Fix
 from td_lsp.base.rules.patterns import IMMEDIATE_ON_LEFT, INVALID_COMPLEX_PATTERN, MISPLACED_NODE, UNCAPTURED_OPERAND
 from td_lsp.isel.patterns import kinds
 from td_lsp.isel.patterns.places import diagnostic_at, fault_at, text_of, whole_of
 from td_lsp.isel.patterns.predicates import Predicate
 from td_lsp.isel.patterns.shapes import input_demands, void_fault
-from td_lsp.isel.patterns.tree import Node, Scope, Slot, subject
+from td_lsp.isel.patterns.tree import Node, Operator, Scope, Slot, subject
 
 _UNMATCHABLE: Final = {
     kinds.OPERAND: "is an Operand, which describes a machine operand but matches nothing. Match imm or an ImmLeaf",
@@ -155,7 +156,7 @@ def _uncaptured(node: Node, predicate: Predicate, scope: Scope, walk: Walk) -> l
 def check_result(node: Node) -> None:
     """A named node is taken from the source. All others must be made."""
     kind = node.operator.kind
-    if node.name or is_constant_operand(kind):
+    if node.name or is_constant_operand(node.operator):
         return
     if kind >= kinds.FIRST_LEAF:
         message = (
@@ -174,7 +175,7 @@ def check_result(node: Node) -> None:
             raise void_fault(child)
         # Among variadic operands, the reference leaves out a leaf that it can't make.
         is_leaf = child.operator.kind >= kinds.FIRST_LEAF
-        if is_leaf and (child.name or is_constant_operand(child.operator.kind)):
+        if is_leaf and (child.name or is_constant_operand(child.operator)):
             continue
         if not is_leaf or kind == kinds.TRANSFORM or index < len(input_demands(node)):
             check_result(child)
@@ -182,7 +183,7 @@ def check_result(node: Node) -> None:
         node.operator.instruction.code_size()  # Patterns are sorted by it, so it must be set.
     for slot in node.operator.inputs:
         for default in slot.defaults:
-            if not is_constant_operand(default.operator.kind) and _takes_defaults(node, slot):
+            if not is_constant_operand(default.operator) and _takes_defaults(node, slot):
                 check_result(default)
 
 
@@ -191,13 +192,15 @@ def _takes_defaults(node: Node, slot: Slot) -> bool:
     return slot.demand not in asked and not any(part in asked for part in slot.parts)
 
 
-def is_constant_operand(kind: int) -> bool:
-    return kind in (
+def is_constant_operand(operator: Operator) -> bool:
+    if operator.kind == kinds.REGISTER_OPERAND and operator.record is not None:
+        # A class that depends on the HwMode has no one number to emit.
+        return read_record(operator.record, "RegClass").derives("RegisterClass")
+    return operator.kind in (
         kinds.INTEGER,
         kinds.REGISTER,
         kinds.ZERO_REGISTER,
         kinds.UNDEFINED_INPUT,
-        kinds.REGISTER_OPERAND,
         kinds.REGISTER_CLASS,
         kinds.SUBREGISTER_INDEX,
     )

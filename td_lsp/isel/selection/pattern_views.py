@@ -1,6 +1,5 @@
 """A pattern in short, and as a drawing."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -38,7 +37,7 @@ class PatternAt:
 
     @property
     def place(self) -> str:
-        return short_place(self.location)
+        return self.location.short_name()
 
     @property
     def instantiation(self) -> Location | None:
@@ -49,10 +48,6 @@ class PatternAt:
     @property
     def text(self) -> str:
         return f"{sketch(self.pattern.source)} -> {sketch(self.pattern.result)}"
-
-
-def short_place(location: Location) -> str:
-    return f"{os.path.basename(location.path)}:{location.line}"
 
 
 def patterns_to_dot(patterns: Sequence[SelectionPattern], context: Context) -> str:

@@ -1,0 +1,1 @@
+"""Value types, registers, instructions and nodes, as instruction selection sees them."""

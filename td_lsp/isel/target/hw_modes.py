@@ -22,15 +22,14 @@ _KINDS: Final = (
 
 
 class HwMode:
-    __slots__ = ("condition", "features", "name", "number", "predicates", "record")
+    __slots__ = ("condition", "name", "number", "predicates", "record")
 
-    def __init__(self, number: int, record: Record | None, features: str, predicates: list[Record]) -> None:
+    def __init__(self, number: int, record: Record | None, predicates: list[Record]) -> None:
         self.number = number
         self.record = record
         self.name = _DEFAULT_NAME if record is None else record.label
         if record is not None and record.is_anonymous:
             self.name = f"<{', '.join([predicate.label for predicate in predicates])}>"
-        self.features = features
         self.predicates = predicates
         conditions = [read_string(predicate, "CondString") for predicate in predicates]
         self.condition = " && ".join([f"({condition})" for condition in conditions if condition])
@@ -53,7 +52,7 @@ class HwModes:
 
     def all(self) -> list[HwMode]:
         if len(self._all) <= len(self._records):
-            self._all = [HwMode(DEFAULT_MODE, None, "", []), *[self.described.get(mode) for mode in self._records]]
+            self._all = [HwMode(DEFAULT_MODE, None, []), *[self.described.get(mode) for mode in self._records]]
         return self._all
 
     def _number(self, mode: Record) -> int:
@@ -64,8 +63,9 @@ class HwModes:
         return self._numbers.get(mode, DEFAULT_MODE)
 
     def _describe(self, record: Record) -> HwMode:
-        features = read_string(record, "Features") if self._traits.modes_have_features else ""
-        return HwMode(self._number(record), record, features, read_records(record, "Predicates"))
+        if self._traits.modes_have_features:
+            read_string(record, "Features")  # The reference rejects a mode without them.
+        return HwMode(self._number(record), record, read_records(record, "Predicates"))
 
     def pairs(self, record: Record) -> list[tuple[Record, Record]]:
         """Returns each mode of a HwModeSelect with its value."""

@@ -125,7 +125,7 @@ class RegisterBank:
         return any(number in graph.nested(member) for member in members)
 
     def index_names(self, register_class: Record) -> list[str]:
-        """Returns the declared subregister indices that lead directly into the registers of the class."""
+        """Returns the declared subregister indices that lead into the registers of the class."""
         graph = self.graph()
         numbers = {number for member in self.sets.members.get(register_class) for number in graph.nested(member)}
         return [index.label for index, number in graph.table.numbers.items() if number in numbers]

@@ -12,7 +12,7 @@ Member = TypeVar("Member")
 _UNIONS: Final = ("add", "interleave")
 _WITH_NUMBER: Final = ("shl", "trunc", "rotl", "rotr", "decimate")
 _SEQUENCE_END: Final = 1 << 30
-_FORMAT: Final = re.compile(r"(?:[^%]|%%)*(%[-+ #0]*[0-9]{0,2}(?:\.[0-9]{1,2})?[diuoxXc])?(?:[^%]|%%)*")
+_FORMAT: Final = re.compile(r"(?:[^%]|%%)*+(%[-+ #0]*[0-9]{0,2}(?:\.[0-9]{1,2})?[diuoxXc])?(?:[^%]|%%)*+")
 
 
 class SetError(Exception):

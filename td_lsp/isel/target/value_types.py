@@ -79,11 +79,7 @@ class ValueTypes:
         self.pointer = self.named("iPTR")
         self.void = self.named("isVoid")
         self.untyped = self.named("Untyped")
-        self.glue = self.named("Glue")
-
-    def find(self, name: str) -> ValueType | None:
-        """Looks a type up by its name in C++."""
-        return self._by_name.get(name)
+        self.named("Glue")  # Only the generated C++ needs it.
 
     def named(self, name: str) -> ValueType:
         """Returns a type that instruction selection itself needs."""
