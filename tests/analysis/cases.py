@@ -227,6 +227,10 @@ NUMBERS = {
         _BOX + "multiclass M<int n> { def a { Box b = Box<n>; } } multiclass N { defm x : M<4>; }",
         [4],
     ),
+    "an item at an unknown index waits for the index": (
+        _BOX + "defvar sizes = [4, 8]; foreach i = [1] in def D { Box b = Box<sizes[i]>; }",
+        [8],
+    ),
     "operands come before the operator": (
         _BOX + "class A<int n> { dag d = (Box<n> Box<!add(n, 1)>); } def D : A<1>;",
         [2, 1],

@@ -12,7 +12,7 @@ from td_lsp.analysis.printing import brief
 from td_lsp.analysis.record import Record
 from td_lsp.analysis.storing import cause_of, is_acceptable
 from td_lsp.analysis.types import DAG, STRING, Type
-from td_lsp.analysis.values import Dag, DagOrigin, ListValue, Unresolved, Value, as_int, is_concrete
+from td_lsp.analysis.values import Dag, DagOrigin, ListValue, Unresolved, Value, as_int, has_reference, is_concrete
 from td_lsp.base.diagnostics import Diagnostic, Rule
 from td_lsp.base.rules.language import INVALID_OPERATION, UNKNOWN_FIELD, UNRESOLVED_VALUE
 from td_lsp.base.spans import Span
@@ -69,6 +69,9 @@ class Subscript(Operation):
     __slots__ = ()
 
     def unresolved(self, values: list[Value]) -> Unresolved:
+        # Whichever side is still unknown has to stay an operand, so that nothing takes the whole for final.
+        if not is_concrete(values[1]) and not has_reference(values[0]):
+            return Unresolved(self.type, f"{brief(values[0])}[", [values[1]], "]")
         return Unresolved(self.type, "", [values[0]], f"[{brief(values[1])}]")
 
 
