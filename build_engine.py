@@ -22,10 +22,10 @@ from setuptools.errors import BaseError, CCompilerError
 from td_lsp.compiled import LIBRARY, MANIFEST_NAME, make_manifest, pure_python_requested
 
 PACKAGE = Path(__file__).resolve().parent / "td_lsp"
-LAYERS = ("base", "syntax", "analysis", "isel")
-NOT_ENGINE = ("isel/selection/",)
+LAYERS = ("base", "releases", "syntax", "analysis", "machine", "isel", "lints")
+NOT_ENGINE = ("isel/debugger/",)
 # A package's `__init__` stays source so that `importlib.resources` finds its data, and mypyc can't subclass `str`.
-INTERPRETED = ("__init__.py", "analysis/code_string.py")
+INTERPRETED = ("__init__.py", "analysis/values/code_string.py")
 OPTIMISATION = "1"
 KEPT_BUILDS = 12
 

@@ -11,7 +11,7 @@ from benchmarks.measuring import TD_LSP, Cost, run
 from benchmarks.places import choose_places
 from td_lsp.base.limits import Limits
 from td_lsp.syntax.outline import OutlineReader
-from td_lsp.workspace.files import DiskFiles
+from td_lsp.workspace.storage.files import DiskFiles
 
 LARGEST_TARGETS = ["X86", "AArch64", "RISCV", "AMDGPU"]
 

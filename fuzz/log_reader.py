@@ -5,11 +5,11 @@ from pathlib import Path
 
 import atheris
 
-from td_lsp.isel.selection.drawing import dag_to_dot
-from td_lsp.isel.selection.logs.memory import access_of
-from td_lsp.isel.selection.logs.pasted import decode_log
-from td_lsp.isel.selection.logs.reader import read_log
-from tests.selection import samples
+from td_lsp.isel.debugger.drawing import dag_to_dot
+from td_lsp.isel.debugger.logs.memory import access_of
+from td_lsp.isel.debugger.logs.pasted import decode_log
+from td_lsp.isel.debugger.logs.reader import read_log
+from tests.isel.debugger import samples
 
 
 def read_anything(data: bytes) -> None:

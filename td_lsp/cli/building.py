@@ -6,8 +6,8 @@ from td_lsp.cli.output import print_findings
 from td_lsp.cli.progress import Progress
 from td_lsp.isel.matcher.options import MatcherOptions
 from td_lsp.workspace.build import Build, Refusal, build
-from td_lsp.workspace.findings import has_errors
-from td_lsp.workspace.report import Reporter
+from td_lsp.workspace.checking.findings import has_errors
+from td_lsp.workspace.checking.report import Reporter
 
 
 def build_matcher(invocation: Invocation, options: MatcherOptions | None = None) -> Build | None:

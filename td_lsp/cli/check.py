@@ -10,9 +10,9 @@ from td_lsp.cli.formats.text import format_text
 from td_lsp.cli.options import Invocation, add_project_options, open_projects
 from td_lsp.cli.output import print_notice, uses_colour, write_output
 from td_lsp.cli.progress import Progress
-from td_lsp.workspace.checker import Checker
-from td_lsp.workspace.findings import Finding, has_errors
-from td_lsp.workspace.report import Reporter
+from td_lsp.workspace.checking.checker import Checker
+from td_lsp.workspace.checking.findings import Finding, has_errors
+from td_lsp.workspace.checking.report import Reporter
 
 _FORMATS: Final[dict[str, Callable[[Sequence[Finding]], str]]] = {
     "text": lambda findings: format_text(findings, uses_colour(sys.stdout)),

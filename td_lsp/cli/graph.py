@@ -4,7 +4,7 @@ import argparse
 
 from td_lsp.cli.logs import add_log_options, read_dags, write_drawing
 from td_lsp.cli.output import print_notice
-from td_lsp.isel.selection.drawing import dag_to_dot
+from td_lsp.isel.debugger.drawing import dag_to_dot
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,9 +7,9 @@ from td_lsp.cli.errors import CommandError, UsageError
 from td_lsp.cli.logs import open_log
 from td_lsp.cli.options import add_project_options, open_project
 from td_lsp.cli.output import print_notice, write_output
-from td_lsp.ide.selection_report import annotated_text, spots_text
-from td_lsp.isel.selection.errors import BadQuestion
-from td_lsp.isel.selection.indexes import Locator, mismatch_warning
+from td_lsp.ide.views.debugger_report import annotated_text, spots_text
+from td_lsp.isel.debugger.errors import BadQuestion
+from td_lsp.isel.debugger.indexes import Locator, mismatch_warning
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,13 +6,13 @@ import sys
 from td_lsp.base.text import SourceText
 from td_lsp.cli.errors import CommandError, UsageError
 from td_lsp.cli.output import print_findings, write_output
-from td_lsp.isel.selection.dag import Dag
-from td_lsp.isel.selection.drawing import GraphvizFailed, to_svg
-from td_lsp.isel.selection.errors import BadQuestion
-from td_lsp.isel.selection.logs.pasted import decode_log
-from td_lsp.isel.selection.logs.reader import read_log
-from td_lsp.isel.selection.logs.stages import STAGES
-from td_lsp.workspace.findings import Finding
+from td_lsp.isel.debugger.dag import Dag
+from td_lsp.isel.debugger.drawing import GraphvizFailed, to_svg
+from td_lsp.isel.debugger.errors import BadQuestion
+from td_lsp.isel.debugger.logs.pasted import decode_log
+from td_lsp.isel.debugger.logs.reader import read_log
+from td_lsp.isel.debugger.logs.stages import STAGES
+from td_lsp.workspace.checking.findings import Finding
 
 
 def add_log_options(parser: argparse.ArgumentParser) -> None:

@@ -10,7 +10,7 @@ from td_lsp.cli.output import protect_inputs, write_output
 from td_lsp.cli.progress import Progress
 from td_lsp.isel.matcher.options import MatcherOptions
 from td_lsp.syntax.outline import Outline
-from td_lsp.workspace.paths import canonical
+from td_lsp.workspace.storage.paths import canonical
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,15 +6,15 @@ import re
 from dataclasses import dataclass, replace
 from typing import Final
 
-from td_lsp.base.releases.profile import RELEASES
 from td_lsp.cli.errors import UsageError as UsageError
+from td_lsp.releases.profile import RELEASES
 from td_lsp.syntax.outline import Outline, OutlineReader
-from td_lsp.workspace.cache import DiskCache
-from td_lsp.workspace.discovery import Discovery
-from td_lsp.workspace.files import DiskFiles
-from td_lsp.workspace.paths import canonical
+from td_lsp.workspace.discovery.roots import Discovery
 from td_lsp.workspace.project import Project
-from td_lsp.workspace.settings import Settings
+from td_lsp.workspace.settings.model import Settings
+from td_lsp.workspace.storage.cache import DiskCache
+from td_lsp.workspace.storage.files import DiskFiles
+from td_lsp.workspace.storage.paths import canonical
 
 _MACRO_NAME: Final = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 

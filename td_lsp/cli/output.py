@@ -9,9 +9,9 @@ from td_lsp.base.markup import terminal_line
 from td_lsp.base.text import encode
 from td_lsp.cli.errors import CommandError, UsageError
 from td_lsp.cli.formats.text import format_text
-from td_lsp.workspace.atomic_file import replacing
-from td_lsp.workspace.findings import Finding
-from td_lsp.workspace.paths import canonical
+from td_lsp.workspace.checking.findings import Finding
+from td_lsp.workspace.storage.atomic_file import replacing
+from td_lsp.workspace.storage.paths import canonical
 
 
 def write_output(path: str | None, content: str | Iterable[str], only_if_changed: bool = False) -> None:

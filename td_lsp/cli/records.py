@@ -4,16 +4,16 @@ import argparse
 import re
 from collections.abc import Iterator
 
-from td_lsp.analysis.printing import show_record
-from td_lsp.analysis.program import Program
-from td_lsp.analysis.record import Record
+from td_lsp.analysis.program.program import Program
+from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.values.printing import show_record
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.text import encode
 from td_lsp.cli.options import add_project_options, open_project
 from td_lsp.cli.output import print_findings, print_notice, protect_inputs, write_output
 from td_lsp.cli.progress import Progress
-from td_lsp.workspace.findings import has_errors
-from td_lsp.workspace.report import Reporter
+from td_lsp.workspace.checking.findings import has_errors
+from td_lsp.workspace.checking.report import Reporter
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,20 +5,20 @@ import json
 import os
 from collections.abc import Iterable
 
-from td_lsp.analysis.record import Record
+from td_lsp.analysis.records.record import Record
 from td_lsp.cli.building import build_matcher
 from td_lsp.cli.errors import UsageError
 from td_lsp.cli.logs import add_log_options, read_dags, write_drawing
 from td_lsp.cli.options import add_project_options, open_project
 from td_lsp.cli.output import write_output
-from td_lsp.ide import selection_report as report
-from td_lsp.ide.selection_patterns import records_at
-from td_lsp.isel.selection.cover import Questions
-from td_lsp.isel.selection.debugger import Debugger
-from td_lsp.isel.selection.drawing import dag_to_dot
-from td_lsp.isel.selection.errors import BadQuestion
+from td_lsp.ide.views import debugger_report as report
+from td_lsp.ide.views.debugger_patterns import records_at
+from td_lsp.isel.debugger.cover import Questions
+from td_lsp.isel.debugger.debugger import Debugger
+from td_lsp.isel.debugger.drawing import dag_to_dot
+from td_lsp.isel.debugger.errors import BadQuestion
 from td_lsp.workspace.build import Build
-from td_lsp.workspace.paths import canonical
+from td_lsp.workspace.storage.paths import canonical
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,7 @@ from td_lsp.base.diagnostics import Severity
 from td_lsp.lsp.errors import RequestError
 from td_lsp.lsp.request import Request
 from td_lsp.workspace.build import Build, Refusal, build
-from td_lsp.workspace.report import Reporter
+from td_lsp.workspace.checking.report import Reporter
 
 _MOST_ERRORS_NAMED: Final = 3
 

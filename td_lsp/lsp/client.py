@@ -9,7 +9,7 @@ from pygls.uris import from_fs_path, to_fs_path
 from td_lsp.base.spans import Location
 from td_lsp.base.text import SourceText
 from td_lsp.lsp.params import Json, optional, required
-from td_lsp.workspace.paths import canonical
+from td_lsp.workspace.storage.paths import canonical
 
 
 @dataclass

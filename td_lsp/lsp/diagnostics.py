@@ -6,7 +6,7 @@ from typing import Final
 from td_lsp.base.diagnostics import Severity
 from td_lsp.lsp.client import Client
 from td_lsp.lsp.params import Json
-from td_lsp.workspace.findings import Finding
+from td_lsp.workspace.checking.findings import Finding
 
 _SEVERITIES: Final = {Severity.ERROR: 1, Severity.WARNING: 2, Severity.INFORMATION: 3, Severity.HINT: 4}
 

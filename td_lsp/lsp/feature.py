@@ -6,7 +6,7 @@ Every module of `td_lsp.lsp.features` has a tuple named `FEATURES`. Handlers run
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from td_lsp.ide.hover_section import HoverSection
+from td_lsp.ide.hover.section import HoverSection
 from td_lsp.lsp.params import Json
 from td_lsp.lsp.request import Request
 from td_lsp.lsp.routes import HOVER, Need, Reach

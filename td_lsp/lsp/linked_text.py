@@ -1,6 +1,6 @@
 """The result of the commands that answer with a document."""
 
-from td_lsp.ide.linked_text import LinkedText
+from td_lsp.ide.views.linked_text import LinkedText
 from td_lsp.lsp.params import Json
 from td_lsp.lsp.request import Request
 

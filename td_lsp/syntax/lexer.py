@@ -44,7 +44,7 @@ LINE_COMMENT_PATTERN: Final = r"//[^\r\n]*+"
 STRING_PATTERN: Final = r'"(?:[^"\\\r\n]++|\\[^\r\n]?)*+"?'
 """Also matches a string that its line leaves open."""
 CODE_PATTERN: Final = r"\[\{(?:[^}]++|\}[^\]])*+\}\]"
-"""The reference skips the character after a `}`, so `}}]` does not end a block."""
+"""llvm-tblgen skips the character after a `}`, so `}}]` does not end a block."""
 FLAT_COMMENT_PATTERN: Final = r"/\*(?:[^*/]++|\*(?!/)|/(?!\*))*+\*/"
 _NUMBER_PATTERN: Final = r"0x[0-9a-fA-F]+|0b[01]+|[0-9]++(?=x[0-9a-fA-F]|b[01])"
 

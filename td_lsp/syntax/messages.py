@@ -1,4 +1,4 @@
-"""Words the error for a token that the grammar refuses. The reference's key words stay, as people search for them."""
+"""Words the error for a token that the grammar refuses. llvm-tblgen's key words stay, as people search for them."""
 
 from typing import Final
 

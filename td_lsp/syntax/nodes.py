@@ -1,7 +1,7 @@
 """The syntax tree. Offsets are relative to the text of the top-level piece that was parsed."""
 
 
-class Node:
+class SyntaxNode:
     def __init__(self, start: int, end: int) -> None:
         self.start = start
         self.end = end
@@ -10,7 +10,7 @@ class Node:
 # Types
 
 
-class TypeNode(Node):
+class TypeNode(SyntaxNode):
     pass
 
 
@@ -37,7 +37,7 @@ class ListOf(TypeNode):
 # Values
 
 
-class ValueNode(Node):
+class ValueNode(SyntaxNode):
     pass
 
 
@@ -103,7 +103,7 @@ class ListLiteral(ValueNode):
         self.element = element
 
 
-class DagItem(Node):
+class DagItem(SyntaxNode):
     """`value:$name`, where either part may be missing."""
 
     def __init__(self, start: int, end: int, value: ValueNode | None, name: Name | None) -> None:
@@ -119,7 +119,7 @@ class DagLiteral(ValueNode):
         self.operands = operands
 
 
-class Argument(Node):
+class Argument(SyntaxNode):
     def __init__(self, start: int, end: int, name: Name | None, value: ValueNode) -> None:
         super().__init__(start, end)
         self.name = name
@@ -152,7 +152,7 @@ class FieldAccess(ValueNode):
         self.field = field
 
 
-class Range(Node):
+class Range(SyntaxNode):
     """`a`, `a...b` or `a-b`. In `3-0`, which lexes as `3` and `-0`, `last` has lost its sign."""
 
     def __init__(self, start: int, end: int, first: ValueNode, last: ValueNode | None) -> None:
@@ -188,7 +188,7 @@ class Paste(ValueNode):
 # Parts of statements
 
 
-class Parameter(Node):
+class Parameter(SyntaxNode):
     def __init__(self, start: int, end: int, type: TypeNode, name: Name, default: ValueNode | None) -> None:
         super().__init__(start, end)
         self.type = type
@@ -196,7 +196,7 @@ class Parameter(Node):
         self.default = default
 
 
-class Parent(Node):
+class Parent(SyntaxNode):
     def __init__(self, start: int, end: int, name: Name, arguments: list[Argument]) -> None:
         super().__init__(start, end)
         self.name = name
@@ -206,7 +206,7 @@ class Parent(Node):
 # Statements, and the items of a record's body
 
 
-class Statement(Node):
+class Statement(SyntaxNode):
     pass
 
 

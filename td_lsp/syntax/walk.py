@@ -6,7 +6,7 @@ from typing import Any, Final
 from td_lsp.syntax import nodes
 
 # The parts of each kind of node, in the order in which they are written. Leaves have no entry.
-_PARTS: Final[dict[type, Callable[[Any], Sequence[nodes.Node | None]]]] = {
+_PARTS: Final[dict[type, Callable[[Any], Sequence[nodes.SyntaxNode | None]]]] = {
     nodes.ListOf: lambda node: [node.element],
     nodes.BitsLiteral: lambda node: node.items,
     nodes.ListLiteral: lambda node: [*node.items, node.element],
@@ -43,14 +43,14 @@ _PARTS: Final[dict[type, Callable[[Any], Sequence[nodes.Node | None]]]] = {
 }
 
 
-def children(node: nodes.Node) -> list[nodes.Node]:
+def children(node: nodes.SyntaxNode) -> list[nodes.SyntaxNode]:
     parts = _PARTS.get(type(node))
     return [] if parts is None else [part for part in parts(node) if part is not None]
 
 
-def walk(node: nodes.Node) -> list[nodes.Node]:
+def walk(node: nodes.SyntaxNode) -> list[nodes.SyntaxNode]:
     """Returns the node and all below it, each before its children."""
-    found: list[nodes.Node] = []
+    found: list[nodes.SyntaxNode] = []
     pending = [node]
     while pending:
         found.append(pending.pop())
@@ -58,7 +58,7 @@ def walk(node: nodes.Node) -> list[nodes.Node]:
     return found
 
 
-def path_to(node: nodes.Node, offset: int) -> list[nodes.Node]:
+def path_to(node: nodes.SyntaxNode, offset: int) -> list[nodes.SyntaxNode]:
     """Returns the node and those below it that hold a place, outermost first. A node holds its own end too."""
     path = [node]
     while holders := [child for child in children(path[-1]) if child.start <= offset <= child.end]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from td_lsp.analysis.faults import Fault
-from td_lsp.analysis.program import Program
+from td_lsp.analysis.program.program import Program
 from td_lsp.base.diagnostics import Diagnostic, Severity
 from td_lsp.base.storage import Cache, Files
 from td_lsp.base.text import encode
@@ -14,12 +14,12 @@ from td_lsp.isel.matcher.options import MatcherOptions
 from td_lsp.isel.matcher.pipeline import build_table
 from td_lsp.isel.matcher.table import Table
 from td_lsp.isel.patterns.checker import PatternChecker
-from td_lsp.isel.target.model import Target
+from td_lsp.machine.target import Target
 from td_lsp.syntax.outline import Outline, OutlineReader
-from td_lsp.workspace.atomic_file import replacing
-from td_lsp.workspace.checker_selection import SelectionChecks
+from td_lsp.workspace.checking.second_core import SharedChecks
+from td_lsp.workspace.checking.target_checks import SelectionChecks
 from td_lsp.workspace.project import Project
-from td_lsp.workspace.second_core import SharedChecks
+from td_lsp.workspace.storage.atomic_file import replacing
 
 Progress = Callable[[str, float], None]
 """Hears the stage and the fraction of the whole that is done. It may raise to cancel."""

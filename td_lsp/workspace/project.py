@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from td_lsp.base.limits import Limits
-from td_lsp.base.releases.profile import NEWEST, RELEASES, Release
+from td_lsp.releases.profile import NEWEST, RELEASES, Release
 
 
 @dataclass(frozen=True)

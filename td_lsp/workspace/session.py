@@ -6,12 +6,12 @@ from collections.abc import Hashable, Mapping
 from td_lsp.base.diagnostics import Severity
 from td_lsp.base.storage import Cache
 from td_lsp.base.text import SourceText, encode
-from td_lsp.workspace.checker import Checker
-from td_lsp.workspace.files import DiskFiles
-from td_lsp.workspace.findings import Finding
+from td_lsp.workspace.checking.checker import Checker
+from td_lsp.workspace.checking.findings import Finding
+from td_lsp.workspace.checking.report import Reporter
 from td_lsp.workspace.project import Project
-from td_lsp.workspace.report import Reporter
 from td_lsp.workspace.snapshot import Snapshot
+from td_lsp.workspace.storage.files import DiskFiles
 
 
 class Session:

@@ -4,12 +4,12 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import TypeVar, cast
 
-from td_lsp.analysis.program import Program
+from td_lsp.analysis.program.program import Program
 from td_lsp.base.storage import Cache, Files
 from td_lsp.isel.patterns.checker import PatternChecker
-from td_lsp.isel.target.model import Target
+from td_lsp.machine.target import Target
 from td_lsp.syntax.outline import Outline
-from td_lsp.workspace.findings import Finding
+from td_lsp.workspace.checking.findings import Finding
 from td_lsp.workspace.project import Project
 
 Remembered = TypeVar("Remembered")

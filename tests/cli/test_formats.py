@@ -12,7 +12,7 @@ from td_lsp.base.text import SourceText
 from td_lsp.cli.formats.machine import format_github, format_json, format_sarif
 from td_lsp.cli.formats.text import format_text
 from td_lsp.cli.progress import Progress
-from td_lsp.workspace.findings import Finding, Related
+from td_lsp.workspace.checking.findings import Finding, Related
 
 
 @pytest.fixture

@@ -3,10 +3,10 @@ import subprocess
 
 from hypothesis import given
 
-from td_lsp.analysis.printing import show_record
-from td_lsp.analysis.program import Program
+from td_lsp.analysis.program.program import Program
+from td_lsp.analysis.values.printing import show_record
 from td_lsp.base.limits import Limits
-from td_lsp.base.releases.profile import NEWEST
+from td_lsp.releases.profile import NEWEST
 from tests.support.generated import OPERATIONS, programs, seeded
 from tests.support.outlines import outline_of
 from tests.support.reference import reference_tblgen

@@ -2,15 +2,15 @@
 
 import pytest
 
-from td_lsp.ide.completion import complete
-from td_lsp.ide.field_hover import encoding_hover
-from td_lsp.ide.instruction_hover import instruction_hover
-from td_lsp.ide.pattern_hover import pattern_hover
-from td_lsp.ide.signature_help import signature_at
-from td_lsp.ide.symbol_hover import symbol_hover
-from td_lsp.workspace.paths import canonical
+from td_lsp.ide.completion.proposals import complete
+from td_lsp.ide.completion.signature_help import signature_at
+from td_lsp.ide.hover.fields import encoding_hover
+from td_lsp.ide.hover.instructions import instruction_hover
+from td_lsp.ide.hover.patterns import pattern_hover
+from td_lsp.ide.hover.symbols import symbol_hover
 from td_lsp.workspace.project import Project
 from td_lsp.workspace.session import Session
+from td_lsp.workspace.storage.paths import canonical
 from tests.support.generated import EFFORT
 from tests.support.marked import INCLUDE_DIRS
 

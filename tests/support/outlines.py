@@ -60,7 +60,7 @@ def sketch(value):
         return f"DagItem({sketch(value.value)}, {sketch(value.name)})"
     if isinstance(value, (list, tuple)):
         return f"[{', '.join(map(sketch, value))}]"
-    if isinstance(value, nodes.Node):
+    if isinstance(value, nodes.SyntaxNode):
         return f"{type(value).__name__}({', '.join(sketch(part) for part in parts_of(value))})"
     return repr(value)
 

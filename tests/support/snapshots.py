@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import cache
 
-from td_lsp.workspace.paths import canonical
 from td_lsp.workspace.project import Project
 from td_lsp.workspace.session import Session
 from td_lsp.workspace.snapshot import Snapshot
+from td_lsp.workspace.storage.paths import canonical
 from tests.support.marked import INCLUDE_DIRS, KITE, REPOSITORY, unmark
 
 FOLDER = REPOSITORY / "tests" / "unsaved"

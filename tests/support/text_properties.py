@@ -2,17 +2,17 @@
 
 from dataclasses import asdict
 
-from td_lsp.analysis.printing import show_record
+from td_lsp.analysis.values.printing import show_record
 from td_lsp.base.limits import Limits
 from td_lsp.base.text import encode
 from td_lsp.cli.formats.text import format_text
 from td_lsp.syntax import lexer, nodes
 from td_lsp.syntax.unfinished import parse_unfinished
 from td_lsp.syntax.walk import walk
-from td_lsp.workspace.checker import Checker
-from td_lsp.workspace.findings import has_errors
+from td_lsp.workspace.checking.checker import Checker
+from td_lsp.workspace.checking.findings import has_errors
+from td_lsp.workspace.checking.report import Reporter
 from td_lsp.workspace.project import Project
-from td_lsp.workspace.report import Reporter
 from tests.support.outlines import FOLDER, ROOT, MemoryFiles, problems_of, reader_of, summary
 
 SMALL_LIMITS = Limits(

@@ -133,7 +133,9 @@ def test_the_walk_reaches_every_part_in_written_order():
     for text in ALL_SAMPLES:
         for node in walk(parsed(text)):
             parts = [item for part in parts_of(node) for item in (part if isinstance(part, list) else [part])]
-            expected = sorted((part for part in parts if isinstance(part, nodes.Node)), key=lambda part: part.start)
+            expected = sorted(
+                (part for part in parts if isinstance(part, nodes.SyntaxNode)), key=lambda part: part.start
+            )
             assert children(node) == expected
             assert all(node.start <= child.start < child.end <= node.end for child in expected)
 

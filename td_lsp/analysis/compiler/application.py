@@ -4,10 +4,10 @@ from td_lsp.analysis.compiler import values
 from td_lsp.analysis.compiler.environment import Environment
 from td_lsp.analysis.compiler.resolution import resolve_type
 from td_lsp.analysis.compiler.signatures import Operand
+from td_lsp.analysis.evaluation.frames import Expr
 from td_lsp.analysis.faults import Fault, fault
-from td_lsp.analysis.frames import Expr
-from td_lsp.analysis.hierarchy import common_type, is_convertible
-from td_lsp.analysis.types import UNTYPED, ListType, Type
+from td_lsp.analysis.records.hierarchy import common_type, is_convertible
+from td_lsp.analysis.values.types import UNTYPED, ListType, Type
 from td_lsp.base.rules.language import INVALID_OPERATION, TYPE_MISMATCH
 from td_lsp.syntax import nodes
 

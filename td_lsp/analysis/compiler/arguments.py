@@ -3,15 +3,14 @@
 from td_lsp.analysis.compiler import values
 from td_lsp.analysis.compiler.environment import Environment
 from td_lsp.analysis.compiler.resolution import resolve_type
-from td_lsp.analysis.expressions.variables import Invalid, Parameter
+from td_lsp.analysis.evaluation.expressions.variables import Invalid, Parameter
+from td_lsp.analysis.evaluation.frames import Call, Const, Expr
 from td_lsp.analysis.faults import Fault, fault, follow_on
-from td_lsp.analysis.frames import Call, Const, Expr
-from td_lsp.analysis.hierarchy import is_convertible
-from td_lsp.analysis.inheritance import cast, described
-from td_lsp.analysis.spelling import misspelt
-from td_lsp.analysis.templates import Multiclass, Template
-from td_lsp.analysis.types import UNTYPED
-from td_lsp.analysis.values import UNSET, Bits, ListValue, Value, parts_of, reference
+from td_lsp.analysis.records.hierarchy import is_convertible
+from td_lsp.analysis.records.inheritance import cast, described
+from td_lsp.analysis.records.templates import Multiclass, Template
+from td_lsp.analysis.values.types import UNTYPED
+from td_lsp.analysis.values.value import UNSET, Bits, ListValue, Value, parts_of, reference
 from td_lsp.base.diagnostics import Diagnostic, Label
 from td_lsp.base.rules.language import (
     DUPLICATE_DEFINITION,
@@ -19,6 +18,7 @@ from td_lsp.base.rules.language import (
     TYPE_MISMATCH,
     UNUSED_TEMPLATE_ARGUMENT,
 )
+from td_lsp.base.spelling import misspelt
 from td_lsp.syntax import nodes
 
 

@@ -1,16 +1,16 @@
 """Compiles bit ranges, slices and literals."""
 
-from td_lsp.analysis.bit_fields import BitRun, Gather
 from td_lsp.analysis.compiler import values
 from td_lsp.analysis.compiler.environment import Environment
 from td_lsp.analysis.compiler.resolution import allow_width
-from td_lsp.analysis.expressions.control import Cond, If
-from td_lsp.analysis.expressions.data import Conversion, FieldAccess
-from td_lsp.analysis.expressions.variables import Local
+from td_lsp.analysis.evaluation.expressions.control import Cond, If
+from td_lsp.analysis.evaluation.expressions.data import Conversion, FieldAccess
+from td_lsp.analysis.evaluation.expressions.variables import Local
+from td_lsp.analysis.evaluation.frames import Const, Expr
 from td_lsp.analysis.faults import fault, over_limit
-from td_lsp.analysis.frames import Const, Expr
-from td_lsp.analysis.inheritance import cast, described
-from td_lsp.analysis.types import BIT, INT, BitsType
+from td_lsp.analysis.records.bit_fields import BitRun, Gather
+from td_lsp.analysis.records.inheritance import cast, described
+from td_lsp.analysis.values.types import BIT, INT, BitsType
 from td_lsp.base.rules.language import TYPE_MISMATCH
 from td_lsp.syntax import nodes
 

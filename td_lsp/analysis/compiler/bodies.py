@@ -8,19 +8,19 @@ from td_lsp.analysis.compiler.bits import bit_positions
 from td_lsp.analysis.compiler.environment import Environment
 from td_lsp.analysis.compiler.resolution import resolve_class, resolve_type
 from td_lsp.analysis.compiler.values import compile_value, folded
-from td_lsp.analysis.expressions.data import Operation
-from td_lsp.analysis.expressions.variables import FieldRead, Invalid, Local, LoopVariable
+from td_lsp.analysis.evaluation.expressions.data import Operation
+from td_lsp.analysis.evaluation.expressions.variables import FieldRead, Invalid, Local, LoopVariable
+from td_lsp.analysis.evaluation.frames import LOOKS_UP, PENDING, Call, Const, Expr
+from td_lsp.analysis.evaluation.numbering import visit_early
+from td_lsp.analysis.evaluation.operators.strings import represent
 from td_lsp.analysis.faults import Fault, fault
-from td_lsp.analysis.frames import LOOKS_UP, PENDING, Call, Const, Expr
-from td_lsp.analysis.hierarchy import is_convertible
-from td_lsp.analysis.inheritance import Let, field_for, inherit
-from td_lsp.analysis.numbering import visit_early
-from td_lsp.analysis.operators.strings import represent
-from td_lsp.analysis.record import Record
-from td_lsp.analysis.shapes import OWN, Check, Declaration, Field, Shape
-from td_lsp.analysis.templates import Class
-from td_lsp.analysis.types import STRING, UNTYPED, BitsType, Type, bits_type
-from td_lsp.analysis.values import UNSET
+from td_lsp.analysis.records.hierarchy import is_convertible
+from td_lsp.analysis.records.inheritance import Let, field_for, inherit
+from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.records.shapes import OWN, Check, Declaration, Field, Shape
+from td_lsp.analysis.records.templates import Class
+from td_lsp.analysis.values.types import STRING, UNTYPED, BitsType, Type, bits_type
+from td_lsp.analysis.values.value import UNSET
 from td_lsp.base.diagnostics import Label
 from td_lsp.base.rules.language import DUPLICATE_DEFINITION, INVALID_INHERITANCE, TYPE_MISMATCH
 from td_lsp.base.spans import Span

@@ -1,23 +1,23 @@
 """Where the compiler stands: the scopes, the frame that is being laid out, and the enclosing statements."""
 
-from td_lsp.analysis.context import Context
-from td_lsp.analysis.definitions import Definition, Variable
-from td_lsp.analysis.expressions.variables import Detached, Invalid
+from td_lsp.analysis.evaluation.evaluator import Evaluator
+from td_lsp.analysis.evaluation.expressions.variables import Detached, Invalid
+from td_lsp.analysis.evaluation.frames import Const, Expr, Frame
 from td_lsp.analysis.faults import Fault
-from td_lsp.analysis.frames import Const, Expr, Frame
-from td_lsp.analysis.inheritance import Let
-from td_lsp.analysis.shapes import Declaration, Shape
-from td_lsp.analysis.templates import Multiclass
-from td_lsp.analysis.types import Type
-from td_lsp.analysis.unit import Unit
-from td_lsp.analysis.values import Value
+from td_lsp.analysis.program.definitions import Definition, Variable
+from td_lsp.analysis.program.unit import Unit
+from td_lsp.analysis.records.inheritance import Let
+from td_lsp.analysis.records.shapes import Declaration, Shape
+from td_lsp.analysis.records.templates import Multiclass
+from td_lsp.analysis.values.types import Type
+from td_lsp.analysis.values.value import Value
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.spans import Span
 from td_lsp.syntax import nodes
 
 
 class Scope:
-    def __init__(self, outer: "Scope | None", node: nodes.Node, shape: Shape | None) -> None:
+    def __init__(self, outer: "Scope | None", node: nodes.SyntaxNode, shape: Shape | None) -> None:
         self.outer = outer
         self.start = node.start
         self.end = node.end
@@ -30,9 +30,9 @@ class Notes:
     """What the compiler learns about the text, for editor features."""
 
     def __init__(self) -> None:
-        self.names: list[tuple[nodes.Node, Definition | Declaration, bool]] = []
+        self.names: list[tuple[nodes.SyntaxNode, Definition | Declaration, bool]] = []
         """Each name, what it stands for, and whether it is declared there."""
-        self.types: list[tuple[nodes.Node, Type]] = []
+        self.types: list[tuple[nodes.SyntaxNode, Type]] = []
         self.scopes: list[Scope] = []
         self.shapes: list[Shape] = []
         """The shapes of the records that the statement describes."""
@@ -45,7 +45,7 @@ class Environment:
 
     def __init__(self, unit: Unit, notes: Notes | None) -> None:
         self.unit = unit
-        self.context: Context = unit.context
+        self.context: Evaluator = unit.context
         self.notes = notes
         self.scope: Scope | None = None
         self.frame = Frame(unit.context, 0, [], None)
@@ -62,23 +62,23 @@ class Environment:
         self.flags = 0
         """The flags of all values compiled so far."""
 
-    def span(self, node: nodes.Node) -> Span:
+    def span(self, node: nodes.SyntaxNode) -> Span:
         return Span(self.unit.piece, node.start, node.end)
 
     def report(self, diagnostic: Diagnostic) -> None:
         if self.notes is None:
             self.unit.report(diagnostic)
 
-    def absorb(self, failure: Fault, node: nodes.Node) -> Invalid:
+    def absorb(self, failure: Fault, node: nodes.SyntaxNode) -> Invalid:
         if not failure.reported:
             self.report(failure.diagnostic)
         return Invalid(self.span(node))
 
-    def note(self, node: nodes.Node, meaning: Definition | Declaration, is_declaration: bool = False) -> None:
+    def note(self, node: nodes.SyntaxNode, meaning: Definition | Declaration, is_declaration: bool = False) -> None:
         if self.notes is not None:
             self.notes.names.append((node, meaning, is_declaration))
 
-    def open_scope(self, node: nodes.Node, shape: Shape | None = None) -> Scope:
+    def open_scope(self, node: nodes.SyntaxNode, shape: Shape | None = None) -> Scope:
         scope = self.scope = Scope(self.scope, node, shape)
         if self.notes is not None:
             self.notes.scopes.append(scope)

@@ -6,14 +6,11 @@ from td_lsp.analysis.compiler.bodies import BodyCompiler, compile_check, compile
 from td_lsp.analysis.compiler.environment import Environment
 from td_lsp.analysis.compiler.resolution import resolve_multiclass
 from td_lsp.analysis.compiler.values import compile_value, joined, valid
-from td_lsp.analysis.expansion import Expansion
-from td_lsp.analysis.expressions.data import Concatenation
-from td_lsp.analysis.expressions.variables import Invalid, LoopVariable, Parameter
-from td_lsp.analysis.faults import Fault, fault
-from td_lsp.analysis.frames import INSTANTIATES, Const, Expr
-from td_lsp.analysis.inheritance import Extension, Let
-from td_lsp.analysis.shapes import Shape
-from td_lsp.analysis.statements import (
+from td_lsp.analysis.evaluation.expansion import Expansion
+from td_lsp.analysis.evaluation.expressions.data import Concatenation
+from td_lsp.analysis.evaluation.expressions.variables import Invalid, LoopVariable, Parameter
+from td_lsp.analysis.evaluation.frames import INSTANTIATES, Const, Expr
+from td_lsp.analysis.evaluation.statements import (
     Assertion,
     Branch,
     Def,
@@ -25,10 +22,13 @@ from td_lsp.analysis.statements import (
     any_instantiates,
     run_all,
 )
-from td_lsp.analysis.templates import Multiclass
-from td_lsp.analysis.types import INT, STRING, UNTYPED, ListType
-from td_lsp.analysis.usage import shapes_in
-from td_lsp.analysis.values import UNSET, ListValue, reference
+from td_lsp.analysis.faults import Fault, fault
+from td_lsp.analysis.program.usage import shapes_in
+from td_lsp.analysis.records.inheritance import Extension, Let
+from td_lsp.analysis.records.shapes import Shape
+from td_lsp.analysis.records.templates import Multiclass
+from td_lsp.analysis.values.types import INT, STRING, UNTYPED, ListType
+from td_lsp.analysis.values.value import UNSET, ListValue, reference
 from td_lsp.base.rules.language import MISPLACED_STATEMENT, TYPE_MISMATCH
 from td_lsp.base.spans import Span
 from td_lsp.syntax import nodes
@@ -107,7 +107,7 @@ class GeneratorCompiler:
     def _def(self, node: nodes.Def) -> None:
         env = self.env
         name = self._name(node.name, False)
-        span = env.span(nodes.Node(node.start, node.start + len("def")) if node.name is None else node.name)
+        span = env.span(nodes.SyntaxNode(node.start, node.start + len("def")) if node.name is None else node.name)
         spare_name = env.context.next_anonymous_name() if name is None and env.context.exact else ""
         known_name = str(name.value) if isinstance(name, Const) else ""
         shape = Shape()
@@ -271,7 +271,7 @@ class GeneratorCompiler:
         if node.otherwise:
             self._close_loop(Branch(span, condition, False, self._nested(node, node.otherwise)))
 
-    def _nested(self, owner: nodes.Node, inner: list[nodes.Statement]) -> list[Statement]:
+    def _nested(self, owner: nodes.SyntaxNode, inner: list[nodes.Statement]) -> list[Statement]:
         outer = self.body
         body: list[Statement] = []
         self.body = body
@@ -285,7 +285,7 @@ class GeneratorCompiler:
         return body
 
     def _close_loop(self, statement: Statement) -> None:
-        """In a multiclass, the reference unrolls what it can as the outermost loop ends."""
+        """In a multiclass, llvm-tblgen unrolls what it can as the outermost loop ends."""
         context = self.env.context
         if context.exact and self.env.multiclass is not None and self._loop_depth == 0:
             context.early = True

@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING
 
 from td_lsp.analysis.compiler import values
-from td_lsp.analysis.expressions.control import Filter, Foldl, Foreach, Iteration, visit
-from td_lsp.analysis.expressions.variables import Slot
+from td_lsp.analysis.evaluation.expressions.control import Filter, Foldl, Foreach, Iteration, visit
+from td_lsp.analysis.evaluation.expressions.variables import Slot
+from td_lsp.analysis.evaluation.frames import INSTANTIATES, VARIES, Const, Expr
 from td_lsp.analysis.faults import fault
-from td_lsp.analysis.frames import INSTANTIATES, VARIES, Const, Expr
-from td_lsp.analysis.types import DAG, INT, UNTYPED, ListType, Type
-from td_lsp.analysis.values import reference
+from td_lsp.analysis.values.types import DAG, INT, UNTYPED, ListType, Type
+from td_lsp.analysis.values.value import reference
 from td_lsp.base.rules.language import DUPLICATE_DEFINITION, TYPE_MISMATCH
 from td_lsp.syntax import nodes
 
@@ -82,7 +82,7 @@ def _body(use: "Application", first: int, types: list[Type], expected: Type | No
 
 
 def _parsed(use: "Application", expr: Iteration) -> Expr:
-    """The reference unrolls a known list as it parses it, which may instantiate classes."""
+    """llvm-tblgen unrolls a known list as it parses it, which may instantiate classes."""
     context = use.env.context
     is_constant = not (expr.flags & VARIES or expr.bound)
     if context.exact and expr.flags & INSTANTIATES and isinstance(expr.source, Const) and not is_constant:

@@ -7,19 +7,19 @@ from td_lsp.analysis.compiler import iterations, signatures, values
 from td_lsp.analysis.compiler.application import Application
 from td_lsp.analysis.compiler.environment import Environment
 from td_lsp.analysis.compiler.signatures import SIGNATURES, Signature
-from td_lsp.analysis.conversion import converted
-from td_lsp.analysis.expressions.control import Cond, If, ShortCircuit
-from td_lsp.analysis.expressions.data import Concatenation, Conversion, Operation
-from td_lsp.analysis.expressions.lookups import CastToRecord, Exists, Instances, IsA
+from td_lsp.analysis.evaluation.expressions.control import Cond, If, ShortCircuit
+from td_lsp.analysis.evaluation.expressions.data import Concatenation, Conversion, Operation
+from td_lsp.analysis.evaluation.expressions.lookups import CastToRecord, Exists, Instances, IsA
+from td_lsp.analysis.evaluation.frames import Const, Expr
+from td_lsp.analysis.evaluation.operators import dags, lists, strings
 from td_lsp.analysis.faults import Fault, fault
-from td_lsp.analysis.frames import Const, Expr
-from td_lsp.analysis.hierarchy import is_a, is_convertible, type_of
-from td_lsp.analysis.operators import dags, lists, strings
-from td_lsp.analysis.spelling import misspelt
-from td_lsp.analysis.types import ANY_RECORD, BIT, INT, STRING, UNTYPED, ListType, RecordType, Type
-from td_lsp.analysis.values import as_int
-from td_lsp.base.releases.language import LANGUAGE
+from td_lsp.analysis.records.hierarchy import is_a, is_convertible, type_of
+from td_lsp.analysis.values.conversion import converted
+from td_lsp.analysis.values.types import ANY_RECORD, BIT, INT, STRING, UNTYPED, ListType, RecordType, Type
+from td_lsp.analysis.values.value import as_int
 from td_lsp.base.rules.language import INVALID_OPERATION, TYPE_MISMATCH, UNKNOWN_OPERATOR
+from td_lsp.base.spelling import misspelt
+from td_lsp.releases.language import LANGUAGE
 from td_lsp.syntax import nodes
 
 _OLD_NAMES: Final = {"getop": "getdagop", "setop": "setdagop"}
@@ -35,7 +35,7 @@ def compile_operation(env: Environment, node: nodes.Operation, expected: Type | 
     signature = SIGNATURES.get(name)
     if signature is None and name not in _SPECIAL:
         known = [f"!{other}" for other in [*SIGNATURES, *_SPECIAL]]
-        span = env.span(nodes.Node(node.start, node.name.end))
+        span = env.span(nodes.SyntaxNode(node.start, node.name.end))
         raise Fault(misspelt(UNKNOWN_OPERATOR, span, f"Unknown operator '!{name}'", f"!{name}", known))
     if node.type is not None and name not in _TAKE_A_TYPE:
         raise fault(INVALID_OPERATION, env.span(node.type), f"expected '(' after !{name}, which takes no type")

@@ -3,15 +3,15 @@
 from typing import Final
 
 from td_lsp.analysis.compiler.environment import Environment
-from td_lsp.analysis.definitions import Definition, Variable
-from td_lsp.analysis.expressions.lookups import CastToRecord
-from td_lsp.analysis.expressions.variables import FieldRead
+from td_lsp.analysis.evaluation.expressions.lookups import CastToRecord
+from td_lsp.analysis.evaluation.expressions.variables import FieldRead
+from td_lsp.analysis.evaluation.frames import VARIES, Const, Expr
 from td_lsp.analysis.faults import Fault, fault, follow_on, over_limit
-from td_lsp.analysis.frames import VARIES, Const, Expr
-from td_lsp.analysis.spelling import misspelt, one_slip_away
-from td_lsp.analysis.templates import Class, Multiclass
-from td_lsp.analysis.types import BIT, DAG, INT, STRING, Type, bits_type
+from td_lsp.analysis.program.definitions import Definition, Variable
+from td_lsp.analysis.records.templates import Class, Multiclass
+from td_lsp.analysis.values.types import BIT, DAG, INT, STRING, Type, bits_type
 from td_lsp.base.rules.language import UNDEFINED_NAME
+from td_lsp.base.spelling import misspelt, one_slip_away
 from td_lsp.syntax import nodes
 
 _BUILT_IN_TYPES: Final = {"bit": BIT, "int": INT, "string": STRING, "code": STRING, "dag": DAG}
@@ -143,6 +143,6 @@ def resolve_type(env: Environment, node: nodes.TypeNode) -> Type:
     return resolve_class(env, nodes.Name(node.start, node.end, node.name)).type
 
 
-def allow_width(env: Environment, width: int, node: nodes.Node) -> None:
+def allow_width(env: Environment, width: int, node: nodes.SyntaxNode) -> None:
     if width > env.context.limits.bits_width:
         raise over_limit(env.span(node), "This bits value is too wide", env.context.limits.bits_width, "bits-width")

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Final
 
-from td_lsp.analysis.expressions.data import Fold
-from td_lsp.analysis.operators import dags, lists, numbers, strings
-from td_lsp.analysis.types import ANY_RECORD, BIT, DAG, INT, STRING, Type
+from td_lsp.analysis.evaluation.expressions.data import Fold
+from td_lsp.analysis.evaluation.operators import dags, lists, numbers, strings
+from td_lsp.analysis.values.types import ANY_RECORD, BIT, DAG, INT, STRING, Type
 
 
 @dataclass(frozen=True)

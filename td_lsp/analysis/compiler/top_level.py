@@ -1,20 +1,20 @@
 """Compiles and runs one top-level statement."""
 
-from td_lsp.analysis.blocks import Block, Defset
 from td_lsp.analysis.compiler.arguments import declare_parameters, warn_of_unused
 from td_lsp.analysis.compiler.bodies import BodyCompiler
 from td_lsp.analysis.compiler.generators import GeneratorCompiler
 from td_lsp.analysis.compiler.resolution import resolve_type
 from td_lsp.analysis.compiler.values import compile_value
-from td_lsp.analysis.definitions import Definition, TypeAlias, Variable
-from td_lsp.analysis.expressions.variables import Parameter, RecordName
+from td_lsp.analysis.evaluation.expressions.variables import Parameter, RecordName
+from td_lsp.analysis.evaluation.frames import LOOKS_UP, Const, Expr
+from td_lsp.analysis.evaluation.statements import any_instantiates
 from td_lsp.analysis.faults import Fault, fault
-from td_lsp.analysis.frames import LOOKS_UP, Const, Expr
-from td_lsp.analysis.record import Record
-from td_lsp.analysis.statements import any_instantiates
-from td_lsp.analysis.templates import Class, Multiclass, Template
-from td_lsp.analysis.types import STRING, ListType, RecordType
-from td_lsp.analysis.values import ListValue, Value, reference
+from td_lsp.analysis.program.blocks import Block, Defset
+from td_lsp.analysis.program.definitions import Definition, TypeAlias, Variable
+from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.records.templates import Class, Multiclass, Template
+from td_lsp.analysis.values.types import STRING, ListType, RecordType
+from td_lsp.analysis.values.value import ListValue, Value, reference
 from td_lsp.base.diagnostics import Diagnostic, Label
 from td_lsp.base.rules.language import DUPLICATE_DEFINITION, TYPE_MISMATCH
 from td_lsp.base.spans import Span

@@ -1,10 +1,9 @@
 """Compiles values: checks their static types, and folds those that are constant."""
 
-from td_lsp.analysis.code_string import Code
 from td_lsp.analysis.compiler import arguments, bits, operations
 from td_lsp.analysis.compiler.environment import Environment
 from td_lsp.analysis.compiler.resolution import resolve_class, resolve_type, resolve_value
-from td_lsp.analysis.expressions.data import (
+from td_lsp.analysis.evaluation.expressions.data import (
     Concatenation,
     Conversion,
     DagLiteral,
@@ -13,27 +12,35 @@ from td_lsp.analysis.expressions.data import (
     Operation,
     Subscript,
 )
-from td_lsp.analysis.expressions.lookups import Instantiation
-from td_lsp.analysis.expressions.variables import Invalid
+from td_lsp.analysis.evaluation.expressions.lookups import Instantiation
+from td_lsp.analysis.evaluation.expressions.variables import Invalid
+from td_lsp.analysis.evaluation.frames import LOOKS_UP, VARIES, Const, Expr
+from td_lsp.analysis.evaluation.operators import lists
 from td_lsp.analysis.faults import Fault, fault, follow_on
-from td_lsp.analysis.frames import LOOKS_UP, VARIES, Const, Expr
-from td_lsp.analysis.hierarchy import common_type, field_of, fields_of, has_broken_class, is_convertible, type_of
-from td_lsp.analysis.inheritance import described
-from td_lsp.analysis.operators import lists
-from td_lsp.analysis.record import Record
-from td_lsp.analysis.spelling import misspelt
-from td_lsp.analysis.storing import cause_of
-from td_lsp.analysis.types import INT, STRING, UNTYPED, ListType, Type, bits_type
-from td_lsp.analysis.values import UNSET, Bits, DagOrigin, is_concrete
+from td_lsp.analysis.records.hierarchy import (
+    common_type,
+    field_of,
+    fields_of,
+    has_broken_class,
+    is_convertible,
+    type_of,
+)
+from td_lsp.analysis.records.inheritance import described
+from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.records.storing import cause_of
+from td_lsp.analysis.values.code_string import Code
+from td_lsp.analysis.values.types import INT, STRING, UNTYPED, ListType, Type, bits_type
+from td_lsp.analysis.values.value import UNSET, Bits, DagOrigin, is_concrete
 from td_lsp.base.rules.language import TYPE_MISMATCH, UNKNOWN_FIELD, UNRESOLVED_VALUE
 from td_lsp.base.spans import Span
+from td_lsp.base.spelling import misspelt
 from td_lsp.syntax import nodes
 
 
 def compile_value(env: Environment, node: nodes.ValueNode, expected: Type | None = None, is_name: bool = False) -> Expr:
     """Reports an error and returns `Invalid` for it. In a name, and right of `#`, a global stands for its spelling.
 
-    As in the reference, `expected` is what the first part of the value must be, before any suffix.
+    As in llvm-tblgen, `expected` is what the first part of the value must be, before any suffix.
     """
     try:
         expr = _compile(env, node, expected, is_name)

@@ -14,7 +14,7 @@ from td_lsp.base.spans import Location
 from td_lsp.base.text import encode
 from td_lsp.cli.formats.paths import shown_path
 from td_lsp.cli.version import version
-from td_lsp.workspace.findings import Finding
+from td_lsp.workspace.checking.findings import Finding
 
 Json = dict[str, Any]
 

@@ -9,7 +9,7 @@ from td_lsp.base.diagnostics import Severity
 from td_lsp.base.markup import terminal_line
 from td_lsp.base.spans import Location
 from td_lsp.cli.formats.paths import shown_path
-from td_lsp.workspace.findings import Finding, Related
+from td_lsp.workspace.checking.findings import Finding, Related
 
 _STYLE_OF: Final = {
     Severity.ERROR: "1;31",

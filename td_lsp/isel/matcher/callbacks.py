@@ -4,8 +4,8 @@ from typing import TypeVar
 
 from td_lsp.isel.matcher import kinds
 from td_lsp.isel.matcher.steps import ApplyTransform, Block, Branch, ComplexCheck, PredicateCheck, Step
-from td_lsp.isel.patterns.predicates import Predicate
-from td_lsp.isel.target.nodes import ComplexPattern, Transform
+from td_lsp.isel.patterns.trees.predicates import Predicate
+from td_lsp.machine.operators.nodes import ComplexPattern, Transform
 
 _Key = TypeVar("_Key")
 

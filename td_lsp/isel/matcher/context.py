@@ -1,14 +1,14 @@
 """What all patterns of one table share while their steps are made."""
 
 from td_lsp.analysis.faults import Fault
-from td_lsp.analysis.record import Record
+from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.rules.target import INVALID_TARGET
 from td_lsp.isel.matcher.pool import StepPool
 from td_lsp.isel.patterns.checker import PatternChecker
-from td_lsp.isel.patterns.tree import Node
-from td_lsp.isel.target.instructions import Instruction
-from td_lsp.isel.target.value_types import ValueType
+from td_lsp.isel.patterns.trees.tree import PatternNode
+from td_lsp.machine.instructions.instruction import Instruction
+from td_lsp.machine.value_types import ValueType
 
 
 class InstructionFacts:
@@ -32,7 +32,7 @@ class InstructionFacts:
         )
 
 
-class Context:
+class MatcherContext:
     def __init__(self, checker: PatternChecker) -> None:
         self.checker = checker
         self.target = checker.target
@@ -46,7 +46,7 @@ class Context:
             facts = self._facts[instruction] = InstructionFacts(instruction, self.checker)
         return facts
 
-    def builtin(self, name: str, user: Node) -> Record:
+    def builtin(self, name: str, user: PatternNode) -> Record:
         """Returns a def of LLVM's headers that a pattern needs without naming it."""
         record = self.target.program.find_record(name)
         if record is None:
@@ -55,7 +55,7 @@ class Context:
         return record
 
 
-def type_of(node: Node, result: int) -> ValueType:
+def type_of(node: PatternNode, result: int) -> ValueType:
     value_type = node.types[result].only
     assert value_type is not None, "a finished pattern has one type for each result"
     return value_type

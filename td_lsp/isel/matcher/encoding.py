@@ -2,8 +2,7 @@
 
 from typing import Final
 
-from td_lsp.analysis.record import Record
-from td_lsp.base.releases.matcher import MatcherTraits
+from td_lsp.analysis.records.record import Record
 from td_lsp.isel.matcher import kinds, numbers
 from td_lsp.isel.matcher.callbacks import Callbacks
 from td_lsp.isel.matcher.kinds import Kind
@@ -26,8 +25,9 @@ from td_lsp.isel.matcher.steps import (
     Step,
     TypeCheck,
 )
-from td_lsp.isel.target.model import Target, qualified_name
-from td_lsp.isel.target.value_types import ValueType
+from td_lsp.machine.target import Target, qualified_name
+from td_lsp.machine.value_types import ValueType
+from td_lsp.releases.matcher import MatcherTraits
 
 _SHORT_FORMS: Final = 8
 """Operands below this are part of the opcode."""

@@ -2,7 +2,7 @@
 
 from td_lsp.isel.matcher import kinds
 from td_lsp.isel.matcher.steps import OpcodeCheck, Step, TypeCheck
-from td_lsp.isel.target.value_types import ValueType
+from td_lsp.machine.value_types import ValueType
 
 
 def is_selective(step: Step) -> bool:

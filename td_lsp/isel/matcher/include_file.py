@@ -5,9 +5,9 @@ from typing import Final
 
 from td_lsp.isel.matcher.listing import Listing
 from td_lsp.isel.matcher.table import Table
-from td_lsp.isel.patterns.pattern import SelectionPattern
-from td_lsp.isel.target import properties
-from td_lsp.isel.target.nodes import ComplexPattern, Transform
+from td_lsp.isel.patterns.trees.pattern import SelectionPattern
+from td_lsp.machine.operators import properties
+from td_lsp.machine.operators.nodes import ComplexPattern, Transform
 
 _PROLOGUE: Final = """\
 //

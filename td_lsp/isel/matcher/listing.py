@@ -14,7 +14,7 @@ from td_lsp.isel.matcher.steps import (
     Step,
 )
 from td_lsp.isel.matcher.table import Table
-from td_lsp.isel.patterns.printing import show
+from td_lsp.isel.patterns.trees.printing import show
 
 _LINES_PER_CHUNK: Final = 20_000
 

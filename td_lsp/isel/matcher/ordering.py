@@ -1,11 +1,11 @@
 """The order in which patterns are tried."""
 
-from td_lsp.isel.matcher.context import Context, type_of
-from td_lsp.isel.patterns.pattern import SelectionPattern
-from td_lsp.isel.patterns.tree import Node
+from td_lsp.isel.matcher.context import MatcherContext, type_of
+from td_lsp.isel.patterns.trees.pattern import SelectionPattern
+from td_lsp.isel.patterns.trees.tree import PatternNode
 
 
-def priority(pattern: SelectionPattern, context: Context) -> tuple[bool, bool, int, int, int]:
+def priority(pattern: SelectionPattern, context: MatcherContext) -> tuple[bool, bool, int, int, int]:
     """Lower comes first: scalars, integers, then what covers most, makes fewest instructions, and the smallest ones."""
     root_type = type_of(pattern.source, 0) if pattern.source.types else None
     is_vector = root_type is not None and root_type.is_vector
@@ -14,11 +14,11 @@ def priority(pattern: SelectionPattern, context: Context) -> tuple[bool, bool, i
     return is_vector, is_fp, -pattern.complexity, cost, code_size
 
 
-def in_matcher_order(patterns: list[SelectionPattern], context: Context) -> list[SelectionPattern]:
+def in_matcher_order(patterns: list[SelectionPattern], context: MatcherContext) -> list[SelectionPattern]:
     return sorted(patterns, key=lambda pattern: (priority(pattern, context), pattern.order))
 
 
-def result_cost(node: Node, context: Context) -> tuple[int, int]:
+def result_cost(node: PatternNode, context: MatcherContext) -> tuple[int, int]:
     """Returns the cost and the code size of a result's instructions."""
     cost = code_size = 0
     instruction = node.operator.instruction

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Final
 
 from td_lsp.analysis.faults import Fault, unexpected
-from td_lsp.isel.matcher.context import Context
+from td_lsp.isel.matcher.context import MatcherContext
 from td_lsp.isel.matcher.contraction import contract
 from td_lsp.isel.matcher.factoring import factor
 from td_lsp.isel.matcher.options import MatcherOptions
@@ -15,7 +15,7 @@ from td_lsp.isel.matcher.source_steps import Match
 from td_lsp.isel.matcher.steps import Block, Step
 from td_lsp.isel.matcher.table import Table
 from td_lsp.isel.patterns.checker import PatternChecker
-from td_lsp.isel.patterns.pattern import SelectionPattern
+from td_lsp.isel.patterns.trees.pattern import SelectionPattern
 
 _DEFAULTS: Final = MatcherOptions()
 _PATTERNS_PER_REPORT: Final = 1_000
@@ -31,7 +31,7 @@ def build_table(
 
     `progress` hears the fraction of the patterns that is done, and may raise to cancel.
     """
-    context = Context(checker)
+    context = MatcherContext(checker)
     alternatives: list[Block] = []
     for position, pattern in enumerate(in_matcher_order(patterns, context)):
         if progress is not None and position % _PATTERNS_PER_REPORT == 0:
@@ -42,7 +42,7 @@ def build_table(
     return Table(root, context.target, context.traits, options)
 
 
-def pattern_steps(pattern: SelectionPattern, context: Context) -> list[list[Step]]:
+def pattern_steps(pattern: SelectionPattern, context: MatcherContext) -> list[list[Step]]:
     """Returns a pattern's steps, before any optimisation. A ComplexPattern at the root has a list for each opcode."""
     try:
         match = Match(pattern, context)

@@ -2,7 +2,7 @@
 
 from typing import Final, TypeVar
 
-from td_lsp.analysis.record import Record
+from td_lsp.analysis.records.record import Record
 from td_lsp.isel.matcher import kinds
 from td_lsp.isel.matcher.kinds import Kind
 from td_lsp.isel.matcher.steps import (
@@ -18,11 +18,11 @@ from td_lsp.isel.matcher.steps import (
     Step,
     TypeCheck,
 )
-from td_lsp.isel.patterns.pattern import SelectionPattern
-from td_lsp.isel.patterns.predicates import Predicate
-from td_lsp.isel.target.instructions import Instruction
-from td_lsp.isel.target.nodes import ComplexPattern, SDNode, Transform
-from td_lsp.isel.target.value_types import ValueType
+from td_lsp.isel.patterns.trees.pattern import SelectionPattern
+from td_lsp.isel.patterns.trees.predicates import Predicate
+from td_lsp.machine.instructions.instruction import Instruction
+from td_lsp.machine.operators.nodes import ComplexPattern, SDNode, Transform
+from td_lsp.machine.value_types import ValueType
 
 _AnyStep = TypeVar("_AnyStep", bound=Step)
 _NO_SLOTS: Final[tuple[int, ...]] = ()

@@ -1,27 +1,27 @@
 """The steps that build a pattern's result from what its match recorded."""
 
-from td_lsp.analysis.reading import read_record
-from td_lsp.analysis.record import Record
+from td_lsp.analysis.records.reading import read_record
+from td_lsp.analysis.records.record import Record
 from td_lsp.base.rules.patterns import OPERAND_COUNT
 from td_lsp.isel.matcher import kinds
-from td_lsp.isel.matcher.context import Context, InstructionFacts, type_of
+from td_lsp.isel.matcher.context import InstructionFacts, MatcherContext, type_of
 from td_lsp.isel.matcher.kinds import Kind
 from td_lsp.isel.matcher.source_steps import Match
 from td_lsp.isel.matcher.steps import CHAIN, GLUE_INPUT, GLUE_OUTPUT, MEMORY_REFERENCES, NOT_VARIADIC, EmitNode
-from td_lsp.isel.patterns import kinds as node_kinds
-from td_lsp.isel.patterns.matchability import is_constant_operand
-from td_lsp.isel.patterns.pattern import SelectionPattern
-from td_lsp.isel.patterns.places import fault_at
-from td_lsp.isel.patterns.tree import Node
-from td_lsp.isel.target import properties
-from td_lsp.isel.target.instructions import Instruction
-from td_lsp.isel.target.value_types import ValueType
+from td_lsp.isel.patterns.checks.matchability import is_constant_operand
+from td_lsp.isel.patterns.trees import kinds as node_kinds
+from td_lsp.isel.patterns.trees.pattern import SelectionPattern
+from td_lsp.isel.patterns.trees.places import fault_at
+from td_lsp.isel.patterns.trees.tree import PatternNode
+from td_lsp.machine.instructions.instruction import Instruction
+from td_lsp.machine.operators import properties
+from td_lsp.machine.value_types import ValueType
 
 
 class Rewrite:
     """Adds to a match's steps, up to the one that ends the pattern."""
 
-    def __init__(self, pattern: SelectionPattern, match: Match, context: Context) -> None:
+    def __init__(self, pattern: SelectionPattern, match: Match, context: MatcherContext) -> None:
         self._pattern = pattern
         self._match = match
         self._steps = match.steps
@@ -62,7 +62,7 @@ class Rewrite:
             covered = instruction.implicit_defs()[0]
         return [register for register in registers if register is not covered and register.derives("Register")]
 
-    def _emit(self, node: Node, values: list[int], is_root: bool = False) -> None:
+    def _emit(self, node: PatternNode, values: list[int], is_root: bool = False) -> None:
         """Adds the steps that compute a node, and the slots of its values to `values`."""
         instruction, transform = node.operator.instruction, node.operator.transform
         if node.name:
@@ -78,7 +78,7 @@ class Rewrite:
                 self._steps.append(self._pool.apply_transform(inputs[0], transform))
             values.append(self._match.take_slot())
 
-    def _matched_value(self, node: Node, values: list[int]) -> None:
+    def _matched_value(self, node: PatternNode, values: list[int]) -> None:
         slot = self._match.complex_slots.get(node.name)
         if slot is None:
             slot = self._match.slot_of(node.name)
@@ -90,7 +90,7 @@ class Rewrite:
         for offset in range(node.operator.width):
             values.append(slot + offset)
 
-    def _leaf(self, node: Node) -> None:
+    def _leaf(self, node: PatternNode) -> None:
         kind, record, target = node.operator.kind, node.operator.record, self._context.target
         if record is None:
             self._value(kinds.EMIT_INTEGER, type_of(node, 0), self._constant(node), None)
@@ -104,7 +104,7 @@ class Rewrite:
             symbol = read_record(record, "RegClass") if kind == node_kinds.REGISTER_OPERAND else record
             self._value(kinds.EMIT_INTEGER, target.types().named("i32"), 0, symbol)
 
-    def _constant(self, node: Node) -> int:
+    def _constant(self, node: PatternNode) -> int:
         width = type_of(node, 0).size
         if width >= 64 or not self._context.traits.extends_emitted_sign:
             return node.value
@@ -117,7 +117,7 @@ class Rewrite:
     def _value(self, kind: Kind, value_type: ValueType, number: int, symbol: Record | None) -> None:
         self._steps.append(self._pool.emit_value(kind, value_type, number, symbol))
 
-    def _instruction(self, node: Node, instruction: Instruction, values: list[int], is_root: bool) -> None:
+    def _instruction(self, node: PatternNode, instruction: Instruction, values: list[int], is_root: bool) -> None:
         operands = self._operands(node, instruction)
         types = [type_of(node, result) for result in range(len(node.types))]
         flags = self._memory_flags(self._context.facts(instruction), is_root)
@@ -141,7 +141,7 @@ class Rewrite:
                 break
             values.append(self._match.take_slot())
 
-    def _operands(self, node: Node, instruction: Instruction) -> tuple[int, ...]:
+    def _operands(self, node: PatternNode, instruction: Instruction) -> tuple[int, ...]:
         operands: list[int] = []
         children = node.children
         used = 0
@@ -182,7 +182,7 @@ class Rewrite:
                 flags |= CHAIN
         return flags
 
-    def _count_accesses(self, node: Node) -> int:
+    def _count_accesses(self, node: PatternNode) -> int:
         instruction = node.operator.instruction
         if instruction is None:
             return 0
@@ -192,7 +192,7 @@ class Rewrite:
         return count
 
 
-def _all_properties(node: Node) -> int:
+def _all_properties(node: PatternNode) -> int:
     traits = node.operator.properties
     for child in node.children:
         traits |= _all_properties(child)

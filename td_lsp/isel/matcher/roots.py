@@ -1,13 +1,13 @@
 """Which patterns compete: those whose roots have the same opcode, or call the same intrinsic."""
 
-from td_lsp.analysis.record import Record
-from td_lsp.isel.matcher.context import Context
-from td_lsp.isel.patterns import kinds
-from td_lsp.isel.patterns.tree import Node
-from td_lsp.isel.target.nodes import SDNode
+from td_lsp.analysis.records.record import Record
+from td_lsp.isel.matcher.context import MatcherContext
+from td_lsp.isel.patterns.trees import kinds
+from td_lsp.isel.patterns.trees.tree import PatternNode
+from td_lsp.machine.operators.nodes import SDNode
 
 
-def implied_opcodes(root: Node, context: Context) -> list[SDNode]:
+def implied_opcodes(root: PatternNode, context: MatcherContext) -> list[SDNode]:
     """Returns the opcodes of a root that names none. Checking them first lets it join the outermost switch."""
     operator = root.operator
     if operator.complex is not None:
@@ -21,7 +21,7 @@ def implied_opcodes(root: Node, context: Context) -> list[SDNode]:
     return []
 
 
-def root_keys(root: Node, context: Context) -> list[str]:
+def root_keys(root: PatternNode, context: MatcherContext) -> list[str]:
     operator = root.operator
     if operator.intrinsic is not None:
         return [operator.label]
@@ -30,7 +30,7 @@ def root_keys(root: Node, context: Context) -> list[str]:
     return [node.opcode for node in implied_opcodes(root, context)] or ["any opcode"]
 
 
-def records_by_root(context: Context) -> dict[str, list[Record]]:
+def records_by_root(context: MatcherContext) -> dict[str, list[Record]]:
     """Indexes the records that have been checked so far."""
     index: dict[str, list[Record]] = {}
     for record, checked in context.checker.checked.items():

@@ -2,16 +2,16 @@
 
 from typing import Final
 
-from td_lsp.analysis.record import Record
+from td_lsp.analysis.records.record import Record
 from td_lsp.isel.matcher import kinds
-from td_lsp.isel.matcher.context import Context, type_of
+from td_lsp.isel.matcher.context import MatcherContext, type_of
 from td_lsp.isel.matcher.steps import Step
-from td_lsp.isel.patterns import kinds as node_kinds
-from td_lsp.isel.patterns.matchability import is_masking
-from td_lsp.isel.patterns.pattern import SelectionPattern
-from td_lsp.isel.patterns.printing import integer_of
-from td_lsp.isel.patterns.tree import INTRINSIC_NODES, Node, PredicateCall, Scope
-from td_lsp.isel.target import properties
+from td_lsp.isel.patterns.checks.matchability import is_masking
+from td_lsp.isel.patterns.trees import kinds as node_kinds
+from td_lsp.isel.patterns.trees.pattern import SelectionPattern
+from td_lsp.isel.patterns.trees.printing import integer_of
+from td_lsp.isel.patterns.trees.tree import INTRINSIC_NODES, PatternNode, PredicateCall, Scope
+from td_lsp.machine.operators import properties
 
 _UNBOUND: Final = 0xFFFF_FFFF
 _ANY_INPUT_GLUE: Final = properties.IN_GLUE | properties.OPT_IN_GLUE
@@ -21,7 +21,7 @@ _NO_SLOTS: Final[tuple[int, ...]] = ()
 class Match:
     """Walks a source tree. Afterwards it knows the steps, and what they leave in which slot."""
 
-    def __init__(self, pattern: SelectionPattern, context: Context) -> None:
+    def __init__(self, pattern: SelectionPattern, context: MatcherContext) -> None:
         self.steps: list[Step] = []
         self.next_slot = 0
         self.slots: dict[str, int] = {}
@@ -34,7 +34,7 @@ class Match:
         self._root = pattern.source
         self._type_checks = context.checker.type_checks(pattern.source)
         self._visited = 0
-        self._complex_uses: list[tuple[Node, int]] = []
+        self._complex_uses: list[tuple[PatternNode, int]] = []
         self._visit(pattern.source, 0)
         condition = pattern.condition
         if condition:
@@ -51,7 +51,7 @@ class Match:
         """LLVM accepts a name that is lost, such as that of a nested fragment, and writes slot -1 for it."""
         return self.slots.get(name, _UNBOUND)
 
-    def _visit(self, node: Node, depth: int) -> None:
+    def _visit(self, node: PatternNode, depth: int) -> None:
         unproven_types = self._type_checks[self._visited]
         self._visited += 1
         if node.aliases:
@@ -101,7 +101,7 @@ class Match:
             return _NO_SLOTS
         return tuple([self.slot_of(_scoped_name(scope, name)) for name in call.predicate.arguments])
 
-    def _leaf(self, node: Node) -> None:
+    def _leaf(self, node: PatternNode) -> None:
         kind, record = node.operator.kind, node.operator.record
         if kind == node_kinds.INTEGER or kind == node_kinds.INTRINSIC_ID:
             self.steps.append(self._pool.plain(kinds.CHECK_INTEGER, integer_of(node, self._context.target)))
@@ -117,7 +117,7 @@ class Match:
         elif kind == node_kinds.VALUE_TYPE and record is not None and not node.name:
             self.steps.append(self._pool.check_type(kinds.CHECK_VALUE_TYPE, self._context.target.types().of(record), 0))
 
-    def _operator(self, node: Node, depth: int) -> None:
+    def _operator(self, node: PatternNode, depth: int) -> None:
         sdnode = node.operator.sdnode
         assert sdnode is not None, "a source has no other operators"
         has_mask = is_masking(node)
@@ -148,12 +148,12 @@ class Match:
             self._visit_operand(operand, child, depth)
             operand += 1
 
-    def _visit_operand(self, operand: int, child: Node, depth: int) -> None:
+    def _visit_operand(self, operand: int, child: PatternNode, depth: int) -> None:
         self.steps.append(self._pool.move_child(operand))
         self._visit(child, depth + 1)
         self.steps.append(self._pool.move_parent)
 
-    def _run_complex(self, node: Node, slot: int) -> None:
+    def _run_complex(self, node: PatternNode, slot: int) -> None:
         pattern = node.operator.complex
         assert pattern is not None
         first = self.next_slot
@@ -172,7 +172,7 @@ def _scoped_name(scope: Scope, name: str) -> str:
     return f"pred:{scope.number}:{name}"
 
 
-def _has_other_inputs(root: Node) -> bool:
+def _has_other_inputs(root: PatternNode) -> bool:
     """If so, folding an operand with a chain into the root could make a cycle."""
     sdnode = root.operator.sdnode
     if sdnode is None or sdnode.record.name in INTRINSIC_NODES:

@@ -5,14 +5,14 @@ A step that many patterns need is one object, so it knows no place of its own: i
 
 from typing import Final
 
-from td_lsp.analysis.record import Record
+from td_lsp.analysis.records.record import Record
 from td_lsp.isel.matcher import kinds
 from td_lsp.isel.matcher.kinds import Kind
-from td_lsp.isel.patterns.pattern import SelectionPattern
-from td_lsp.isel.patterns.predicates import Predicate
-from td_lsp.isel.target.instructions import Instruction
-from td_lsp.isel.target.nodes import ComplexPattern, SDNode, Transform
-from td_lsp.isel.target.value_types import ValueType
+from td_lsp.isel.patterns.trees.pattern import SelectionPattern
+from td_lsp.isel.patterns.trees.predicates import Predicate
+from td_lsp.machine.instructions.instruction import Instruction
+from td_lsp.machine.operators.nodes import ComplexPattern, SDNode, Transform
+from td_lsp.machine.value_types import ValueType
 
 CURRENT: Final = -1
 """As a step's `child`: it looks at the current node itself."""

@@ -1,14 +1,14 @@
 """A finished matcher: its tree, with every step encoded and at its index."""
 
-from td_lsp.base.releases.matcher import MatcherTraits
 from td_lsp.isel.matcher import numbers
 from td_lsp.isel.matcher.callbacks import Callbacks, count_uses
 from td_lsp.isel.matcher.encoding import Encoder
 from td_lsp.isel.matcher.options import MatcherOptions
 from td_lsp.isel.matcher.steps import Block, Branch, Finish, Step
-from td_lsp.isel.patterns.pattern import SelectionPattern
-from td_lsp.isel.patterns.printing import show
-from td_lsp.isel.target.model import Target
+from td_lsp.isel.patterns.trees.pattern import SelectionPattern
+from td_lsp.isel.patterns.trees.printing import show
+from td_lsp.machine.target import Target
+from td_lsp.releases.matcher import MatcherTraits
 
 
 class Table:

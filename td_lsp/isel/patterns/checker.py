@@ -3,23 +3,23 @@
 from typing import Final
 
 from td_lsp.analysis.faults import Fault, unexpected
-from td_lsp.analysis.program import Change, Program
-from td_lsp.analysis.record import Record
+from td_lsp.analysis.program.program import Change, Program
+from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Severity
 from td_lsp.base.limits import Limits
-from td_lsp.base.releases.profile import Release
-from td_lsp.isel.patterns import expansion
-from td_lsp.isel.patterns.conditions import Conditions
-from td_lsp.isel.patterns.context import Context
-from td_lsp.isel.patterns.flag_inference import FlagInference
-from td_lsp.isel.patterns.flags import Flags
-from td_lsp.isel.patterns.inference import Unexplained
-from td_lsp.isel.patterns.pattern import Checked, SelectionPattern
+from td_lsp.isel.patterns.checks.flag_inference import FlagInference
+from td_lsp.isel.patterns.checks.flags import Flags
+from td_lsp.isel.patterns.checks.type_checks import type_checks
+from td_lsp.isel.patterns.context import PatternContext
+from td_lsp.isel.patterns.expanding import expansion
 from td_lsp.isel.patterns.resolving import Resolution
-from td_lsp.isel.patterns.tree import Node
-from td_lsp.isel.patterns.type_checks import type_checks
-from td_lsp.isel.target.model import Target
-from td_lsp.isel.target.rejection import found_in
+from td_lsp.isel.patterns.trees.conditions import Conditions
+from td_lsp.isel.patterns.trees.pattern import Checked, SelectionPattern
+from td_lsp.isel.patterns.trees.tree import PatternNode
+from td_lsp.isel.patterns.types.inference import Unexplained
+from td_lsp.machine.rejection import found_in
+from td_lsp.machine.target import Target
+from td_lsp.releases.profile import Release
 
 _SUBJECTS: Final = ("PatFrags", "OperandWithDefaultOps", "Instruction", "Pattern")
 _NOTHING: Final = Checked()
@@ -36,14 +36,14 @@ class PatternChecker:
         self.resolutions = 0
         """How many records were worked on, so that tests can tell what an edit cost."""
         self._conditions = Conditions(program, target)
-        self._context: Context | None = None
+        self._context: PatternContext | None = None
         self._flags: FlagInference | None = None
 
     @property
-    def context(self) -> Context:
+    def context(self) -> PatternContext:
         """Raises Fault if the target's types can't be had."""
         if self._context is None:
-            self._context = Context(self.program, self.target, self.release.patterns, self.limits)
+            self._context = PatternContext(self.program, self.target, self.release.patterns, self.limits)
         return self._context
 
     def apply(self, change: Change, target_changed: bool) -> bool:
@@ -101,7 +101,7 @@ class PatternChecker:
         return self._run(record, not record.derives("Pattern"), True)
 
     def all_patterns(self) -> list[SelectionPattern]:
-        """Returns the patterns of the whole table, in the order in which the reference collects them."""
+        """Returns the patterns of the whole table, in the order in which llvm-tblgen collects them."""
         for base in _SUBJECTS:
             for record in self.program.derived(base):
                 self.check(record)
@@ -121,7 +121,7 @@ class PatternChecker:
         """Returns the Pats, of those checked so far, that have the instruction in their result."""
         return [] if self._flags is None else self._flags.selecting(instruction)
 
-    def type_checks(self, source: Node) -> list[int]:
+    def type_checks(self, source: PatternNode) -> list[int]:
         return type_checks(self.context, source)
 
     def _flag_inference(self) -> FlagInference:

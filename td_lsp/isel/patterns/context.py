@@ -1,21 +1,22 @@
 """What all patterns of one target share. It lasts until a fact about the whole target changes."""
 
-from td_lsp.analysis.program import Program
-from td_lsp.analysis.record import Record
+from td_lsp.analysis.program.program import Program
+from td_lsp.analysis.records.record import Record
 from td_lsp.base.limits import Limits
-from td_lsp.base.releases.patterns import PatternTraits
-from td_lsp.isel.patterns import demands, kinds
-from td_lsp.isel.patterns.conditions import is_alive
-from td_lsp.isel.patterns.demands import Demand
-from td_lsp.isel.patterns.fragments import Fragments
-from td_lsp.isel.patterns.operators import describe_leaf, describe_operand, describe_operator
-from td_lsp.isel.patterns.tree import INTRINSIC_NODES, Operator, Scope
-from td_lsp.isel.patterns.typesets import TypeSet, TypeSpace
-from td_lsp.isel.target.completeness import has_integers
-from td_lsp.isel.target.model import Target
+from td_lsp.isel.patterns.reading.fragments import Fragments
+from td_lsp.isel.patterns.reading.operators import describe_leaf, describe_operand, describe_operator
+from td_lsp.isel.patterns.trees import kinds
+from td_lsp.isel.patterns.trees.conditions import is_alive
+from td_lsp.isel.patterns.trees.tree import INTRINSIC_NODES, Operator, Scope
+from td_lsp.isel.patterns.types import demands
+from td_lsp.isel.patterns.types.demands import Demand
+from td_lsp.isel.patterns.types.typesets import TypeSet, TypeSpace
+from td_lsp.machine.completeness import has_integers
+from td_lsp.machine.target import Target
+from td_lsp.releases.patterns import PatternTraits
 
 
-class Context:
+class PatternContext:
     def __init__(self, program: Program, target: Target, traits: PatternTraits, limits: Limits) -> None:
         self.program = program
         self.target = target
@@ -88,7 +89,7 @@ class Context:
         return Scope(self._serial)
 
     def precedes(self, first: Record, second: Record) -> bool:
-        """Whether the reference, which goes by name, comes to `first` earlier."""
+        """Whether llvm-tblgen, which goes by name, comes to `first` earlier."""
         return self.program.by_name([first, second])[0] is first
 
     def looks_up(self, record: Record) -> bool:

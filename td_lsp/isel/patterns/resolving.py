@@ -1,33 +1,33 @@
 """The way of one record from its dags to finished patterns."""
 
 from td_lsp.analysis.faults import fault
-from td_lsp.analysis.reading import read_dag, read_int, read_list
-from td_lsp.analysis.record import Record
+from td_lsp.analysis.records.reading import read_dag, read_int, read_list
+from td_lsp.analysis.records.record import Record
 from td_lsp.base.rules.patterns import INVALID_PATTERN
-from td_lsp.isel.patterns import kinds
-from td_lsp.isel.patterns.binding import Bindings
-from td_lsp.isel.patterns.conditions import Conditions
-from td_lsp.isel.patterns.context import Context
-from td_lsp.isel.patterns.inference import Forest, Inference
-from td_lsp.isel.patterns.inlining import inline_all
-from td_lsp.isel.patterns.instruction_patterns import OwnPattern, own_pattern, with_explicit_transform
-from td_lsp.isel.patterns.matchability import check_result, check_root, check_source, misplaced_immediate
-from td_lsp.isel.patterns.modes import misfit
-from td_lsp.isel.patterns.names import name_problems
-from td_lsp.isel.patterns.open_types import open_type_fault
-from td_lsp.isel.patterns.parsing import Parser, mentions_null_frag
-from td_lsp.isel.patterns.pattern import Checked, SelectionPattern, Terms
-from td_lsp.isel.patterns.places import fault_at
-from td_lsp.isel.patterns.tree import Node
-from td_lsp.isel.patterns.type_checks import check_testable
-from td_lsp.isel.patterns.variants import variants_of
+from td_lsp.isel.patterns.checks.matchability import check_result, check_root, check_source, misplaced_immediate
+from td_lsp.isel.patterns.checks.names import name_problems
+from td_lsp.isel.patterns.checks.type_checks import check_testable
+from td_lsp.isel.patterns.context import PatternContext
+from td_lsp.isel.patterns.expanding.modes import misfit
+from td_lsp.isel.patterns.expanding.variants import variants_of
+from td_lsp.isel.patterns.explaining.open_types import open_type_fault
+from td_lsp.isel.patterns.reading.binding import Bindings
+from td_lsp.isel.patterns.reading.inlining import inline_all
+from td_lsp.isel.patterns.reading.instruction_patterns import OwnPattern, own_pattern, with_explicit_transform
+from td_lsp.isel.patterns.reading.parsing import Parser, mentions_null_frag
+from td_lsp.isel.patterns.trees import kinds
+from td_lsp.isel.patterns.trees.conditions import Conditions
+from td_lsp.isel.patterns.trees.pattern import Checked, SelectionPattern, Terms
+from td_lsp.isel.patterns.trees.places import fault_at
+from td_lsp.isel.patterns.trees.tree import PatternNode
+from td_lsp.isel.patterns.types.inference import Forest, Inference
 
 
 class Resolution:
     """Keeps the trees as far as they got, so that hover has something to show after a fault too."""
 
     def __init__(
-        self, context: Context, conditions: Conditions, record: Record, is_own: bool, is_logging: bool
+        self, context: PatternContext, conditions: Conditions, record: Record, is_own: bool, is_logging: bool
     ) -> None:
         self._context = context
         self._conditions = conditions
@@ -37,11 +37,11 @@ class Resolution:
         self._registers: list[Record] = []
         self._result_order: tuple[int, ...] = ()
         self.checked = Checked()
-        self.sources: list[Node] = []
-        self.results: list[Node] = []
-        self.top: Node | None = None
+        self.sources: list[PatternNode] = []
+        self.results: list[PatternNode] = []
+        self.top: PatternNode | None = None
         """The first tree of an instruction's pattern, with its `set`."""
-        self.destinations: list[Node] = []
+        self.destinations: list[PatternNode] = []
         """What an instruction's pattern sets, in the order of its results."""
 
     def run(self) -> None:
@@ -95,7 +95,7 @@ class Resolution:
         Bindings(self._inference).add(self.sources[0])
         return True
 
-    def _ambiguous_use(self, result: Node) -> Node:
+    def _ambiguous_use(self, result: PatternNode) -> PatternNode:
         fragments = self._context.fragments
         for node in result.preorder():
             record = node.operator.record
@@ -124,7 +124,7 @@ class Resolution:
             if not self._choose_arbitrarily(root):
                 raise open_type_fault(self._context, result.trees, "Could not infer all types in pattern result")
 
-    def _choose_arbitrarily(self, node: Node) -> bool:
+    def _choose_arbitrarily(self, node: PatternNode) -> bool:
         """Between two instructions only the register class matters, so the innermost open result takes any type."""
         for child in node.children:
             if self._choose_arbitrarily(child):
@@ -137,7 +137,7 @@ class Resolution:
                     return True
         return False
 
-    def _with_explicit_transforms(self, node: Node) -> Node:
+    def _with_explicit_transforms(self, node: PatternNode) -> PatternNode:
         above = with_explicit_transform(self._context, node)
         if above is not node:
             self._inference.touch(above)
@@ -145,7 +145,7 @@ class Resolution:
             node.children[index] = self._with_explicit_transforms(child)
         return above
 
-    def _finish(self, result: Node) -> None:
+    def _finish(self, result: PatternNode) -> None:
         checked, record = self.checked, self._record
         predicates, condition = self._conditions.of(record)
         terms = Terms(record, self._is_own, predicates, condition, read_int(record, "AddedComplexity"), self._registers)
@@ -178,8 +178,8 @@ class Resolution:
             checked.dropped = dropped
 
 
-def _untyped(node: Node) -> Node | None:
-    """Returns a node that nothing gave a type. The reference drops such a pattern without a word."""
+def _untyped(node: PatternNode) -> PatternNode | None:
+    """Returns a node that nothing gave a type. llvm-tblgen drops such a pattern without a word."""
     for types in node.types:
         if types.is_unknown or types.is_empty:
             return node

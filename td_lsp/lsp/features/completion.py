@@ -4,9 +4,9 @@ from typing import Final
 
 from td_lsp.base.markup import valid_unicode
 from td_lsp.base.spans import Location
-from td_lsp.ide.completion import complete, explain_completion
-from td_lsp.ide.completion_list import Completion
-from td_lsp.ide.signature_help import signature_at
+from td_lsp.ide.completion.proposals import complete, explain_completion
+from td_lsp.ide.completion.ranking import Completion
+from td_lsp.ide.completion.signature_help import signature_at
 from td_lsp.lsp.feature import Feature
 from td_lsp.lsp.kinds import COMPLETION_KINDS
 from td_lsp.lsp.params import Json

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from td_lsp.ide.generated_records import generators, records_count, show_records
+from td_lsp.ide.views.generated_records import generators, records_count, show_records
 from td_lsp.lsp.feature import Feature
 from td_lsp.lsp.linked_text import linked_text_result
 from td_lsp.lsp.params import Json

@@ -2,8 +2,8 @@
 
 from typing import Final
 
-from td_lsp.ide.inlay_hints import InlayHint, inlay_hints
-from td_lsp.ide.instruction_hover import instruction_hover
+from td_lsp.ide.hover.instructions import instruction_hover
+from td_lsp.ide.structure.inlay_hints import InlayHint, inlay_hints
 from td_lsp.lsp.feature import Feature, hover_feature
 from td_lsp.lsp.params import Json
 from td_lsp.lsp.request import Request

@@ -1,8 +1,8 @@
 """The commands that show the matcher."""
 
-from td_lsp.ide.matcher_changes import matcher_changes
-from td_lsp.ide.matcher_preview import preview_matcher
-from td_lsp.ide.opcode_help import explain_opcode
+from td_lsp.ide.views.matcher_changes import matcher_changes
+from td_lsp.ide.views.matcher_preview import preview_matcher
+from td_lsp.ide.views.opcode_help import explain_opcode
 from td_lsp.lsp.feature import Feature, Need
 from td_lsp.lsp.linked_text import linked_text_result
 from td_lsp.lsp.params import Json

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from td_lsp.ide.matcher_preview import may_make_patterns
+from td_lsp.ide.views.matcher_preview import may_make_patterns
 from td_lsp.lsp.feature import Feature
 from td_lsp.lsp.params import Json
 from td_lsp.lsp.request import Request

@@ -4,9 +4,9 @@ import os
 from typing import Final
 
 from td_lsp.base.markup import valid_unicode
-from td_lsp.ide.definition import definitions
-from td_lsp.ide.references import highlights, references
-from td_lsp.ide.workspace_symbols import workspace_symbols
+from td_lsp.ide.navigation.definition import definitions
+from td_lsp.ide.navigation.references import highlights, references
+from td_lsp.ide.navigation.workspace_symbols import workspace_symbols
 from td_lsp.lsp.feature import Feature, Reach
 from td_lsp.lsp.kinds import SYMBOL_KINDS
 from td_lsp.lsp.params import Json

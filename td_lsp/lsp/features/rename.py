@@ -2,13 +2,13 @@
 
 from typing import Final
 
-from td_lsp.ide.rename import Renaming, prepare_rename, rename
-from td_lsp.ide.rename_refusal import RenameRefused
+from td_lsp.ide.editing.rename import Renaming, prepare_rename, rename
+from td_lsp.ide.editing.rename_refusal import RenameRefused
 from td_lsp.lsp.errors import RequestError
 from td_lsp.lsp.feature import Feature, Reach
 from td_lsp.lsp.params import Json
 from td_lsp.lsp.request import Request
-from td_lsp.workspace.paths import is_within
+from td_lsp.workspace.storage.paths import is_within
 
 
 def _prepare(request: Request) -> Json:

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from td_lsp.ide.semantic_tokens import INACTIVE, semantic_tokens
+from td_lsp.ide.structure.semantic_tokens import INACTIVE, semantic_tokens
 from td_lsp.lsp.feature import Feature
 from td_lsp.lsp.params import Json
 from td_lsp.lsp.request import Request

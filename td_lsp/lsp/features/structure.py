@@ -3,10 +3,10 @@
 from typing import Final
 
 from td_lsp.base.markup import valid_unicode
-from td_lsp.ide.document_symbols import DocumentSymbol, document_symbols
-from td_lsp.ide.folding import folds
-from td_lsp.ide.includes import included_files
-from td_lsp.ide.selection_ranges import selection_ranges
+from td_lsp.ide.navigation.includes import included_files
+from td_lsp.ide.structure.document_symbols import DocumentSymbol, document_symbols
+from td_lsp.ide.structure.folding import folds
+from td_lsp.ide.structure.selection_ranges import selection_ranges
 from td_lsp.lsp.feature import Feature, Need
 from td_lsp.lsp.kinds import SYMBOL_KINDS
 from td_lsp.lsp.params import Json

@@ -2,9 +2,9 @@
 
 from typing import Final
 
-from td_lsp.analysis.symbols import Symbol
+from td_lsp.analysis.symbols.occurrences import Symbol
 from td_lsp.base.markup import valid_unicode
-from td_lsp.ide.type_hierarchy import KINDS, subtypes, supertypes, type_at
+from td_lsp.ide.navigation.type_hierarchy import KINDS, subtypes, supertypes, type_at
 from td_lsp.lsp.errors import INVALID_PARAMS, RequestError
 from td_lsp.lsp.feature import Feature
 from td_lsp.lsp.kinds import SYMBOL_KINDS

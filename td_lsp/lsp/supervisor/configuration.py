@@ -10,7 +10,7 @@ from pygls.uris import from_fs_path
 
 from td_lsp.lsp.params import Json, optional, required
 from td_lsp.lsp.supervisor.hub import Hub
-from td_lsp.workspace.settings_reader import from_editor
+from td_lsp.workspace.settings.reader import from_editor
 
 _SECTION: Final = "td-lsp"
 

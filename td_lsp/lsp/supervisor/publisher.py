@@ -17,7 +17,7 @@ from td_lsp.lsp.supervisor.editor import Editor, send_and_forget
 from td_lsp.lsp.supervisor.progress import Progress
 from td_lsp.lsp.supervisor.root import Root
 from td_lsp.lsp.supervisor.roots import Roots
-from td_lsp.workspace.findings import Finding
+from td_lsp.workspace.checking.findings import Finding
 
 _PUBLISH: Final = "textDocument/publishDiagnostics"
 _ERROR: Final = 1

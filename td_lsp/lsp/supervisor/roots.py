@@ -9,10 +9,10 @@ from td_lsp.lsp.messages import Sync
 from td_lsp.lsp.supervisor.documents import Documents
 from td_lsp.lsp.supervisor.process import WorkerProcess
 from td_lsp.lsp.supervisor.root import Root
-from td_lsp.workspace.discovery import Discovery
-from td_lsp.workspace.files import DiskFiles
-from td_lsp.workspace.paths import is_within
+from td_lsp.workspace.discovery.roots import Discovery
 from td_lsp.workspace.project import Project
+from td_lsp.workspace.storage.files import DiskFiles
+from td_lsp.workspace.storage.paths import is_within
 
 TICKS_UNTIL_LET_GO: Final = 300
 MOST_UNUSED_ROOTS: Final = 3

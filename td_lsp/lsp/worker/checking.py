@@ -10,7 +10,7 @@ from td_lsp.lsp.worker.answering import Send, Worker
 from td_lsp.lsp.worker.catalog import Catalog
 from td_lsp.lsp.worker.garbage import Garbage
 from td_lsp.lsp.worker.inbox import Inbox
-from td_lsp.workspace.checker_agenda import Urgency
+from td_lsp.workspace.checking.agenda import Urgency
 from td_lsp.workspace.session import Session
 
 _SECONDS_BETWEEN_LOOKS_AT_DISK: Final = 1.0

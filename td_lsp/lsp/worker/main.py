@@ -41,8 +41,8 @@ def _work(arrivals: SimpleQueue[object], output: BinaryIO) -> NoReturn:
     from td_lsp.lsp.worker.catalog import Catalog
     from td_lsp.lsp.worker.checking import CheckingWorker
     from td_lsp.lsp.worker.inbox import Inbox
-    from td_lsp.workspace.cache import DiskCache
     from td_lsp.workspace.session import Session
+    from td_lsp.workspace.storage.cache import DiskCache
 
     def send(message: object) -> None:
         output.write(pickle.dumps(message))

@@ -1,0 +1,1 @@
+"""Runs compiled statements and expressions, on demand."""

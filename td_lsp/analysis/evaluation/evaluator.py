@@ -1,0 +1,136 @@
+"""The state that all evaluation in one program shares."""
+
+from typing import TYPE_CHECKING, Final
+
+from td_lsp.analysis.evaluation.frames import COMPLETION, EARLIER, SUBSTITUTION, Expr, Frame
+from td_lsp.analysis.faults import over_limit
+from td_lsp.analysis.program.names import Names
+from td_lsp.analysis.values.value import Compound, Value
+from td_lsp.base.limits import Limits
+from td_lsp.base.spans import Span
+from td_lsp.releases.language import LanguageTraits
+
+if TYPE_CHECKING:
+    from td_lsp.analysis.program.unit import Unit
+    from td_lsp.analysis.records.record import Record
+
+# A level of recursion in a `.td` file passes through a few fields and arguments.
+_STEPS_A_LEVEL: Final = 20
+
+
+class Outer:
+    """What was being evaluated before a record's turn."""
+
+    __slots__ = ("depth", "early", "newest", "postponed", "reader", "stage", "volatile")
+
+    def __init__(self, context: "Evaluator") -> None:
+        self.reader: Record | None = context.reader
+        self.early: bool = context.early
+        self.stage: int = context.stage
+        self.newest: int = context.newest
+        self.volatile: int = context.volatile
+        self.postponed: int = context.postponed
+        self.depth: int = context.depth
+
+
+class Evaluator:
+    def __init__(self, traits: LanguageTraits, limits: Limits, exact: bool) -> None:
+        self.traits = traits
+        self.limits = limits
+        self.exact = exact
+        """Whether anonymous records get llvm-tblgen's numbers. That rules out incremental updates."""
+        self.names = Names(not exact)
+        self.units: list[Unit] = []
+        self.running: Unit | None = None
+        self.reader: Record | None = None
+        """The record whose field is being computed."""
+        self.early = False
+        """Whether fields count as unknown, as they do for llvm-tblgen until a def is complete."""
+        self.volatile = 0
+        """Counts reads whose result depends on the reader, so that no shared slot keeps such a value."""
+        self.postponed = 0
+        """Counts instantiations that had to wait for an unknown argument."""
+        self.stage = SUBSTITUTION
+        self.newest = EARLIER
+        """The latest stage of anything that was read."""
+        self.depth = 0
+        self.iterations = 0
+        self.record_count = 0
+        self.starved: list[Unit] = []
+        """Units that ran into the limit on records through no fault of their own."""
+        self.loop_variables: set[str] = set()
+        self._deepest = limits.recursion * _STEPS_A_LEVEL
+        self._serial = 0
+        self._anonymous = 0
+
+    def unit(self) -> "Unit":
+        """Returns the unit that the current reads belong to."""
+        if self.reader is not None:
+            return self.reader.unit
+        assert self.running is not None
+        return self.running
+
+    def horizon(self) -> int:
+        """Returns how many records of that unit can be seen."""
+        return len(self.unit().records) if self.reader is None else self.reader.index
+
+    def enter(self, reader: "Record", is_early: bool) -> Outer:
+        """Begins to evaluate for a record. Nothing that it reads counts as read by the outer evaluation."""
+        outer = Outer(self)
+        self.descend()
+        self.reader = reader
+        self.early = is_early
+        self.stage = SUBSTITUTION if is_early else COMPLETION
+        return outer
+
+    def leave(self, outer: Outer) -> None:
+        self.reader = outer.reader
+        self.early = outer.early
+        self.stage = outer.stage
+        self.newest = outer.newest
+        self.volatile = outer.volatile
+        self.postponed = outer.postponed
+        self.depth = outer.depth
+
+    def next_serial(self) -> int:
+        self._serial += 1
+        return self._serial
+
+    def next_anonymous_name(self) -> str:
+        self._anonymous += 1
+        return f"anonymous_{self._anonymous - 1}"
+
+    def descend(self) -> None:
+        """Compiled code has no recursion check of its own. The caller restores `depth`."""
+        if self.depth == 0:
+            self.iterations = 0
+        elif self.depth >= self._deepest:
+            raise RecursionError
+        self.depth += 1
+
+    def iterate(self, count: int, span: Span) -> None:
+        self.iterations += count
+        if self.iterations > self.limits.loop_iterations:
+            raise over_limit(span, "Too many loop iterations", self.limits.loop_iterations, "loop-iterations")
+
+    def bounded(self, value: Compound, span: Span) -> Value:
+        self.allow_length(value.weight, span)
+        if value.depth > self.limits.recursion:
+            raise over_limit(span, "This value is nested too deeply", self.limits.recursion, "recursion")
+        return value
+
+    def allow_length(self, length: int, span: Span) -> None:
+        if length > self.limits.list_length:
+            raise over_limit(span, "This list or dag is too large", self.limits.list_length, "list-length")
+
+    def allow_string(self, length: int, span: Span) -> None:
+        if length > self.limits.string_length:
+            raise over_limit(span, "This string is too long", self.limits.string_length, "string-length")
+
+    def evaluate_at(self, is_early: bool, expr: Expr, frame: Frame) -> Value:
+        early = self.early
+        self.early = is_early
+        try:
+            return expr.evaluate(frame)
+        finally:
+            self.early = early

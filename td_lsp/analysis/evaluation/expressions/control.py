@@ -1,0 +1,211 @@
+"""Operators that choose or repeat.
+
+With exact numbering they also evaluate parts whose value is not needed, since llvm-tblgen
+numbers every `Class<arguments>` in them.
+"""
+
+from contextlib import suppress
+from typing import Final
+
+from td_lsp.analysis.evaluation.expressions.data import Applied, ListLiteral, Operation
+from td_lsp.analysis.evaluation.expressions.variables import Slot
+from td_lsp.analysis.evaluation.frames import EARLIER, INSTANTIATES, Expr, Frame
+from td_lsp.analysis.faults import Fault
+from td_lsp.analysis.values.conversion import converted
+from td_lsp.analysis.values.types import UNTYPED, ListType, Type
+from td_lsp.analysis.values.value import Compound, Dag, ListValue, Value, as_int, reference
+from td_lsp.base.spans import Span
+
+
+def visit(expr: Expr, frame: Frame) -> None:
+    """Evaluates an expression only for the records that it makes."""
+    if frame.context.exact and (expr.flags & INSTANTIATES or expr.parameters):
+        newest = frame.context.newest
+        with suppress(Fault):
+            expr.evaluate(frame)
+        frame.context.newest = newest
+
+
+_REST: Final = reference("...", UNTYPED)
+"""Stands for the operands that an unresolved operator did not evaluate."""
+
+
+class If(Applied):
+    __slots__ = ()
+
+    def evaluate(self, frame: Frame) -> Value:
+        condition = self.operands[0].evaluate(frame)
+        number = as_int(condition)
+        if number is not None:
+            return self.operands[1 if number else 2].evaluate(frame)
+        visit(self.operands[1], frame)
+        visit(self.operands[2], frame)
+        return self.unresolved([condition, _REST])
+
+
+class Cond(Applied):
+    """Its operands alternate between conditions and values."""
+
+    __slots__ = ()
+
+    def evaluate(self, frame: Frame) -> Value:
+        context = frame.context
+        newest = context.newest
+        context.newest = EARLIER
+        operands = self.operands
+        is_open = False  # Whether no earlier stage can have decided it.
+        for index in range(0, len(operands), 2):
+            condition = operands[index].evaluate(frame)
+            number = as_int(condition)
+            is_open = is_open or number is None or context.newest >= context.stage
+            newest = max(newest, context.newest)
+            if number == 0:
+                if is_open:
+                    visit(operands[index + 1], frame)
+                continue
+            context.newest = newest
+            if number is None:
+                visit(operands[index + 1], frame)
+            value = self.unresolved([condition, _REST]) if number is None else operands[index + 1].evaluate(frame)
+            for rest in range(index + 2, len(operands) if is_open else 0):
+                visit(operands[rest], frame)
+            result = converted(value, self.type)
+            return value if result is None else result
+        return self.illegal([], "This !cond does not have any true condition")
+
+
+class ShortCircuit(Operation):
+    """`!and` stops at an operand of 0, and `!or` at one of all ones."""
+
+    __slots__ = ()
+
+    def evaluate(self, frame: Frame) -> Value:
+        deciding = 0 if self.name == "and" else -1
+        values: list[Value] = []
+        for operand in self.operands:
+            value = operand.evaluate(frame)
+            values.append(value)
+            if as_int(value) == deciding:
+                break
+        result = self.fold(self, values, frame.context)
+        return self.unresolved(values) if result is None else result
+
+
+class Iteration(Applied):
+    """An operator that evaluates a body for each item, with its variables in slots of the current frame."""
+
+    __slots__ = ("body", "source", "variables")
+
+    def __init__(
+        self, name: str, inputs: list[Expr], variables: list[Slot], body: Expr, static_type: Type, span: Span
+    ) -> None:
+        super().__init__(name, [*inputs, body], static_type, span)
+        self.bound &= ~variables[0].bound
+        self.source = inputs[-1]
+        self.variables = variables
+        self.body = body
+
+    def evaluate(self, frame: Frame) -> Value:
+        context = frame.context
+        inputs = [self.operands[0].evaluate(frame)] if len(self.operands) > 2 else []
+        newest = context.newest
+        stage = context.stage
+        context.newest = EARLIER
+        source = self.source.evaluate(frame)
+        inputs.append(source)
+        source_stage = context.newest
+        context.newest = max(newest, source_stage)
+        slots = frame.at(self.variables[0].depth).slots
+        # The body may read a record that evaluates this very operator in the same frame.
+        saved = [slots[variable.index] for variable in self.variables]
+        try:
+            if context.exact:
+                self._begin_stage(source, source_stage, slots, frame)
+            if isinstance(source, ListValue):
+                context.iterate(len(source.items), self.span)
+            result = self.run(inputs, slots, frame)
+            return self.unresolved([*inputs, _REST]) if result is None else result
+        finally:
+            context.stage = stage
+            context.newest = min(context.newest, max(newest, stage))
+            for index, variable in enumerate(self.variables):
+                slots[variable.index] = saved[index]
+
+    def _begin_stage(self, source: Value, source_stage: int, slots: list[Value], frame: Frame) -> None:
+        """Unless it is unrolled already, llvm-tblgen resolves the body, and then substitutes each item."""
+        context = frame.context
+        is_known = isinstance(source, ListValue | Dag)
+        if not is_known or (source_stage >= context.stage and not isinstance(self.source, ListLiteral)):
+            postponed = context.postponed
+            for variable in self.variables:
+                slots[variable.index] = reference("_", variable.type)
+            visit(self.body, frame)
+            if is_known:
+                context.postponed = postponed
+            context.stage += 1
+            source_stage = context.stage
+        for variable in self.variables:
+            variable.stage = source_stage
+
+    def run(self, inputs: list[Value], slots: list[Value], frame: Frame) -> Value | None:
+        raise NotImplementedError
+
+    def apply(self, item: Value, slots: list[Value], frame: Frame) -> Value:
+        slots[self.variables[-1].index] = item
+        return self.body.evaluate(frame)
+
+
+class Foreach(Iteration):
+    __slots__ = ()
+
+    def run(self, inputs: list[Value], slots: list[Value], frame: Frame) -> Value | None:
+        source = inputs[0]
+        if isinstance(source, Dag):
+            frame.context.iterate(source.weight, self.span)
+            return frame.context.bounded(self._map_dag(source, slots, frame), self.span)
+        if not isinstance(source, ListValue) or not isinstance(self.type, ListType):
+            return None
+        items = [self.apply(item, slots, frame) for item in source.items]
+        return frame.context.bounded(ListValue(items, self.type.element), self.span)
+
+    def _map_dag(self, dag: Dag, slots: list[Value], frame: Frame) -> Dag:
+        operator = self.apply(dag.operator, slots, frame)
+        operands = [
+            self._map_dag(operand, slots, frame) if isinstance(operand, Dag) else self.apply(operand, slots, frame)
+            for operand in dag.operands
+        ]
+        return Dag(operator, dag.operator_name, operands, dag.names, dag.origin)
+
+
+class Filter(Iteration):
+    __slots__ = ()
+
+    def run(self, inputs: list[Value], slots: list[Value], frame: Frame) -> Value | None:
+        source = inputs[0]
+        if not isinstance(source, ListValue) or not isinstance(self.type, ListType):
+            return None
+        kept: list[Value] = []
+        for item in source.items:
+            verdict = self.apply(item, slots, frame)
+            number = as_int(verdict)
+            if number is None:
+                return self.unresolved([verdict, _REST])
+            if number:
+                kept.append(item)
+        return ListValue(kept, self.type.element)
+
+
+class Foldl(Iteration):
+    __slots__ = ()
+
+    def run(self, inputs: list[Value], slots: list[Value], frame: Frame) -> Value | None:
+        total = inputs[0]
+        source = inputs[1]
+        if not isinstance(source, ListValue):
+            return None
+        for item in source.items:
+            slots[self.variables[0].index] = total
+            total = self.apply(item, slots, frame)
+            if isinstance(total, Compound):
+                frame.context.bounded(total, self.span)
+        return total

@@ -1,0 +1,202 @@
+"""Expressions that build, convert or take apart values."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+from td_lsp.analysis.evaluation.evaluator import Evaluator
+from td_lsp.analysis.evaluation.frames import Expr, Frame
+from td_lsp.analysis.faults import fault, follow_on
+from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.records.storing import cause_of, is_acceptable
+from td_lsp.analysis.values.code_string import Code
+from td_lsp.analysis.values.conversion import converted
+from td_lsp.analysis.values.printing import brief
+from td_lsp.analysis.values.types import DAG, STRING, Type
+from td_lsp.analysis.values.value import (
+    Dag,
+    DagOrigin,
+    ListValue,
+    Unresolved,
+    Value,
+    as_int,
+    has_reference,
+    is_concrete,
+)
+from td_lsp.base.diagnostics import Diagnostic, Rule
+from td_lsp.base.rules.language import INVALID_OPERATION, UNKNOWN_FIELD, UNRESOLVED_VALUE
+from td_lsp.base.spans import Span
+
+
+class Applied(Expr):
+    """An operator with its operands."""
+
+    __slots__ = ("name", "operands", "span")
+
+    def __init__(self, name: str, operands: list[Expr], static_type: Type, span: Span) -> None:
+        super().__init__(static_type)
+        self.absorb(operands)
+        self.name = name
+        self.operands = operands
+        self.span = span
+
+    def unresolved(self, values: list[Value]) -> Unresolved:
+        return Unresolved(self.type, f"!{self.name}(", values, ")")
+
+    def stuck(self, values: list[Value], reason: str) -> Unresolved:
+        """For what llvm-tblgen leaves unfolded: an error unless a `field` takes it or nothing does."""
+        return self.failed(values, UNRESOLVED_VALUE, reason)
+
+    def illegal(self, values: list[Value], reason: str) -> Unresolved:
+        return self.failed(values, INVALID_OPERATION, reason)
+
+    def failed(self, values: list[Value], rule: Rule, reason: str) -> Unresolved:
+        result = self.unresolved(values)
+        result.cause = Diagnostic(rule, self.span, reason)
+        return result
+
+
+Fold: TypeAlias = Callable[[Applied, list[Value], Evaluator], Value | None]
+"""Computes an operator, or returns None if an operand is not yet of a kind that it can use."""
+
+
+class Operation(Applied):
+    __slots__ = ("fold",)
+
+    def __init__(self, name: str, operands: list[Expr], static_type: Type, span: Span, fold: Fold) -> None:
+        super().__init__(name, operands, static_type, span)
+        self.fold = fold
+
+    def evaluate(self, frame: Frame) -> Value:
+        values = [operand.evaluate(frame) for operand in self.operands]
+        result = self.fold(self, values, frame.context)
+        return self.unresolved(values) if result is None else result
+
+
+class Subscript(Operation):
+    """`list[index]` or `list[indexes]`."""
+
+    __slots__ = ()
+
+    def unresolved(self, values: list[Value]) -> Unresolved:
+        # Whichever side is still unknown has to stay an operand, so that nothing takes the whole for final.
+        if not is_concrete(values[1]) and not has_reference(values[0]):
+            return Unresolved(self.type, f"{brief(values[0])}[", [values[1]], "]")
+        return Unresolved(self.type, "", [values[0]], f"[{brief(values[1])}]")
+
+
+class Concatenation(Applied):
+    """`!strconcat`, and a paste of strings."""
+
+    __slots__ = ()
+
+    def __init__(self, operands: list[Expr], span: Span) -> None:
+        super().__init__("strconcat", operands, STRING, span)
+
+    def evaluate(self, frame: Frame) -> Value:
+        values = [operand.evaluate(frame) for operand in self.operands]
+        text = ""
+        is_code = False
+        for value in values:
+            if not isinstance(value, str):
+                return self.unresolved(values)
+            is_code = is_code or type(value) is not str
+            text += value
+            frame.context.allow_string(len(text), self.span)
+        return Code(text) if is_code else text
+
+
+class Conversion(Applied):
+    """`!cast` to anything but a record, written or implied."""
+
+    __slots__ = ("operand",)
+
+    def __init__(self, operand: Expr, wanted: Type, span: Span) -> None:
+        super().__init__(f"cast<{wanted.text}>", [operand], wanted, span)
+        self.operand = operand
+
+    def evaluate(self, frame: Frame) -> Value:
+        value = self.operand.evaluate(frame)
+        if self.type is STRING:
+            if isinstance(value, Record):
+                return value.name
+            number = as_int(value)
+            if number is not None:
+                return str(number)
+        result = converted(value, self.type)
+        if result is not None:
+            return result
+        if not is_concrete(value):
+            return self.unresolved([value])
+        return self.stuck([value], f"{brief(value)} does not fit in {self.type}")
+
+
+class ListLiteral(Expr):
+    __slots__ = ("element", "items", "span")
+
+    def __init__(self, items: list[Expr], element: Type, span: Span) -> None:
+        super().__init__(element.listed())
+        self.absorb(items)
+        self.items = items
+        self.element = element
+        self.span = span
+
+    def evaluate(self, frame: Frame) -> Value:
+        return frame.context.bounded(ListValue([item.evaluate(frame) for item in self.items], self.element), self.span)
+
+
+class DagLiteral(Expr):
+    __slots__ = ("names", "operands", "operator", "operator_name", "origin")
+
+    def __init__(
+        self,
+        operator: Expr,
+        operator_name: str | None,
+        operands: list[Expr],
+        names: list[str | None],
+        origin: DagOrigin,
+    ) -> None:
+        super().__init__(DAG)
+        self.absorb([operator, *operands])
+        self.operator = operator
+        self.operator_name = operator_name
+        self.operands = operands
+        self.names = names
+        self.origin = origin
+
+    def evaluate(self, frame: Frame) -> Value:
+        # Operands come first, which shows in the numbers of anonymous records.
+        operands = [operand.evaluate(frame) for operand in self.operands]
+        dag = Dag(self.operator.evaluate(frame), self.operator_name, operands, self.names, self.origin)
+        return frame.context.bounded(dag, self.origin.span)
+
+
+class FieldAccess(Expr):
+    """`record.field`"""
+
+    __slots__ = ("base", "name", "span")
+
+    def __init__(self, base: Expr, name: str, static_type: Type, span: Span) -> None:
+        super().__init__(static_type)
+        self.absorb([base])
+        self.base = base
+        self.name = name
+        self.span = span
+
+    def evaluate(self, frame: Frame) -> Value:
+        record = self.base.evaluate(frame)
+        if not isinstance(record, Record):
+            return Unresolved(self.type, "", [record], f".{self.name}")
+        if record is frame.context.reader:
+            message = f"Attempting to access field '{self.name}' of '{record.label}' is a forbidden self-reference"
+            raise fault(INVALID_OPERATION, self.span, message)
+        field = record.shape.field(self.name)
+        if field is None:
+            raise fault(UNKNOWN_FIELD, self.span, f"Cannot access field '{self.name}' of value '{record.label}'")
+        value = record.raw(field)
+        if is_concrete(value):
+            return value
+        if record.instance is None and not is_acceptable(field, value):
+            raise follow_on(self.span)
+        result = Unresolved(self.type, "", [record], f".{self.name}")
+        result.cause = cause_of(value)
+        return result

@@ -1,0 +1,175 @@
+"""Expressions that find or make records."""
+
+from td_lsp.analysis.evaluation.evaluator import Evaluator
+from td_lsp.analysis.evaluation.expressions.data import Applied
+from td_lsp.analysis.evaluation.frames import INSTANTIATES, LOOKS_UP, Expr, Frame
+from td_lsp.analysis.evaluation.instances import instantiate
+from td_lsp.analysis.evaluation.operators.regex import RegexError, compiled
+from td_lsp.analysis.faults import follow_on
+from td_lsp.analysis.records.hierarchy import is_convertible, type_of
+from td_lsp.analysis.records.ordering import name_key
+from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.records.templates import Class
+from td_lsp.analysis.values.types import INT, RecordType, Type
+from td_lsp.analysis.values.value import UNSET, ListValue, Unresolved, Value, has_reference, is_concrete
+from td_lsp.base.rules.language import TYPE_MISMATCH, UNDEFINED_NAME
+from td_lsp.base.spans import Span
+
+
+def _record_named(name: str, context: Evaluator, span: Span) -> Record | None:
+    unit = context.unit()
+    found = context.names.record(name, unit, context.horizon())
+    if found is None or found.unit is unit:
+        context.volatile += 1
+    if found is not None and not context.exact:
+        if unit.lookups is None:
+            unit.lookups = {}
+        unit.lookups.setdefault(span, set()).add(name)
+    reader = context.reader
+    if reader is not None and (found is reader or (found is None and reader.name == name)):
+        return None if context.early else reader
+    return found
+
+
+class Lookup(Applied):
+    __slots__ = ("wanted",)
+
+    def __init__(self, name: str, operand: Expr, wanted: Type, static_type: Type, span: Span) -> None:
+        super().__init__(f"{name}<{wanted.text}>", [operand], static_type, span)
+        self.flags |= LOOKS_UP
+        self.wanted = wanted
+
+    def fits(self, record: Record) -> bool:
+        return isinstance(self.wanted, RecordType) and record.is_a(self.wanted)
+
+
+class CastToRecord(Lookup):
+    __slots__ = ()
+
+    def evaluate(self, frame: Frame) -> Value:
+        value = self.operands[0].evaluate(frame)
+        if isinstance(value, Record):
+            if self.fits(value):
+                return value
+            return self.stuck([value], f"'{value.label}' is not of type '{self.type}'")
+        if not isinstance(value, str):
+            return value if value is UNSET else self.unresolved([value])
+        context = frame.context
+        record = _record_named(value, context, self.span)
+        if record is None:
+            if context.early:
+                return self.unresolved([value])
+            if context.names.is_broken_record(value, context.unit()):
+                raise follow_on(self.span)
+            return self.failed([value], UNDEFINED_NAME, f"Undefined reference to record: '{value}'")
+        if not self.fits(record):
+            message = f"Expected type '{self.type}', got '{record.shape.type()}' in the cast of '{record.label}'"
+            return self.failed([value], TYPE_MISMATCH, message)
+        return record
+
+
+class Exists(Lookup):
+    __slots__ = ()
+
+    def __init__(self, operand: Expr, wanted: Type, span: Span) -> None:
+        super().__init__("exists", operand, wanted, INT, span)
+
+    def evaluate(self, frame: Frame) -> Value:
+        value = self.operands[0].evaluate(frame)
+        if not isinstance(value, str):
+            return self.unresolved([value])
+        record = _record_named(value, frame.context, self.span)
+        if record is None:
+            return self.unresolved([value]) if frame.context.early else 0
+        return 1 if self.fits(record) else 0
+
+
+class Instances(Lookup):
+    __slots__ = ("in_record",)
+
+    def __init__(self, pattern: Expr, wanted: Type, span: Span, in_record: bool) -> None:
+        super().__init__("instances", pattern, wanted, wanted.listed(), span)
+        self.in_record = in_record
+
+    def evaluate(self, frame: Frame) -> Value:
+        pattern = self.operands[0].evaluate(frame)
+        context = frame.context
+        context.volatile += 1
+        if not isinstance(pattern, str) or (context.early and (self.in_record or context.reader is not None)):
+            return self.unresolved([pattern])
+        context.names.read_members(self.wanted.text, context.unit())
+        try:
+            regex = compiled(pattern)
+            found = [
+                record
+                for table in (context.names.records, context.names.anonymous)
+                for record in table.values()
+                if record.derives(self.wanted.text) and _is_listed(record, context) and regex.search(record.name)
+            ]
+        except RegexError as error:
+            return self.illegal([pattern], f"invalid regex '{pattern}': {error}")
+        found.sort(key=name_key)
+        return ListValue(list(found), self.wanted)
+
+
+def _is_listed(record: Record, context: Evaluator) -> bool:
+    unit = context.unit()
+    if record.instance is not None and not context.exact:
+        return False
+    if record.unit is not unit:
+        return record.unit.position < unit.position
+    reader = context.reader
+    if record.instance is None:
+        return record.index < context.horizon()
+    if reader is not None and reader.instance is not None:
+        return record.serial < reader.serial
+    return record.index <= context.horizon()
+
+
+class Instantiation(Expr):
+    """`Class<arguments>`. `targets` holds each argument's parameter, and `spelling` tells named from positional."""
+
+    __slots__ = ("arguments", "source", "span", "spelling", "targets")
+
+    def __init__(self, source: Class, arguments: list[Expr], targets: list[int], named: int, span: Span) -> None:
+        super().__init__(source.type)
+        self.absorb(arguments)
+        self.flags |= INSTANTIATES | (LOOKS_UP if source.looks_up else 0)
+        self.source = source
+        self.arguments = arguments
+        self.targets = targets
+        self.spelling: object = tuple(targets[len(targets) - named :])
+        self.span = span
+
+    def evaluate(self, frame: Frame) -> Value:
+        values = [argument.evaluate(frame) for argument in self.arguments]
+        context = frame.context
+        for value in values:
+            if has_reference(value):
+                context.postponed += 1
+                return Unresolved(self.type, f"{self.source.name}<", values, ">")
+        if context.early:
+            # An instance is complete at once, so a `!cast` or `!instances` in its arguments can't wait for the def.
+            for index, value in enumerate(values):
+                if not is_concrete(value):
+                    values[index] = context.evaluate_at(False, self.arguments[index], frame)
+        return instantiate(context, self.source, self.targets, values, self.spelling, self.span)
+
+
+class IsA(Applied):
+    __slots__ = ("wanted",)
+
+    def __init__(self, operand: Expr, wanted: Type, span: Span) -> None:
+        super().__init__(f"isa<{wanted.text}>", [operand], INT, span)
+        self.wanted = wanted
+
+    def evaluate(self, frame: Frame) -> Value:
+        value = self.operands[0].evaluate(frame)
+        if isinstance(value, Record):
+            return 1 if isinstance(self.wanted, RecordType) and value.is_a(self.wanted) else 0
+        if value is not UNSET:
+            if is_convertible(frame.context, type_of(value), self.wanted):
+                return 1
+            if is_concrete(value) or not isinstance(self.wanted, RecordType):
+                return 0
+        return self.unresolved([value])

@@ -1,0 +1,174 @@
+"""Expressions that read a name."""
+
+from td_lsp.analysis.evaluation.frames import COMPLETION, EARLIER, PENDING, VARIES, Expr, Frame
+from td_lsp.analysis.faults import follow_on
+from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.values.types import STRING, UNTYPED, Type
+from td_lsp.analysis.values.value import UNSET, ListValue, Value, reference
+from td_lsp.base.spans import Span
+
+
+class Invalid(Expr):
+    """Stands for text whose error has been reported."""
+
+    __slots__ = ("span",)
+
+    def __init__(self, span: Span) -> None:
+        super().__init__(UNTYPED)
+        self.flags = VARIES
+        self.span = span
+
+    def evaluate(self, frame: Frame) -> Value:
+        raise follow_on(self.span)
+
+
+class Slot(Expr):
+    """A variable of the frame at `depth`. As it stands, that of a bang operator, which sets it."""
+
+    __slots__ = ("depth", "index", "stage")
+
+    def __init__(self, static_type: Type, depth: int, index: int) -> None:
+        super().__init__(static_type)
+        self.depth = depth
+        self.index = index
+        self.stage = EARLIER
+
+    def evaluate(self, frame: Frame) -> Value:
+        frame.context.newest = max(frame.context.newest, self.stage)
+        return frame.at(self.depth).slots[self.index]
+
+
+class Parameter(Slot):
+    __slots__ = ()
+
+    def __init__(self, static_type: Type, index: int) -> None:
+        super().__init__(static_type, 1, index)
+        self.flags = VARIES
+        self.parameters = 1 << index
+
+    def evaluate(self, frame: Frame) -> Value:
+        if frame.depth != 1:
+            frame = frame.at(1)
+        if frame.fresh:
+            frame.note_read(self.index)
+        value = frame.slots[self.index]
+        return frame.argument(self.index) if value is PENDING else value
+
+
+class Local(Slot):
+    """A `defvar`. One that nothing reads is never evaluated."""
+
+    __slots__ = ("expr",)
+
+    def __init__(self, expr: Expr, depth: int, index: int) -> None:
+        super().__init__(expr.type, depth, index)
+        self.absorb([expr])
+        self.flags |= VARIES
+        self.expr = expr
+
+    def evaluate(self, frame: Frame) -> Value:
+        frame = frame.at(self.depth)
+        frame.note_read(self.index)
+        value = frame.slots[self.index]
+        return frame.fill(self.index, self.expr, frame) if value is PENDING else value
+
+
+class LoopVariable(Slot):
+    __slots__ = ()
+
+    def __init__(self, static_type: Type, depth: int) -> None:
+        super().__init__(static_type, depth, 0)
+        self.flags = VARIES
+
+    def evaluate(self, frame: Frame) -> Value:
+        return _loop_item(frame.at(self.depth))
+
+
+def _loop_item(frame: Frame) -> Value:
+    frame.note_read(0)
+    value = frame.slots[0]
+    if value is not PENDING:
+        return value
+    # The item named a record that did not exist when the loop began. By now it may.
+    assert frame.loop is not None and frame.outer is not None
+    frame.context.volatile += 1
+    items = frame.loop.items.evaluate(frame.outer)
+    assert isinstance(items, ListValue)
+    return items.items[frame.loop.index]
+
+
+class Detached(Expr):
+    """A top-level value that did not fold, such as a `!cast` to a later record. Each reader evaluates it anew."""
+
+    __slots__ = ("expr", "frame_size")
+
+    def __init__(self, expr: Expr, frame_size: int) -> None:
+        super().__init__(expr.type)
+        self.absorb([expr])
+        self.expr = expr
+        self.frame_size = frame_size
+
+    def evaluate(self, frame: Frame) -> Value:
+        own = Frame(frame.context, 0, [PENDING] * (self.frame_size + 1), None)
+        return own.fill(self.frame_size, self.expr, own)
+
+
+class FieldRead(Expr):
+    """A field of the record itself. It binds late, so it sees every `let`."""
+
+    __slots__ = ("name",)
+
+    def __init__(self, name: str, static_type: Type) -> None:
+        super().__init__(static_type)
+        self.flags = VARIES
+        self.name = name
+
+    def evaluate(self, frame: Frame) -> Value:
+        context = frame.context
+        context.volatile += 1
+        record = frame.record
+        if record is not None:
+            if self.name in context.loop_variables:
+                loop = _loop_over(self.name, record)
+                if loop is not None:
+                    return _loop_item(loop)
+            field = None if context.early else record.shape.field(self.name)
+            if field is not None:
+                value = record.raw(field)
+                context.newest = max(context.newest, COMPLETION)
+                if value is not UNSET:
+                    return value
+        return reference(self.name, self.type)
+
+
+def _loop_over(name: str, record: Record) -> Frame | None:
+    """A `foreach` variable hides a field of that name in all that the loop makes, inherited text included."""
+    frame = record.scope
+    origin = record.origin
+    while frame is not None:
+        if frame.loop is not None and frame.loop.variable == name:
+            return frame
+        frame = frame.outer
+        if frame is None and origin is not None:
+            frame = origin.frame
+            origin = origin.outer
+    return None
+
+
+class RecordName(Expr):
+    """`NAME` in a class."""
+
+    __slots__ = ()
+
+    def __init__(self) -> None:
+        super().__init__(STRING)
+        self.flags = VARIES
+
+    def evaluate(self, frame: Frame) -> Value:
+        record = frame.record
+        if record is not None and record.instance is not None:
+            return reference(f"{record.shape.parents[0]}:NAME", STRING)
+        if record is None or not record.name or (record.is_anonymous and frame.context.early):
+            frame.context.volatile += 1
+            return reference("NAME", STRING)
+        return record.name

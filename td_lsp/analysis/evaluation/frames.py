@@ -1,0 +1,150 @@
+"""What expressions are evaluated in. A body is compiled once; each use of it gets a frame, filled on demand."""
+
+from typing import TYPE_CHECKING, Final
+
+from td_lsp.analysis.values.types import Type
+from td_lsp.analysis.values.value import Value
+
+if TYPE_CHECKING:
+    from td_lsp.analysis.evaluation.evaluator import Evaluator
+    from td_lsp.analysis.records.record import Record
+
+PENDING: Final = object()
+"""Stands in a slot whose value nobody has asked for yet."""
+
+# The stages at which llvm-tblgen learns a value, as seen from the current visit (see `numbering`).
+EARLIER: Final = 0
+SUBSTITUTION: Final = 1
+COMPLETION: Final = 2
+
+VARIES: Final = 1
+INSTANTIATES: Final = 2
+LOOKS_UP: Final = 4
+
+
+class Expr:
+    """A compiled, statically typed expression."""
+
+    __slots__ = ("bound", "flags", "parameters", "type")
+
+    def __init__(self, static_type: Type) -> None:
+        self.type = static_type
+        self.flags = 0
+        """`VARIES` with its frame or record, `INSTANTIATES` a class, `LOOKS_UP` records by name."""
+        self.parameters = 0
+        """A bit for each template parameter that it reads."""
+        self.bound = 0
+        """A bit for each enclosing `!foreach`, `!filter` or `!foldl` whose variables it reads."""
+
+    def absorb(self, parts: "list[Expr]") -> None:
+        for part in parts:
+            self.flags |= part.flags
+            self.parameters |= part.parameters
+            self.bound |= part.bound
+
+    def evaluate(self, frame: "Frame") -> Value:
+        raise NotImplementedError
+
+
+class Const(Expr):
+    __slots__ = ("value",)
+
+    def __init__(self, value: Value, static_type: Type) -> None:
+        super().__init__(static_type)
+        self.value = value
+
+    def evaluate(self, frame: "Frame") -> Value:
+        return self.value
+
+
+class Call:
+    """How one use of a class or multiclass binds its parameters."""
+
+    __slots__ = ("arguments", "flags", "given", "slots")
+
+    def __init__(self, arguments: list[Expr], given: list[bool], size: int) -> None:
+        self.arguments = arguments
+        self.given = given
+        """Whether each argument is the caller's. A default is evaluated in the callee's frame."""
+        self.slots: list[Value] = [PENDING] * size
+        self.flags = 0
+        for index, argument in enumerate(arguments):
+            self.flags |= argument.flags
+            if isinstance(argument, Const):
+                self.slots[index] = argument.value
+
+
+class Frame:
+    """The variables of one use of a class, def, multiclass or loop body, or of one top-level statement."""
+
+    __slots__ = ("call", "caller", "caller_level", "context", "depth", "fresh", "loop", "outer", "record", "slots")
+
+    def __init__(self, context: "Evaluator", depth: int, slots: list[Value], outer: "Frame | None") -> None:
+        self.context = context
+        self.depth = depth
+        self.slots = slots
+        self.outer = outer
+        self.call: Call | None = None
+        self.caller: Frame | None = None
+        self.caller_level = 0
+        """Which of the record's frames is the caller, where that frame is only made on demand."""
+        self.record: Record | None = None
+        self.loop: LoopStep | None = None
+        self.fresh = 0
+        """A bit for each slot whose value became known in the latest substitution."""
+
+    def mark_arguments_fresh(self) -> None:
+        if self.call is not None and self.context.exact:
+            self.fresh = (1 << len(self.call.arguments)) - 1
+
+    def at(self, depth: int) -> "Frame":
+        """Returns the enclosing frame of that depth."""
+        frame = self
+        while frame.depth != depth:
+            assert frame.outer is not None
+            frame = frame.outer
+        return frame
+
+    def note_read(self, index: int) -> None:
+        if self.fresh >> index & 1 and self.context.newest == EARLIER:
+            self.context.newest = SUBSTITUTION
+
+    def argument(self, index: int) -> Value:
+        call = self.call
+        assert call is not None
+        if not call.given[index]:
+            return self.fill(index, call.arguments[index], self)
+        caller = self.caller
+        if caller is None:
+            assert self.record is not None
+            caller = self.record.frame(self.caller_level)
+        return self.fill(index, call.arguments[index], caller)
+
+    def fill(self, index: int, expr: Expr, frame: "Frame") -> Value:
+        """Computes a slot, and keeps the value unless another reader could get another."""
+        context = self.context
+        before = context.volatile
+        newest = context.newest
+        context.descend()
+        context.newest = EARLIER
+        try:
+            value = expr.evaluate(frame)
+        finally:
+            context.depth -= 1
+        if context.volatile == before:
+            self.slots[index] = value
+            if context.newest != EARLIER and context.exact:
+                self.fresh |= 1 << index
+        context.newest = max(context.newest, newest)
+        return value
+
+
+class LoopStep:
+    """One turn of a `foreach` statement, whose variable is the frame's first slot."""
+
+    __slots__ = ("index", "items", "variable")
+
+    def __init__(self, variable: str, items: Expr, index: int) -> None:
+        self.variable = variable
+        self.items = items
+        self.index = index

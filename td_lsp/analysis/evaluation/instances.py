@@ -1,0 +1,159 @@
+"""Records that `Class<arguments>` makes. Equal arguments give one record."""
+
+from typing import TYPE_CHECKING, Final
+
+from td_lsp.analysis.evaluation.evaluator import Evaluator
+from td_lsp.analysis.evaluation.numbering import number_contents
+from td_lsp.analysis.faults import follow_on, over_limit
+from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.records.templates import Class
+from td_lsp.analysis.values.value import Bits, Compound, Dag, ListValue, Unresolved, Value, parts_of
+from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.base.spans import Span
+
+if TYPE_CHECKING:
+    from td_lsp.analysis.program.unit import Unit
+
+_WHOLE_UNIT: Final = 1 << 40
+_ONE: Final = object()
+_ZERO: Final = object()
+
+
+class Instance:
+    __slots__ = ("arguments", "generation", "key", "obtained", "problems", "source", "users")
+
+    def __init__(self, source: Class, key: object, arguments: list[Value], generation: int) -> None:
+        self.source = source
+        self.key = key
+        self.arguments = arguments
+        self.generation = generation
+        """How many instances lie between it and a statement."""
+        self.obtained: dict[Record, Span] | None = None
+        self.users = 0
+        self.problems: list[Diagnostic] | None = None
+        """Its own and those of the instances that it uses, once checked."""
+
+
+def instantiate(
+    context: Evaluator, source: Class, targets: list[int], values: list[Value], spelling: object, span: Span
+) -> Record:
+    unit = context.unit()
+    parts = [_identity(value, context.exact) for value in values]
+    parts.append(spelling)
+    if source.looks_up and not context.exact:
+        # What it finds depends on where it is used, and each statement must be rerun for its own reads.
+        parts.append(unit)
+    key = tuple(parts)
+    record = source.instances.get(key)
+    is_new = record is None
+    if record is None:
+        record = source.instances[key] = _create(context, source, key, targets, values, span)
+    _obtain(context, record, span)
+    if is_new and context.exact:
+        number_contents(record)
+    return record
+
+
+def _create(
+    context: Evaluator, source: Class, key: object, targets: list[int], values: list[Value], span: Span
+) -> Record:
+    unit = context.unit()
+    parent = None if context.reader is None else context.reader.instance
+    generation = 1 if parent is None else parent.generation + 1
+    if unit.is_exhausted:
+        raise follow_on(span)
+    if generation > context.limits.recursion:
+        what = f"Class '{source.name}' is instantiated recursively without end"
+        raise unit.exhausted(over_limit(span, what, context.limits.recursion, "recursion"))
+    count_record(unit, span)
+    # In the editor an instance outlives the statement that happened to ask first.
+    site = span if context.exact else source.span
+    record = Record(context.next_anonymous_name(), site, unit, source.instance_shape(), None, None)
+    record.is_anonymous = True
+    record.index = context.horizon() if context.exact else _WHOLE_UNIT
+    record.instance = Instance(source, key, values, generation)
+    frame = record.frame(len(record.shape.levels) - 1)
+    frame.mark_arguments_fresh()
+    for index, target in enumerate(targets):
+        frame.slots[target] = values[index]
+    context.names.anonymous[record.name] = record
+    return record
+
+
+def count_record(unit: "Unit", span: Span) -> None:
+    context = unit.context
+    if context.record_count >= context.limits.records:
+        if len(unit.records) < context.limits.records // 2:
+            context.starved.append(unit)
+        raise unit.exhausted(over_limit(span, "Too many records", context.limits.records, "records"))
+    context.record_count += 1
+
+
+def _obtain(context: Evaluator, record: Record, span: Span) -> None:
+    parent = None if context.reader is None else context.reader.instance
+    if parent is None:
+        unit = context.unit()
+        if unit.obtained is None:
+            unit.obtained = {}
+        obtained = unit.obtained
+    else:
+        if parent.obtained is None:
+            parent.obtained = {}
+        obtained = parent.obtained
+    if record not in obtained:
+        assert record.instance is not None
+        obtained[record] = span
+        record.instance.users += 1
+
+
+def release(context: Evaluator, obtained: dict[Record, Span] | None) -> None:
+    """Lets go of instances, and drops those that nothing else uses."""
+    pending = list(obtained or ())
+    while pending:
+        record = pending.pop()
+        instance = record.instance
+        assert instance is not None
+        instance.users -= 1
+        if instance.users == 0 and instance.source.instances.get(instance.key) is record:
+            del instance.source.instances[instance.key]
+            del context.names.anonymous[record.name]
+            context.record_count -= 1
+            pending.extend(instance.obtained or ())
+
+
+def _identity(value: Value, exact: bool) -> object:
+    """Returns a key that is equal for values that llvm-tblgen would not tell apart."""
+    if not isinstance(value, Compound):
+        if value is True or value is False:
+            return _ONE if value else _ZERO
+        return (value,) if isinstance(value, str) and type(value) is not str else value
+    if isinstance(value, Bits) and value.entries is None:
+        return value.width, value.number
+    parts = tuple([_identity(part, exact) for part in parts_of(value)])
+    if isinstance(value, ListValue):
+        return value.element, parts
+    if isinstance(value, Dag):
+        # In the editor a dag's errors must point at the text of the statement that passed it.
+        return value.operator_name, tuple(value.names), parts, None if exact else value.origin.span
+    return (value.prefix, parts, value.suffix) if isinstance(value, Unresolved) else (None, parts)
+
+
+def is_same_record(first: Record, second: Record) -> bool:
+    """In the editor, equal arguments may have given two records, which must still compare equal."""
+    if first is second:
+        return True
+    if first.instance is None or second.instance is None or first.unit.context.exact:
+        return False
+    return first.shape is second.shape and _all_same(first.instance.arguments, second.instance.arguments)
+
+
+def _all_same(first: list[Value], second: list[Value]) -> bool:
+    return len(first) == len(second) and all(_is_same(part, second[index]) for index, part in enumerate(first))
+
+
+def _is_same(first: Value, second: Value) -> bool:
+    if isinstance(first, Record) and isinstance(second, Record):
+        return is_same_record(first, second)
+    if isinstance(first, ListValue) and isinstance(second, ListValue):
+        return first.element is second.element and _all_same(first.items, second.items)
+    return _identity(first, True) == _identity(second, True)

@@ -1,0 +1,128 @@
+"""Operators on lists, and those that take any value."""
+
+from td_lsp.analysis.evaluation.evaluator import Evaluator
+from td_lsp.analysis.evaluation.expressions.data import Applied
+from td_lsp.analysis.evaluation.operators.numbers import are_equal
+from td_lsp.analysis.records.hierarchy import type_of
+from td_lsp.analysis.values.types import INT, ListType
+from td_lsp.analysis.values.value import UNSET, Dag, ListValue, Value, is_concrete
+from td_lsp.base.text import encode
+
+
+def size(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+    value = values[0]
+    if isinstance(value, ListValue):
+        return len(value.items)
+    if isinstance(value, Dag):
+        return len(value.operands)
+    return len(encode(value)) if isinstance(value, str) else None
+
+
+def empty(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+    length = size(operation, values, context)
+    return None if length is None else 0 if length else 1
+
+
+def initialized(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+    if values[0] is UNSET:
+        return 0
+    return 1 if is_concrete(values[0]) else None
+
+
+def head_or_tail(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+    source = values[0]
+    if not isinstance(source, ListValue):
+        return None
+    if not source.items:
+        return operation.illegal(values, f"empty list argument in !{operation.name}")
+    return source.items[0] if operation.name == "head" else ListValue(source.items[1:], source.element)
+
+
+def concatenate(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+    first = values[0]
+    items: list[Value] = []
+    for value in values:
+        if not isinstance(value, ListValue):
+            return None
+        items.extend(value.items)
+        context.allow_length(len(items), operation.span)
+    assert isinstance(first, ListValue)
+    return context.bounded(ListValue(items, first.element), operation.span)
+
+
+def flatten(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+    source = values[0]
+    if not isinstance(source, ListValue):
+        return None
+    if not isinstance(source.element, ListType):
+        return source
+    return concatenate(operation, [ListValue([], source.element.element), *source.items], context)
+
+
+def splat(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+    item = values[0]
+    count = values[1]
+    if item is UNSET or not isinstance(count, int):
+        return None
+    if count < 0:
+        return operation.illegal(values, f"!listsplat count {count} is negative")
+    context.allow_length(count, operation.span)
+    return context.bounded(ListValue([item] * count, type_of(item)), operation.span)
+
+
+def remove(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+    source = values[0]
+    unwanted = values[1]
+    if not isinstance(source, ListValue) or not isinstance(unwanted, ListValue):
+        return None
+    if not source.concrete or not unwanted.concrete:
+        return None
+    context.iterate(len(source.items) * len(unwanted.items) // 16, operation.span)
+    kept = [item for item in source.items if not any(are_equal(item, other) for other in unwanted.items)]
+    return ListValue(kept, source.element)
+
+
+def half_open_range(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+    first = values[0]
+    bounds = [len(first.items)] if isinstance(first, ListValue) else values
+    numbers = [bound for bound in bounds if isinstance(bound, int)]
+    if len(numbers) != len(values):
+        return None
+    if len(numbers) == 1:
+        return numbers_from(0, numbers[0], 1, operation, context)
+    step = numbers[2] if len(numbers) > 2 else 1
+    if step == 0:
+        return operation.illegal(values, "Step of !range can't be 0")
+    return numbers_from(numbers[0], numbers[1], step, operation, context)
+
+
+def closed_range(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+    first = values[0]
+    last = values[1]
+    if not isinstance(first, int) or not isinstance(last, int):
+        return None
+    step = 1 if first <= last else -1
+    return numbers_from(first, last + step, step, operation, context)
+
+
+def numbers_from(start: int, stop: int, step: int, operation: Applied, context: Evaluator) -> ListValue:
+    context.allow_length((stop - start) // step, operation.span)
+    return ListValue(list(range(start, stop, step)), INT)
+
+
+def subscript(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+    """`list[index]` gives an item, and `list[indexes]` a list."""
+    source = values[0]
+    indexes = values[1]
+    if not isinstance(source, ListValue):
+        return None
+    picked: list[Value] = []
+    for index in indexes.items if isinstance(indexes, ListValue) else [indexes]:
+        if not isinstance(index, int):
+            return None
+        if not 0 <= index < len(source.items):
+            return operation.stuck(values, f"index {index} is out of range for a list of {len(source.items)}")
+        picked.append(source.items[index])
+    if isinstance(indexes, ListValue):
+        return context.bounded(ListValue(picked, source.element), operation.span)
+    return picked[0]

@@ -1,0 +1,205 @@
+"""Compiled statements, and how each turns into records. A multiclass's body is run, never copied."""
+
+from typing import TYPE_CHECKING
+
+from td_lsp.analysis.evaluation.expansion import Expansion
+from td_lsp.analysis.evaluation.frames import EARLIER, INSTANTIATES, PENDING, Call, Const, Expr, Frame, LoopStep
+from td_lsp.analysis.faults import Fault, fault, follow_on
+from td_lsp.analysis.records.shapes import Check, Shape
+from td_lsp.analysis.records.storing import cause_of
+from td_lsp.analysis.records.templates import Multiclass
+from td_lsp.analysis.values.printing import brief
+from td_lsp.analysis.values.types import ListType
+from td_lsp.analysis.values.value import ListValue, Value, as_int, is_concrete, reference
+from td_lsp.base.diagnostics import Diagnostic, Label
+from td_lsp.base.rules.language import UNRESOLVED_VALUE
+from td_lsp.base.spans import Span
+
+if TYPE_CHECKING:
+    from td_lsp.analysis.records.inheritance import Extension
+
+
+class MulticlassUse:
+    """One multiclass with its arguments, after the `:` of a `defm` or of another multiclass."""
+
+    def __init__(self, target: Multiclass, call: Call, span: Span) -> None:
+        self.target = target
+        self.call = call
+        self.span = span
+        self.mismatch: Diagnostic | None = None
+        """An argument of the wrong type. In inheritance that is no error until a field can't take it."""
+
+
+class Origin:
+    """The chain of `defm`s that a record came through, innermost first."""
+
+    __slots__ = ("defm", "frame", "instantiates", "is_extended", "outer", "target", "use")
+
+    def __init__(self, defm: "Defm", use: MulticlassUse, frame: Frame, outer: "Origin | None") -> None:
+        self.defm = defm
+        self.use = use
+        self.target = use.target
+        self.frame = frame
+        """The frame that the `defm` stands in."""
+        self.outer = outer
+        self.instantiates: bool = bool(use.call.flags & INSTANTIATES) or (outer is not None and outer.instantiates)
+        """Whether an argument on the way holds a `Class<arguments>` that may not have been made yet."""
+        self.is_extended: bool = (defm.extension is not None and defm.extension.instantiates) or (
+            outer is not None and outer.is_extended
+        )
+        """Whether a class or a `let` that a `defm` adds holds one."""
+
+    def labels(self) -> list[Label]:
+        here = Label(self.use.span, f"instantiated from multiclass {self.target.name} here")
+        return [here] if self.outer is None else [here, *self.outer.labels()]
+
+    def frame_of(self, extension: "Extension | None") -> Frame:
+        if self.defm.extension is extension or self.outer is None:
+            return self.frame
+        return self.outer.frame_of(extension)
+
+
+class Statement:
+    def __init__(self, span: Span, instantiates: bool) -> None:
+        self.span = span
+        self.instantiates = instantiates
+        """Whether running it can make anonymous records of classes."""
+
+    def run(self, frame: Frame, origin: Origin | None, expansion: Expansion) -> None:
+        raise NotImplementedError
+
+
+def any_instantiates(body: list[Statement]) -> bool:
+    return any(statement.instantiates for statement in body)
+
+
+def run_all(body: list[Statement], frame: Frame, origin: Origin | None, expansion: Expansion) -> None:
+    may_skip = expansion.may_skip and (origin is None or not (origin.instantiates or origin.is_extended))
+    for statement in body:
+        if may_skip and not statement.instantiates:
+            continue
+        try:
+            statement.run(frame, origin, expansion)
+        except Fault as failure:
+            expansion.fail(failure, origin)
+
+
+class Def(Statement):
+    def __init__(self, span: Span, name: Expr | None, shape: Shape, instantiates: bool) -> None:
+        super().__init__(span, instantiates)
+        self.name = name
+        self.shape = shape
+        self.spare_name = ""
+        """The anonymous name that it got when it was parsed, until its first record takes it."""
+
+    def run(self, frame: Frame, origin: Origin | None, expansion: Expansion) -> None:
+        expansion.make(self, frame, origin)
+
+
+class Defm(Statement):
+    def __init__(self, span: Span) -> None:
+        super().__init__(span, False)
+        self.uses: list[MulticlassUse] = []
+        self.extension: Extension | None = None
+        """The classes and lets that it adds to each record."""
+
+    def run(self, frame: Frame, origin: Origin | None, expansion: Expansion) -> None:
+        for use in self.uses:
+            self.run_use(use, frame, origin, expansion)
+
+    def add(self, use: MulticlassUse) -> None:
+        self.uses.append(use)
+        self.instantiates = self.instantiates or use.target.instantiates or bool(use.call.flags & INSTANTIATES)
+
+    def run_use(self, use: MulticlassUse, frame: Frame, origin: Origin | None, expansion: Expansion) -> None:
+        inner = Frame(frame.context, 1, use.call.slots.copy(), None)
+        inner.call = use.call
+        inner.caller = frame
+        if expansion.defm is self:
+            inner.mark_arguments_fresh()
+        expansion.enter(use.span)
+        try:
+            run_all(use.target.body, inner, Origin(self, use, frame, origin), expansion)
+        finally:
+            expansion.depth -= 1
+
+
+class Lost(Statement):
+    """A `def` or `defm` with an error that has been reported."""
+
+    def run(self, frame: Frame, origin: Origin | None, expansion: Expansion) -> None:
+        raise follow_on(self.span)
+
+
+class Loop(Statement):
+    def __init__(self, span: Span, variable: str, items: Expr, frame_size: int, body: list[Statement]) -> None:
+        super().__init__(span, bool(items.flags & INSTANTIATES) or any_instantiates(body))
+        self.variable = variable
+        self.items = items
+        self.frame_size = frame_size
+        self.body = body
+        self.least_turns: int = 0
+        """The turns that it and the loops right inside it are sure to take, so that a runaway fails at once."""
+        if isinstance(items, Const) and isinstance(items.value, ListValue):
+            inner = sum([statement.least_turns for statement in body if isinstance(statement, Loop)])
+            self.least_turns = len(items.value.items) * (1 + inner)
+
+    def run(self, frame: Frame, origin: Origin | None, expansion: Expansion) -> None:
+        frame.context.newest = EARLIER
+        items = self.items.evaluate(frame)
+        is_fresh = origin is None or frame.context.newest != EARLIER
+        if isinstance(items, ListValue):
+            expansion.iterate(len(items.items), self.span, self.least_turns)
+            for index, item in enumerate(items.items):
+                if expansion.unit.is_exhausted:
+                    break
+                inner = self._turn(item if is_concrete(item) else PENDING, index, frame)
+                inner.fresh = 1 if is_fresh else 0
+                run_all(self.body, inner, origin, expansion)
+        elif expansion.is_rehearsal and isinstance(self.items.type, ListType):
+            run_all(
+                self.body, self._turn(reference(self.variable, self.items.type.element), 0, frame), origin, expansion
+            )
+        else:
+            raise _unresolved(items, self.span, f"attempting to loop over '{brief(items)}', expected a list")
+
+    def _turn(self, item: Value, index: int, frame: Frame) -> Frame:
+        slots: list[Value] = [PENDING] * self.frame_size
+        slots[0] = item
+        inner = Frame(frame.context, frame.depth + 1, slots, frame)
+        inner.loop = LoopStep(self.variable, self.items, index)
+        return inner
+
+
+class Branch(Statement):
+    """The `then` or the `else` of an `if`. llvm-tblgen completes one before it parses the other."""
+
+    def __init__(self, span: Span, condition: Expr, is_then: bool, body: list[Statement]) -> None:
+        super().__init__(span, bool(condition.flags & INSTANTIATES) or any_instantiates(body))
+        self.condition = condition
+        self.is_then = is_then
+        self.body = body
+
+    def run(self, frame: Frame, origin: Origin | None, expansion: Expansion) -> None:
+        condition = self.condition.evaluate(frame)
+        number = as_int(condition)
+        if number is None and not expansion.is_rehearsal:
+            raise _unresolved(condition, self.span, f"unable to resolve if condition '{brief(condition)}'")
+        if number is None or (number != 0) == self.is_then:
+            run_all(self.body, frame, origin, expansion)
+
+
+class Assertion(Statement):
+    """An `assert` or a `dump` outside any record."""
+
+    def __init__(self, check: Check) -> None:
+        super().__init__(check.span, any(expr.flags & INSTANTIATES for expr in check.exprs()))
+        self.check = check
+
+    def run(self, frame: Frame, origin: Origin | None, expansion: Expansion) -> None:
+        expansion.assert_that(self.check, frame, origin)
+
+
+def _unresolved(value: Value, span: Span, message: str) -> Fault:
+    cause = cause_of(value)
+    return fault(UNRESOLVED_VALUE, span, message) if cause is None else Fault(cause)

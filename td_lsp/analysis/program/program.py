@@ -1,0 +1,225 @@
+"""All the statements of one root, kept up to date. An edit reruns its statement and, in turn, whatever read that."""
+
+import re
+from collections.abc import Iterator
+from typing import Final
+
+from td_lsp.analysis.compiler.environment import Environment
+from td_lsp.analysis.compiler.top_level import TopLevelCompiler
+from td_lsp.analysis.evaluation.evaluator import Evaluator
+from td_lsp.analysis.evaluation.instances import release
+from td_lsp.analysis.faults import unexpected
+from td_lsp.analysis.program.blocks import Block
+from td_lsp.analysis.program.unit import Unit
+from td_lsp.analysis.program.usage import records_using
+from td_lsp.analysis.records import ordering
+from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.records.templates import Class, Multiclass
+from td_lsp.base.limits import Limits
+from td_lsp.releases.profile import Release
+from td_lsp.syntax.piece import Piece
+
+_PARENT: Final = re.compile(r":[^\w$]*(\w+)")
+
+
+class Change:
+    def __init__(self, removed: list[Unit], added: list[Unit]) -> None:
+        self.removed = removed
+        self.added = added
+
+
+class Program:
+    """Ask about records only when it is settled. With `exact`, it can be updated only once."""
+
+    def __init__(self, release: Release, limits: Limits, exact: bool) -> None:
+        self.release = release
+        self.limits = limits
+        self.exact = exact
+        self.context = Evaluator(release.language, limits, exact)
+        self._by_piece: dict[Piece, Unit] = {}
+        self._next = 0
+        self._block: Block | None = None
+        self._added: dict[Unit, None] = {}
+        self._removed: list[Unit] = []
+        self._derived: dict[str, list[Record]] = {}
+
+    @property
+    def units(self) -> list[Unit]:
+        return self.context.units
+
+    @property
+    def is_settled(self) -> bool:
+        return self._next >= len(self.context.units)
+
+    def progress(self) -> float:
+        return self._next / max(len(self.context.units), 1)
+
+    def update(self, pieces: list[Piece]) -> None:
+        """Takes the statements as they now are. `step` then runs what that left to do."""
+        self.context.names.stale.extend(self.context.starved)
+        self.context.starved = []
+        self._retract_stale()
+        old = self.context.units
+        units: list[Unit] = []
+        passed = 0
+        for piece in pieces:
+            unit = self._by_piece.get(piece)
+            # The units that another moved past see other names now, so they are dropped and then count as new.
+            if unit is None:
+                unit = Unit(self.context, piece, -1)
+            else:
+                for index in range(passed, unit.position):
+                    self._drop(old[index])
+                passed = unit.position + 1
+            units.append(unit)
+        for index in range(passed, len(old)):
+            self._drop(old[index])
+        for position, unit in enumerate(units):
+            if unit.position < 0:
+                self._by_piece[unit.piece] = unit
+            unit.position = position
+        self.context.units = units
+        self._next = 0
+        self._block = None
+
+    def _drop(self, unit: Unit) -> None:
+        del self._by_piece[unit.piece]
+        self.context.names.stale.append(unit)
+        self._retract_stale()
+
+    def _retract_stale(self) -> None:
+        context = self.context
+        stale = context.names.stale
+        while stale:
+            unit = stale.pop()
+            if not unit.alive:
+                continue
+            unit.alive = False
+            context.names.remove(unit)
+            context.record_count -= len(unit.records)
+            release(context, unit.obtained)
+            self._forget_derived(unit)
+            if unit in self._added:
+                del self._added[unit]
+            else:
+                self._removed.append(unit)
+
+    def _forget_derived(self, unit: Unit) -> None:
+        if self._derived:
+            for record in unit.records + unit.instances:
+                for name in [name for name in self._derived if record.derives(name)]:
+                    del self._derived[name]
+
+    def step(self) -> bool:
+        """Runs the next statement that needs it. Returns False if none does."""
+        units = self.context.units
+        while self._next < len(units):
+            unit = units[self._next]
+            self._next += 1
+            if unit.alive and unit.block is self._block and self._has_same_members(unit):
+                self._block = unit.block_after
+                continue
+            self.context.names.stale.append(unit)
+            self._retract_stale()
+            fresh = units[unit.position] = self._by_piece[unit.piece] = Unit(self.context, unit.piece, unit.position)
+            self._run(fresh)
+            return True
+        return False
+
+    def _has_same_members(self, unit: Unit) -> bool:
+        if unit.members is None or unit.block is None:
+            return True
+        return unit.members == self.context.units[unit.block.opening.position + 1 : unit.position]
+
+    def _run(self, unit: Unit) -> None:
+        context = self.context
+        unit.alive = True
+        unit.block = unit.block_after = self._block
+        context.running = unit
+        try:
+            TopLevelCompiler(Environment(unit, None)).statement(unit.piece.parse())
+        except Exception as error:
+            unit.report(unexpected(unit.span(), error))
+            context.reader = None
+            context.early = False
+            context.depth = 0
+        if unit.is_exhausted:
+            # A runaway's records would leave no room for the statements after it.
+            context.names.remove_records(unit)
+            context.record_count -= len(unit.records)
+            unit.records = []
+        if unit.obtained is not None:
+            unit.instances = list(unit.obtained)
+        self._block = unit.block_after
+        self._added[unit] = None
+        self._forget_derived(unit)
+        self._retract_stale()
+
+    def settle(self) -> None:
+        while self.step():
+            pass
+
+    def take_change(self) -> Change:
+        """Returns the units that went and came since the last call."""
+        change = Change(self._removed, list(self._added))
+        self._removed = []
+        self._added = {}
+        return change
+
+    def unit_of(self, piece: Piece) -> Unit | None:
+        return self._by_piece.get(piece)
+
+    def find_record(self, name: str) -> Record | None:
+        return self.context.names.records.get(name) or self.context.names.anonymous.get(name)
+
+    def find_class(self, name: str) -> Class | None:
+        found = self.context.names.classes.get(name) or self.context.names.empty_classes.get(name)
+        return found if isinstance(found, Class) else None
+
+    def find_multiclass(self, name: str) -> Multiclass | None:
+        found = self.context.names.multiclasses.get(name)
+        return found if isinstance(found, Multiclass) else None
+
+    def records(self) -> list[Record]:
+        """Returns every def in the order of IDs. Unless `exact`, instances that only fields ask for are missing."""
+        records = [record for unit in self.context.units for record in unit.records]
+        return self._with_instances(records, "")
+
+    def derived(self, class_name: str) -> list[Record]:
+        """Like `records`, for one class. The list is shared: don't change it."""
+        found = self._derived.get(class_name)
+        if found is None:
+            found = [
+                record for unit in self.context.units for record in unit.records if class_name in record.shape.ancestors
+            ]
+            found = self._derived[class_name] = self._with_instances(found, class_name)
+        return found
+
+    def _with_instances(self, records: list[Record], class_name: str) -> list[Record]:
+        if self.exact:
+            known = [record for record in self.context.names.anonymous.values() if record.instance is not None]
+        else:
+            known = [record for unit in self.context.units for record in unit.instances]
+        instances = [record for record in known if not class_name or class_name in record.shape.ancestors]
+        return sorted(records + list(dict.fromkeys(instances)), key=Record.order) if instances else records
+
+    def is_lost(self, name: str) -> bool:
+        """Whether a statement with an error would have defined that name. Missing it is then no further error."""
+        return bool(self.units) and self.context.names.is_lost(name, self.units[-1])
+
+    def may_have_lost(self, class_name: str) -> bool:
+        """Whether a statement with an error might have made a def of that class, going by the words after its `:`."""
+        for unit in self.context.names.broken_units():
+            for word in _PARENT.findall(unit.piece.text):
+                parent = self.find_class(word)
+                if parent is not None and class_name in parent.lineage():
+                    return True
+        return False
+
+    def by_name(self, records: list[Record]) -> list[Record]:
+        return ordering.by_name(records)
+
+    def records_using(self, piece: Piece, offset: int) -> Iterator[Record]:
+        """Yields the records that the text at that offset of the piece helped to make, nearest first."""
+        unit = self._by_piece.get(piece)
+        return iter([]) if unit is None else records_using(unit, offset)

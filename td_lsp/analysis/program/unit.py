@@ -1,0 +1,63 @@
+"""One run of one top-level statement: what it made and what it read."""
+
+from typing import TYPE_CHECKING
+
+from td_lsp.analysis.evaluation.checking import check_unit
+from td_lsp.analysis.faults import Fault
+from td_lsp.analysis.program.definitions import Definition
+from td_lsp.analysis.records.record import Record
+from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.base.spans import Span
+from td_lsp.syntax.piece import Piece
+
+if TYPE_CHECKING:
+    from td_lsp.analysis.evaluation.evaluator import Evaluator
+    from td_lsp.analysis.program.blocks import Block
+
+
+class Unit:
+    def __init__(self, context: "Evaluator", piece: Piece, position: int) -> None:
+        self.context = context
+        self.piece = piece
+        self.position = position
+        self.alive = False
+        """True from when it is run until something that it read changes."""
+        self.records: list[Record] = []
+        self.instances: list[Record] = []
+        """The records of `Class<arguments>` that running it needed. Its fields may ask for more."""
+        self.definitions: list[tuple[dict[str, Definition], Definition]] = []
+        """What else it defined, each with its table."""
+        self.reads: list[str] = []
+        self.obtained: dict[Record, Span] | None = None
+        """The class instances that it used, and where."""
+        self.lookups: dict[Span, set[str]] | None = None
+        """The names that each `!cast` and `!exists` has found for it so far. Kept only in the editor."""
+        self.diagnostics: list[Diagnostic] = []
+        self.block: Block | None = None
+        """The `let` or `defset` block that it stands in."""
+        self.block_after: Block | None = None
+        self.members: list[Unit] | None = None
+        """For the end of a defset, the units inside."""
+        self.is_exhausted = False
+        """Whether it ran into a limit, after which it instantiates nothing more."""
+        self._checked: list[Diagnostic] | None = None
+
+    def span(self) -> Span:
+        """Returns its first line."""
+        return Span(self.piece, 0, len(self.piece.text.partition("\n")[0].rstrip()))
+
+    def report(self, diagnostic: Diagnostic) -> None:
+        self.diagnostics.append(diagnostic)
+
+    def exhausted(self, failure: Fault) -> Fault:
+        """Notes a limit that it ran into. What failed may be a value that nothing reads, so it is reported here."""
+        if not self.is_exhausted:
+            self.is_exhausted = True
+            self.report(failure.diagnostic)
+        return Fault(failure.diagnostic, True)
+
+    def check(self) -> list[Diagnostic]:
+        """Reads every field and runs every `assert`. Returns all that is wrong with the statement."""
+        if self._checked is None:
+            self._checked = check_unit(self)
+        return self._checked

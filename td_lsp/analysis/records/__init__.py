@@ -1,0 +1,1 @@
+"""Records and the classes that shape them."""

@@ -1,0 +1,188 @@
+"""A def: a name, a shape and bound arguments. A field is computed when it is first read."""
+
+import re
+from typing import TYPE_CHECKING, Final
+
+from td_lsp.analysis.evaluation.frames import PENDING, Const, Frame
+from td_lsp.analysis.faults import Fault, fault, follow_on, unexpected
+from td_lsp.analysis.program.definitions import Definition
+from td_lsp.analysis.records.bit_fields import assemble
+from td_lsp.analysis.records.shapes import OWN, Field, Shape
+from td_lsp.analysis.records.storing import is_acceptable, stored
+from td_lsp.analysis.values.types import RecordType
+from td_lsp.analysis.values.value import Value, is_concrete, reference
+from td_lsp.base.diagnostics import Diagnostic, Label
+from td_lsp.base.rules.language import MISSING_VALUE
+from td_lsp.base.spans import Span
+
+if TYPE_CHECKING:
+    from td_lsp.analysis.evaluation.instances import Instance
+    from td_lsp.analysis.evaluation.statements import Origin
+    from td_lsp.analysis.program.unit import Unit
+
+ANONYMOUS_NAME: Final = re.compile(r"anonymous_\d+")
+
+
+class Failure:
+    """Stands for a field that has no value. Without a diagnostic, the fault lies in something that it read."""
+
+    def __init__(self, diagnostic: Diagnostic | None) -> None:
+        self.diagnostic = diagnostic
+
+
+class _InProgress:
+    """Stands for a field that is being computed."""
+
+
+_COMPUTING: Final = _InProgress()
+_REENTERED: Final = _InProgress()
+
+
+class Record(Definition):
+    __slots__ = ("frames", "index", "instance", "is_anonymous", "origin", "scope", "serial", "shape", "values")
+
+    def __init__(
+        self, name: str, span: Span, unit: "Unit", shape: Shape, scope: Frame | None, origin: "Origin | None"
+    ) -> None:
+        super().__init__(name, span, unit)
+        self.shape = shape
+        self.scope = scope
+        self.origin = origin
+        self.index = len(unit.records)
+        """How many records of its unit come before it. It sees only those."""
+        self.serial = unit.context.next_serial()
+        self.is_anonymous = False
+        self.instance: Instance | None = None
+        """Set if `Class<arguments>` made it, not a `def`."""
+        self.frames: list[Frame | None] | None = None
+        self.values: dict[str, Value] | None = None
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def __str__(self) -> str:
+        return self.label
+
+    @property
+    def label(self) -> str:
+        """Its name for messages. In the editor anonymous numbers mean nothing, so it has none."""
+        if self.is_anonymous:
+            return f"anonymous {self.shape.parents[0] if self.shape.parents else 'def'}"
+        return ANONYMOUS_NAME.sub("(anonymous)", self.name) if "anonymous_" in self.name else self.name
+
+    def order(self) -> tuple[int, int]:
+        """Sorts as llvm-tblgen's record IDs do."""
+        return self.unit.position, self.serial
+
+    def derives(self, class_name: str) -> bool:
+        return class_name in self.shape.ancestors
+
+    def is_a(self, wanted: RecordType) -> bool:
+        ancestors = self.shape.ancestors
+        return all(name in ancestors for name in wanted.classes)
+
+    def class_names(self) -> list[str]:
+        return list(self.shape.ancestors)
+
+    def field_names(self) -> list[str]:
+        return list(self.shape.fields())
+
+    def has(self, name: str) -> bool:
+        return self.shape.field(name) is not None
+
+    def span_of(self, name: str) -> Span:
+        """Returns where the value that won was written."""
+        field = self.shape.field(name)
+        return self.span if field is None else field.span
+
+    def chain(self) -> tuple[Label, ...]:
+        labels = [Label(self.span, "in this instance" if self.instance is not None else "in this def")]
+        return tuple(labels if self.origin is None else labels + self.origin.labels())
+
+    def get(self, name: str) -> Value:
+        """Returns a field's final value, or raises `Fault`."""
+        field = self.shape.field(name)
+        if field is None:
+            raise fault(MISSING_VALUE, self.span, f"Record `{self.label}' does not have a field named `{name}'")
+        value = self.raw(field)
+        if not is_concrete(value) and self.instance is None and not is_acceptable(field, value):
+            raise follow_on(field.span)
+        return value
+
+    def raw(self, field: Field) -> Value:
+        """Like `get`, but lets an unresolved value through."""
+        value = self.outcome(field)
+        if isinstance(value, Failure):
+            raise follow_on(field.span)
+        return value
+
+    def outcome(self, field: Field) -> Value:
+        """Returns a field's value, or its `Failure`."""
+        if field.is_constant:
+            assert isinstance(field.expr, Const)
+            return field.expr.value
+        values = self.values
+        if values is None:
+            values = self.values = {}
+        else:
+            found = values.get(field.name, PENDING)
+            if found is not PENDING:
+                return self._reenter(field, values, found) if isinstance(found, _InProgress) else found
+        return self._compute(field, values, _COMPUTING)
+
+    def _reenter(self, field: Field, values: dict[str, Value], state: Value) -> Value:
+        # Bits of a field may be set from its other bits, so a cycle is followed once before it stays a name.
+        if state is _REENTERED:
+            return reference(field.name, field.type)
+        value = self._compute(field, values, _REENTERED)
+        values[field.name] = _COMPUTING
+        return value
+
+    def _compute(self, field: Field, values: dict[str, Value], state: _InProgress) -> Value:
+        context = self.unit.context
+        outer = context.enter(self, False)
+        values[field.name] = state
+        try:
+            value = self.evaluate(field)
+        except Fault as failure:
+            value = Failure(None if failure.reported else failure.diagnostic)
+        except Exception as error:
+            value = Failure(unexpected(field.span, error))
+        context.leave(outer)
+        values[field.name] = value
+        return value
+
+    def evaluate(self, field: Field) -> Value:
+        """Computes a field in the context as it stands, and remembers nothing."""
+        value = assemble(self, field) if field.width >= 0 else field.expr.evaluate(self.frame(field.level))
+        return stored(field, value)
+
+    def frame(self, level: int) -> Frame:
+        frames = self.frames
+        if frames is None:
+            frames = self.frames = [None] * (len(self.shape.levels) + 1)
+        frame = frames[level]
+        if frame is None:
+            frame = frames[level] = self._make_frame(level)
+        return frame
+
+    def _make_frame(self, index: int) -> Frame:
+        context = self.unit.context
+        if index == OWN:
+            scope = self.scope
+            frame = Frame(context, 1 if scope is None else scope.depth + 1, [PENDING] * self.shape.frame_size, scope)
+        else:
+            level = self.shape.levels[index]
+            if level.call is None:
+                assert self.origin is not None
+                return self.origin.frame_of(level.extension)
+            frame = Frame(context, 1, level.call.slots.copy(), None)
+            frame.call = level.call
+            frame.caller_level = level.caller
+        frame.record = self
+        return frame
+
+    def forget(self) -> None:
+        """Frees what was computed. It can be computed again."""
+        self.frames = None
+        self.values = None

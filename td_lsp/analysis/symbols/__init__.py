@@ -1,0 +1,1 @@
+"""What the names in the text stand for."""

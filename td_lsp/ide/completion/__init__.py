@@ -1,0 +1,1 @@
+"""Help with what is being typed."""

@@ -1,0 +1,1 @@
+"""Features that change the user's text."""

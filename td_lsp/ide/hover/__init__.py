@@ -1,0 +1,1 @@
+"""What is shown about the text under the pointer."""

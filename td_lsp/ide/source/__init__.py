@@ -1,0 +1,1 @@
+"""What the features share: what is written at a place, and what it means."""

@@ -1,0 +1,1 @@
+"""Generated documents whose lines lead back to the source."""

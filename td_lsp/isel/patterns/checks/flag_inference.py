@@ -1,0 +1,157 @@
+"""Decides which pattern an instruction takes its flags from, and keeps that true while records come and go."""
+
+from collections.abc import Callable
+
+from td_lsp.analysis.faults import Fault
+from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.values.value import Dag, ListValue, Value
+from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.isel.patterns.checks import flags
+from td_lsp.isel.patterns.checks.flags import ALL_FLAGS, Flags, Stated
+from td_lsp.isel.patterns.context import PatternContext
+from td_lsp.isel.patterns.trees.pattern import Checked, SelectionPattern
+from td_lsp.machine.operators.properties import SIDE_EFFECT
+from td_lsp.machine.rejection import found_in
+
+
+class FlagInference:
+    """Most patterns can be judged at once. Those that depend on which Pat comes first wait for `whole_problems`."""
+
+    def __init__(self, context: PatternContext, check: Callable[[Record], Checked]) -> None:
+        self._context = context
+        self._check = check
+        self._stated: dict[Record, Stated] = {}
+        self._flags: dict[Record, Flags] = {}
+        self._selecting: dict[Record, dict[Record, None]] = {}
+        """The Pats that name each instruction in their result."""
+        self._selected: dict[Record, list[Record]] = {}
+        self._waiting: dict[Record, list[SelectionPattern]] = {}
+        self._unset: dict[Record, None] = {}
+
+    def add(self, record: Record, checked: Checked) -> list[Diagnostic]:
+        """Returns the problems that don't depend on other Pats."""
+        own, others = checked.fitting(True), checked.fitting(False)
+        if record.derives("Pattern"):
+            named = flags.instructions_in(others[0].result, []) if others else []
+            self._selected[record] = _named_in_result(record) if checked.is_faulty else named
+            for instruction in self._selected[record]:
+                self._selecting.setdefault(instruction, {})[record] = None
+                self._flags.pop(instruction, None)
+        is_unsettled = record.derives("Instruction") and not own and not checked.is_faulty
+        if is_unsettled and not self._context.guesses_flags and not self._states_all(record):
+            self._unset[record] = None
+        problems = self._problems(others, False)
+        if problems is None:
+            self._waiting[record] = others
+        return (self._problems(own, False) or []) + (problems or [])
+
+    def forget(self, records: list[Record]) -> None:
+        self._flags.clear()
+        for record in records:
+            for instruction in self._selected.pop(record, []):
+                self._selecting.get(instruction, {}).pop(record, None)
+            self._stated.pop(record, None)
+            self._selecting.pop(record, None)
+            self._waiting.pop(record, None)
+            self._unset.pop(record, None)
+
+    def selecting(self, instruction: Record) -> list[Record]:
+        return list(self._selecting.get(instruction, {}))
+
+    def stated(self, instruction: Record) -> Stated:
+        stated = self._stated.get(instruction)
+        if stated is None:
+            stated = self._stated[instruction] = Stated(instruction)
+        return stated
+
+    def flags(self, instruction: Record) -> Flags:
+        found = self._flags.get(instruction)
+        if found is None:
+            stated = self.stated(instruction)
+            own = self._check(instruction).fitting(True)
+            first = own or (self._first_pat(instruction) if stated.given != ALL_FLAGS else [])
+            if first:
+                found = flags.inferred(stated, first)
+            else:
+                guessed = SIDE_EFFECT & ~stated.given if self._context.guesses_flags else 0
+                found = Flags(stated.true | guessed, None, None)
+            self._flags[instruction] = found
+        return found
+
+    def whole_problems(self) -> list[Diagnostic]:
+        problems = []
+        for record, patterns in list(self._waiting.items()):
+            problems += [found_in(record, each) for each in self._problems(patterns, True) or []]
+        for record in list(self._unset):
+            if not self._first_pat(record) and not self._is_doubtful(record):
+                problems.append(found_in(record, flags.unset_problem(record, self.stated(record))))
+        return problems
+
+    def _first_pat(self, instruction: Record) -> list[SelectionPattern]:
+        for record in self._context.program.by_name(self.selecting(instruction)):
+            patterns = self._check(record).fitting(False)
+            if patterns and len(flags.instructions_in(patterns[0].result, [])) == 1:
+                return patterns
+        return []
+
+    def _is_doubtful(self, instruction: Record) -> bool:
+        """Whether a pattern that might decide its flags has an error."""
+        own = self._check(instruction)
+        if self._states_all(instruction) or own.fitting(True):
+            return False
+        return own.is_faulty or any(self._check(record).is_faulty for record in self.selecting(instruction))
+
+    def _states_all(self, instruction: Record) -> bool:
+        return self.stated(instruction).given == ALL_FLAGS
+
+    def _is_decided(self, instruction: Record) -> bool:
+        return self._states_all(instruction) or bool(self._check(instruction).fitting(True))
+
+    def _problems(self, patterns: list[SelectionPattern], is_whole: bool) -> list[Diagnostic] | None:
+        """Returns None if the answer must wait."""
+        problems: list[Diagnostic] = []
+        instructions = flags.instructions_in(patterns[0].result, []) if patterns else []
+        for pattern in patterns if instructions else []:
+            effects = flags.effects_of(pattern.source)
+            missing = flags.needed(effects)
+            for instruction in instructions if missing else []:
+                missing &= ~self.stated(instruction).true
+            single = instructions[0]
+            conflicts = len(instructions) == 1 and flags.conflicting(self.stated(single), effects) != 0
+            if not missing and not conflicts:
+                continue
+            if not is_whole and not all(self._is_decided(instruction) for instruction in instructions):
+                return None
+            if any(self._is_doubtful(instruction) for instruction in instructions):
+                continue
+            is_first = pattern is patterns[0] and self.flags(single).inferred_from is pattern.record
+            if conflicts and (is_first or self._states_all(single)):
+                problems += flags.conflict_problems(pattern, single, self.stated(single))
+                continue
+            for instruction in instructions:
+                missing &= ~self.flags(instruction).mask
+            if missing:
+                problems += flags.missing_problems(pattern, instructions, missing, self.flags)
+        return problems
+
+
+def _named_in_result(record: Record) -> list[Record]:
+    """Returns the instructions that a Pat with an error was meant to select, as far as can be told."""
+    try:
+        pending: list[Value] = [record.get("ResultInstrs")]
+    except Fault:
+        return []
+    named = []
+    seen: set[int] = set()
+    while pending:
+        value = pending.pop()
+        if id(value) in seen:
+            continue
+        seen.add(id(value))
+        if isinstance(value, ListValue):
+            pending += value.items
+        elif isinstance(value, Dag):
+            pending += [value.operator, *value.operands]
+        elif isinstance(value, Record) and value.derives("Instruction"):
+            named.append(value)
+    return named

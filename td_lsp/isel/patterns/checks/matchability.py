@@ -1,0 +1,206 @@
+"""Whether a typed pattern can be matched, and its result built. llvm-tblgen finds most of this only in its table."""
+
+from typing import Final
+
+from td_lsp.analysis.records.reading import read_record
+from td_lsp.base.diagnostics import Diagnostic, Edit, Fix
+from td_lsp.base.rules.patterns import IMMEDIATE_ON_LEFT, INVALID_COMPLEX_PATTERN, MISPLACED_NODE, UNCAPTURED_OPERAND
+from td_lsp.isel.patterns.trees import kinds
+from td_lsp.isel.patterns.trees.places import diagnostic_at, fault_at, text_of, whole_of
+from td_lsp.isel.patterns.trees.predicates import Predicate
+from td_lsp.isel.patterns.trees.tree import Operator, PatternNode, Scope, TypeSlot, subject
+from td_lsp.isel.patterns.types.shapes import input_demands, void_fault
+
+_UNMATCHABLE: Final = {
+    kinds.OPERAND: "is an Operand, which describes a machine operand but matches nothing. Match imm or an ImmLeaf",
+    kinds.PLACEHOLDER: "only stands for an operand of a fragment. Match a register class or a type",
+    kinds.ZERO_REGISTER: "belongs in a result",
+    kinds.UNDEFINED_INPUT: "belongs in a result",
+}
+
+
+class Walk:
+    """The nodes of a source that the matcher visits, in its order."""
+
+    def __init__(self, source: PatternNode) -> None:
+        self.nodes: list[PatternNode] = []
+        self.tested: list[PatternNode] = []
+        """Those that it looks into. At a name that it has seen, it only compares."""
+        self.names: set[str] = set()
+        self._visit(source)
+
+    def _visit(self, node: PatternNode) -> None:
+        self.nodes.append(node)
+        if (node.name or node.aliases) and self._is_repeat(node):
+            return
+        self.tested.append(node)
+        if node.operator.kind == kinds.COMPLEX_CALL:
+            return
+        if is_masking(node):
+            self._visit(node.children[0])
+            return
+        for child in node.children:
+            self._visit(child)
+
+    def _is_repeat(self, node: PatternNode) -> bool:
+        is_repeat = node.name in self.names
+        if node.name:
+            self.names.add(node.name)
+        for alias in node.aliases:
+            name = _alias_key(alias.scope, alias.name)
+            is_repeat = is_repeat or name in self.names
+            self.names.add(name)
+        return is_repeat
+
+
+def _alias_key(scope: Scope, name: str) -> str:
+    return f"{scope.number}:{name}"
+
+
+def is_masking(node: PatternNode) -> bool:
+    """Whether it is `and` or `or` with a constant of several bits, which the matcher tests in one step."""
+    if len(node.children) < 2 or node.calls:
+        return False
+    mask = node.children[1]
+    if mask.operator.kind != kinds.INTEGER or mask.calls or node.operator.word not in ("and", "or"):
+        return False
+    low = mask.value & 0xFFFF_FFFF
+    return low == 0 or low & (low - 1) != 0
+
+
+def _is_immediate(node: PatternNode) -> bool:
+    kind = node.operator.kind
+    if kind == kinds.SDNODE:
+        return node.operator.word == "imm"
+    return kind == kinds.INTEGER or kind == kinds.ALL_ONES or kind == kinds.ALL_ZEROS
+
+
+def immediate_on_left(node: PatternNode, children: list[PatternNode]) -> PatternNode | None:
+    """Returns an operand that can't stand where it does: the DAG keeps a commutative node's constant last."""
+    if node.operator.is_commutative and children and not _is_immediate(children[-1]):
+        for child in children:
+            if _is_immediate(child):
+                return child
+    return None
+
+
+def misplaced_immediate(node: PatternNode) -> Diagnostic | None:
+    for child in node.children:
+        found = misplaced_immediate(child) if child.children else None
+        if found is not None:
+            return found
+    immediate = immediate_on_left(node, node.children)
+    if immediate is None:
+        return None
+    message = (
+        "Pattern can never match: Immediate value must be on the RHS of commutative operators. "
+        f"LLVM always moves a constant like {subject(immediate)} to the right of {node.operator.label}"
+    )
+    return diagnostic_at(IMMEDIATE_ON_LEFT, immediate, message, fixes=_swap_fixes(node, immediate))
+
+
+def _swap_fixes(node: PatternNode, immediate: PatternNode) -> tuple[Fix, ...]:
+    last = node.children[-1]
+    operands = len(node.children) - (0 if node.operator.identifier is None else 1)
+    if operands != 2 or immediate.extent is None or last.extent is None:
+        return ()
+    left, right = whole_of(immediate), whole_of(last)
+    if left.anchor is not right.anchor or (left.start < right.end and right.start < left.end):
+        return ()
+    title = f"Swap the operands of {(node.fragment or node.operator).label}"
+    return (Fix(title, (Edit(left, text_of(right)), Edit(right, text_of(left)))),)
+
+
+def check_root(source: PatternNode) -> None:
+    root = source.operator.complex
+    if root is not None and not root.roots:
+        message = (
+            "ComplexPattern at root must specify list of opcodes it could match: "
+            f"give '{root.record.label}' root nodes, such as [add, or]"
+        )
+        raise fault_at(INVALID_COMPLEX_PATTERN, source, message)
+
+
+def check_source(source: PatternNode) -> list[Diagnostic]:
+    """Raises an error, and returns warnings."""
+    walk = Walk(source)
+    warnings = []
+    for node in walk.tested:
+        kind, label = node.operator.kind, node.operator.label
+        if kind == kinds.COMPLEX_LEAF and not node.name:
+            message = f"We expect complex pattern uses to have names, as in {label}:$name"
+            raise fault_at(INVALID_COMPLEX_PATTERN, node, message)
+        if kind >= kinds.OPERAND and kind in _UNMATCHABLE:
+            raise fault_at(MISPLACED_NODE, node, f"Unknown leaf kind: '{label}' {_UNMATCHABLE[kind]}")
+        if kind == kinds.INSTRUCTION or kind == kinds.TRANSFORM:
+            raise fault_at(MISPLACED_NODE, node, f"Cannot use '{label}' in an input pattern: it belongs in the result")
+        for call in node.calls:
+            call.predicate.check()
+            if call.scope is not None:
+                warnings += _uncaptured(node, call.predicate, call.scope, walk)
+    return warnings
+
+
+def _uncaptured(node: PatternNode, predicate: Predicate, scope: Scope, walk: Walk) -> list[Diagnostic]:
+    """llvm-tblgen loses the predicate's name for an operand when it inlines that operand, and says nothing."""
+    lost = [name for name in predicate.arguments if _alias_key(scope, name) not in walk.names]
+    if not lost:
+        return []
+    message = (
+        f"The predicate of '{predicate.record.label}' reads its operands, but the matcher does not capture "
+        f"${lost[0]}, so the table will be invalid. Write that operand out instead of using a fragment for it"
+    )
+    return [diagnostic_at(UNCAPTURED_OPERAND, node, message)]
+
+
+def check_result(node: PatternNode) -> None:
+    """A named node is taken from the source. All others must be made."""
+    kind = node.operator.kind
+    if node.name or is_constant_operand(node.operator):
+        return
+    if kind >= kinds.FIRST_LEAF:
+        message = (
+            f"unhandled leaf node: {subject(node)} cannot be made into an operand. "
+            "Without a name from the source, a leaf is a number, a register, a register class or a subregister index"
+        )
+        raise fault_at(MISPLACED_NODE, node, message)
+    if kind != kinds.INSTRUCTION and kind != kinds.TRANSFORM:
+        message = (
+            f"Unknown node in result pattern: '{node.operator.label}' is neither an instruction nor an SDNodeXForm, "
+            "so it needs a name from the source"
+        )
+        raise fault_at(MISPLACED_NODE, node, message)
+    for index, child in enumerate(node.children):
+        if kind == kinds.TRANSFORM and not child.types:
+            raise void_fault(child)
+        # Among variadic operands, llvm-tblgen leaves out a leaf that it can't make.
+        is_leaf = child.operator.kind >= kinds.FIRST_LEAF
+        if is_leaf and (child.name or is_constant_operand(child.operator)):
+            continue
+        if not is_leaf or kind == kinds.TRANSFORM or index < len(input_demands(node)):
+            check_result(child)
+    if node.operator.instruction is not None:
+        node.operator.instruction.code_size()  # Patterns are sorted by it, so it must be set.
+    for slot in node.operator.inputs:
+        for default in slot.defaults:
+            if not is_constant_operand(default.operator) and _takes_defaults(node, slot):
+                check_result(default)
+
+
+def _takes_defaults(node: PatternNode, slot: TypeSlot) -> bool:
+    asked = input_demands(node)
+    return slot.demand not in asked and not any(part in asked for part in slot.parts)
+
+
+def is_constant_operand(operator: Operator) -> bool:
+    if operator.kind == kinds.REGISTER_OPERAND and operator.record is not None:
+        # A class that depends on the HwMode has no one number to emit.
+        return read_record(operator.record, "RegClass").derives("RegisterClass")
+    return operator.kind in (
+        kinds.INTEGER,
+        kinds.REGISTER,
+        kinds.ZERO_REGISTER,
+        kinds.UNDEFINED_INPUT,
+        kinds.REGISTER_CLASS,
+        kinds.SUBREGISTER_INDEX,
+    )

@@ -1,0 +1,75 @@
+"""Which types the matcher must test: those that don't follow from the operators and from its earlier tests."""
+
+from td_lsp.analysis.faults import Fault
+from td_lsp.base.rules.patterns import TYPE_CONTRADICTION
+from td_lsp.isel.patterns.checks.matchability import Walk
+from td_lsp.isel.patterns.context import PatternContext
+from td_lsp.isel.patterns.expanding.modes import in_mode, viable_modes
+from td_lsp.isel.patterns.explaining.wording import describe_types
+from td_lsp.isel.patterns.trees import kinds
+from td_lsp.isel.patterns.trees.pattern import SelectionPattern
+from td_lsp.isel.patterns.trees.places import fault_at
+from td_lsp.isel.patterns.trees.tree import PatternNode, subject
+from td_lsp.isel.patterns.types import demands
+from td_lsp.isel.patterns.types.inference import Inference, Unexplained
+
+
+def type_checks(context: PatternContext, source: PatternNode) -> list[int]:
+    """Returns a mask of the results to test, for each node that the matcher visits."""
+    inference = Inference(context, False, None)
+    inference.is_probing = True
+    blank = _without_types(source, context)
+    inference.settle_tree(blank)
+    typed = Walk(source).nodes
+    masks = []
+    for position, node in enumerate(Walk(blank).nodes):
+        mask = 0
+        for index, types in enumerate(typed[position].types):
+            if node.types[index].meaning is not types.meaning:
+                inference.change(node, index, types, context.inlined, None, 0)
+                inference.settle_tree(blank)
+                mask |= 1 << index
+        masks.append(mask)
+    return masks
+
+
+def _without_types(node: PatternNode, context: PatternContext) -> PatternNode:
+    children = node.children
+    blank = node.with_children([_without_types(child, context) for child in children] if children else children)
+    unknown = context.space.unknown.alone
+    blank.types = unknown if len(node.types) == 1 else unknown * len(node.types)
+    return blank
+
+
+def check_testable(context: PatternContext, pattern: SelectionPattern) -> None:
+    """Without the pattern's casts, operators assume legal types. So a cast to another type may contradict them."""
+    suspect = _suspect(context, pattern.source)
+    if suspect is None:
+        return
+    try:
+        for source in pattern.variants or (pattern.source,):
+            for mode in viable_modes(pattern):
+                type_checks(context, in_mode(context.space, source, mode))
+    except (Unexplained, Fault):
+        message = (
+            f"Type contradiction: {subject(suspect)} is {describe_types(context, suspect.types[0])}, but no register "
+            "class makes that a legal type for the operators here (type set is empty for each HW mode)"
+        )
+        raise fault_at(TYPE_CONTRADICTION, suspect, message) from None
+
+
+def _suspect(context: PatternContext, node: PatternNode) -> PatternNode | None:
+    """Returns a node for which the assumptions of operators may be wrong."""
+    for types in node.types:
+        if types.anywhere & ~context.harmless_types:
+            return node
+    for child in node.children:
+        found = _suspect(context, child)
+        if found is not None:
+            return found
+    # Between integers and floats, "smaller" picks integers.
+    if node.operator.kind == kinds.SDNODE and node.types and node.types[0].anywhere & context.space.floats:
+        asked = [demand.kind for demand in node.operator.demands]
+        if demands.SMALLER in asked and demands.IS_FLOAT not in asked[: asked.index(demands.SMALLER)]:
+            return node
+    return None

@@ -1,0 +1,1 @@
+"""From the patterns as written to those that a selector takes."""

@@ -1,0 +1,1 @@
+"""Puts types, and how they came about, into words."""

@@ -1,0 +1,1 @@
+"""From a record's dags to trees."""

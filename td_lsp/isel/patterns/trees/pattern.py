@@ -1,0 +1,147 @@
+"""Finished patterns, as the matcher takes them."""
+
+from td_lsp.analysis.records.record import Record
+from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.isel.patterns.trees import kinds
+from td_lsp.isel.patterns.trees.tree import PatternNode, Scope
+from td_lsp.machine.hw_modes import HwMode
+
+
+class Terms:
+    """What all patterns from one record share."""
+
+    __slots__ = ("added_complexity", "condition", "implicit_results", "is_own", "predicates", "record")
+
+    def __init__(
+        self,
+        record: Record,
+        is_own: bool,
+        predicates: tuple[Record, ...],
+        condition: str,
+        added_complexity: int,
+        implicit_results: list[Record],
+    ) -> None:
+        self.record = record
+        self.is_own = is_own
+        """Whether they come from an instruction's own `Pattern`. One def can be an instruction and a Pat."""
+        self.predicates = predicates
+        self.condition = condition
+        self.added_complexity = added_complexity
+        self.implicit_results = implicit_results
+
+
+class SelectionPattern:
+    """A source tree and the result that replaces it."""
+
+    __slots__ = (
+        "fits",
+        "is_variant",
+        "mode",
+        "mode_condition",
+        "order",
+        "result",
+        "result_order",
+        "source",
+        "terms",
+        "variants",
+    )
+
+    def __init__(self, terms: Terms, source: PatternNode, result: PatternNode, result_order: tuple[int, ...]) -> None:
+        self.terms = terms
+        self.source = source
+        self.result = result
+        self.result_order = result_order
+        """For each leading result, which value of the instruction it is. Empty if they are in order."""
+        self.variants: tuple[PatternNode, ...] = ()
+        """The source commuted and reassociated in every way, itself included. Empty if there is one way only."""
+        self.fits = True
+        """Whether it has all its types in some HwMode. If not, it never reaches the table."""
+        self.is_variant = False
+        self.mode: HwMode | None = None
+        self.mode_condition = ""
+        self.order = 0
+        """Stands for llvm-tblgen's ID, the last tie-break. Set by `all_patterns` and `expand`."""
+
+    def with_trees(self, source: PatternNode, result: PatternNode, result_order: tuple[int, ...]) -> "SelectionPattern":
+        copy = SelectionPattern(self.terms, source, result, result_order)
+        copy.is_variant = self.is_variant
+        copy.fits = self.fits
+        return copy
+
+    @property
+    def record(self) -> Record:
+        return self.terms.record
+
+    @property
+    def predicates(self) -> list[Record]:
+        return list(self.terms.predicates)
+
+    @property
+    def implicit_results(self) -> list[Record]:
+        return self.terms.implicit_results
+
+    @property
+    def added_complexity(self) -> int:
+        return self.terms.added_complexity
+
+    @property
+    def condition(self) -> str:
+        """The C++ test of its predicates and HwMode."""
+        own = self.terms.condition
+        return f"{own} && {self.mode_condition}" if own and self.mode_condition else own or self.mode_condition
+
+    @property
+    def complexity(self) -> int:
+        return _size(self.source) + self.terms.added_complexity
+
+
+class Checked:
+    """The outcome of checking one record."""
+
+    __slots__ = ("binding_scopes", "diagnostics", "dropped", "is_faulty", "patterns", "scopes")
+
+    def __init__(self) -> None:
+        self.diagnostics: list[Diagnostic] = []
+        self.patterns: list[SelectionPattern] = []
+        """One for each alternative, before variants and HwModes are expanded."""
+        self.dropped: PatternNode | None = None
+        """If llvm-tblgen drops every alternative without a word: a node that has no type, or fits no HwMode."""
+        self.is_faulty = False
+        """Whether it has an error, or uses something that has."""
+        self.scopes: tuple[Scope, ...] = ()
+        self.binding_scopes = 0
+        """How many of the scopes were made while its operands were bound."""
+
+    def fitting(self, is_own: bool) -> list[SelectionPattern]:
+        """Returns the patterns, of an instruction or of a Pat, that reach the table."""
+        return [pattern for pattern in self.patterns if pattern.fits and pattern.terms.is_own == is_own]
+
+    def include(self, other: "Checked") -> None:
+        self.diagnostics += other.diagnostics
+        self.patterns += other.patterns
+        self.dropped = self.dropped or other.dropped
+        self.is_faulty = self.is_faulty or other.is_faulty
+        self.scopes += other.scopes
+
+
+def _size(node: PatternNode) -> int:
+    """A node counts 3, a given constant 2 more, and a predicate 1."""
+    operator = node.operator
+    if operator.complex is not None:
+        return 3 + operator.complex.complexity
+    size = (5 if operator.kind == kinds.INTEGER else 3) + (1 if node.calls else 0)
+    for child in node.children:
+        kind = child.operator.kind
+        if kind < kinds.FIRST_LEAF:
+            only = child.types[0].only if child.types else None
+            if child.types and (only is None or only.name != "Other"):
+                size += _size(child)
+        elif kind == kinds.INTEGER or kind == kinds.INTRINSIC_ID:
+            size += 5
+        elif child.operator.complex is not None:
+            size += _size(child)
+        elif kind == kinds.ALL_ONES or kind == kinds.ALL_ZEROS:
+            size += 4
+        elif child.calls:
+            size += 1
+    return size

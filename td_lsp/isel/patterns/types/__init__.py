@@ -1,0 +1,1 @@
+"""Type sets, and inference over them."""

@@ -1,1 +1,0 @@
-"""Value types, registers, instructions and nodes, as instruction selection sees them."""

@@ -1,0 +1,81 @@
+"""Subregister indices that the class they are applied to does not have."""
+
+from typing import Final
+
+from td_lsp.analysis.records.reading import read_record
+from td_lsp.analysis.records.record import Record
+from td_lsp.base.diagnostics import Diagnostic, Label
+from td_lsp.base.rules.lints import MISSING_SUBREGISTER
+from td_lsp.isel.patterns.trees import kinds
+from td_lsp.isel.patterns.trees.pattern import SelectionPattern
+from td_lsp.isel.patterns.trees.places import diagnostic_at
+from td_lsp.isel.patterns.trees.tree import PatternNode
+from td_lsp.machine.target import Target
+
+_USERS: Final = ("REG_SEQUENCE", "INSERT_SUBREG", "EXTRACT_SUBREG")
+_MOST_LISTED: Final = 8
+
+
+class SubregisterLint:
+    def __init__(self, target: Target) -> None:
+        self._target = target
+        self._has_index: dict[tuple[Record, Record], bool] = {}
+
+    def check(self, pattern: SelectionPattern) -> list[Diagnostic]:
+        found: list[Diagnostic] = []
+        self._visit(pattern, pattern.result, found)
+        return found
+
+    def _visit(self, pattern: SelectionPattern, node: PatternNode, found: list[Diagnostic]) -> None:
+        if node.operator.word in _USERS and node.children:
+            classes = self._classes_of(pattern, node.children[0])
+            places = node.children[2::2] if node.operator.word == "REG_SEQUENCE" else node.children[-1:]
+            for place in places:
+                index = place.operator.record
+                if index is None or place.operator.kind != kinds.SUBREGISTER_INDEX or not classes:
+                    continue
+                if not any(self._has(each, index) for each in classes):
+                    found.append(self._finding(place, classes[0], node.operator.word))
+        for child in node.children:
+            if child.children:
+                self._visit(pattern, child, found)
+
+    def _classes_of(self, pattern: SelectionPattern, node: PatternNode) -> list[Record]:
+        """Returns the class that the pattern states for a value, or one for each HwMode, or none."""
+        word, instruction = node.operator.word, node.operator.instruction
+        if instruction is None:
+            stated = self._named_classes(node.operator.record)
+            if stated or not node.name:
+                return stated
+            for matched in pattern.source.preorder():
+                if matched.name == node.name and matched.is_leaf:
+                    return self._named_classes(matched.operator.record)
+            return []
+        if node.children and word in ("REG_SEQUENCE", "INSERT_SUBREG", "COPY_TO_REGCLASS"):
+            return self._classes_of(pattern, node.children[-1 if word == "COPY_TO_REGCLASS" else 0])
+        return self._named_classes(instruction.operands[0].record) if instruction.num_defs else []
+
+    def _named_classes(self, record: Record | None) -> list[Record]:
+        if record is None:
+            return []
+        if record.derives("RegisterOperand"):
+            return self._named_classes(read_record(record, "RegClass"))
+        if record.derives("RegClassByHwMode"):
+            return list(self._target.classes_by_mode(record).values())
+        return [record] if record.derives("RegisterClass") else []
+
+    def _has(self, register_class: Record, index: Record) -> bool:
+        known = self._has_index.get((register_class, index))
+        if known is None:
+            known = self._has_index[register_class, index] = self._target.bank().has_index(register_class, index)
+        return known
+
+    def _finding(self, place: PatternNode, register_class: Record, user: str) -> Diagnostic:
+        names = self._target.bank().index_names(register_class)
+        listed = ", ".join(names[:_MOST_LISTED]) + (", ..." if len(names) > _MOST_LISTED else "")
+        message = (
+            f"No register of class {register_class.label} has the subregister index {place.operator.label} that "
+            f"{user} asks for: " + (f"its indices are {listed}" if names else "it has no subregisters")
+        )
+        labels = (Label(register_class.span, "the class is defined here"),)
+        return diagnostic_at(MISSING_SUBREGISTER, place, message, labels)

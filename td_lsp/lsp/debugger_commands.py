@@ -1,0 +1,126 @@
+"""The handlers of `features.selection`."""
+
+from typing import Final
+
+from td_lsp.analysis.faults import Fault
+from td_lsp.base.markup import valid_unicode
+from td_lsp.base.text import SourceText
+from td_lsp.ide.views import debugger_report as report
+from td_lsp.ide.views.debugger_patterns import pattern_drawing, records_at
+from td_lsp.isel.debugger.cover import Questions
+from td_lsp.isel.debugger.debugger import Debugger
+from td_lsp.isel.debugger.drawing import GraphvizFailed, dag_to_dot, to_svg
+from td_lsp.isel.debugger.indexes import mismatch_warning
+from td_lsp.isel.debugger.logs.reader import Log, read_log
+from td_lsp.isel.debugger.results import Selection
+from td_lsp.lsp.builds import whole_build
+from td_lsp.lsp.errors import INVALID_PARAMS, RequestError
+from td_lsp.lsp.linked_text import linked_text_result
+from td_lsp.lsp.params import Json
+from td_lsp.lsp.request import Request
+
+
+def _debugger(request: Request) -> Debugger:
+    table = whole_build(request).table
+    assert table is not None
+    return request.snapshot.remember("debugger", lambda: Debugger(table))
+
+
+def _source(request: Request) -> SourceText:
+    return SourceText("log", valid_unicode(request.required("log", str)))
+
+
+def _features(request: Request) -> str | None:
+    if isinstance(request.params.get("features"), list):
+        return ",".join(map(str, request.params["features"]))
+    return request.optional("features", str)
+
+
+def _problems(log: Log) -> Json:
+    places = ((problem, problem.span.anchor.source.position(problem.span.start)) for problem in log.problems)
+    return [{"line": line + 1, "column": column + 1, "message": each.message} for each, (line, column) in places]
+
+
+def _drawing(dot: str) -> dict[str, Json]:
+    try:
+        return {"dot": dot, "svg": to_svg(dot)}
+    except GraphvizFailed as error:
+        return {"dot": dot, "svg": None, "warnings": [str(error)]}
+
+
+def _select(request: Request, log: Log, questions: Questions) -> tuple[list[Selection], list[str]]:
+    dags = log.pick(request.optional("stage", str), request.optional("block", str))
+    features = _features(request)
+    selections = _debugger(request).select(dags, features, questions)
+    return selections, report.notes_on(selections, features is not None)
+
+
+def _explain(request: Request) -> Json:
+    log = read_log(_source(request))
+    questions = Questions(request.optional("node", str), trace=bool(request.optional("trace", bool)))
+    selections, notes = _select(request, log, questions)
+    return {
+        **report.selection_json(selections, notes),
+        **linked_text_result(request, report.selection_text(selections, notes)),
+        **_drawing(dag_to_dot(selections[0].dag, selections[0].groups)),
+        "problems": _problems(log),
+    }
+
+
+def _why_not(request: Request) -> Json:
+    log = read_log(_source(request))
+    built = whole_build(request)
+    patterns = _debugger(request).variants_of(records_at(built.outline, built.program, request.path, request.offset))
+    selections, notes = _select(request, log, Questions(request.optional("node", str), patterns=patterns))
+    return {
+        "verdicts": report.selection_json(selections, notes)["verdicts"],
+        **linked_text_result(request, report.answers_text(selections, notes)),
+        "problems": _problems(log),
+    }
+
+
+def _locate(request: Request) -> Json:
+    indexes = request.required("indexes", list)
+    if not all(type(index) is int for index in indexes):
+        raise RequestError("Parameter 'indexes' must be a list of integers", INVALID_PARAMS)
+    spots = [_debugger(request).locator.locate(index) for index in indexes]
+    return linked_text_result(request, report.spots_text(spots))
+
+
+def _annotate(request: Request) -> Json:
+    source = _source(request)
+    annotations = _debugger(request).locator.annotate(source)
+    warning = mismatch_warning(annotations)
+    return {**linked_text_result(request, report.annotated_text(annotations)), "warnings": [warning] if warning else []}
+
+
+def _draw_dag(request: Request) -> Json:
+    log = read_log(_source(request))
+    dag = log.pick(request.optional("stage", str), request.optional("block", str))[0]
+    return {
+        **_drawing(dag_to_dot(dag)),
+        "stage": dag.stage,
+        "block": dag.block,
+        "available": [{"block": each.block, "stage": each.stage} for each in log.dags],
+        "problems": _problems(log),
+    }
+
+
+def _draw_pattern(request: Request) -> Json:
+    try:
+        dot = pattern_drawing(request.snapshot, request.path, request.offset)
+    except Fault:
+        raise RequestError("The pattern cannot be drawn while a HwMode of the target has an error") from None
+    if dot is None:
+        raise RequestError("There is no pattern without errors here")
+    return _drawing(dot)
+
+
+HANDLERS: Final = {
+    "td-lsp.explainSelection": _explain,
+    "td-lsp.whyNotPattern": _why_not,
+    "td-lsp.locateIndex": _locate,
+    "td-lsp.annotateLog": _annotate,
+    "td-lsp.drawDag": _draw_dag,
+    "td-lsp.drawPattern": _draw_pattern,
+}

@@ -1,0 +1,1 @@
+"""Instructions: operands, ties, encodings and assembly."""

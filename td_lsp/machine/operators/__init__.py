@@ -1,0 +1,1 @@
+"""What source patterns are made of: SDNodes, ComplexPatterns and intrinsics."""

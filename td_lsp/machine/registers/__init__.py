@@ -1,0 +1,1 @@
+"""Registers, their classes and their subregisters."""

@@ -1,0 +1,269 @@
+"""The target's registers and classes as a whole. Each part is worked out when it is first asked for."""
+
+from collections.abc import Callable
+
+from td_lsp.analysis.faults import Fault, follow_on
+from td_lsp.analysis.program.program import Program
+from td_lsp.analysis.records.reading import read_int, read_optional_record, read_record, read_records
+from td_lsp.analysis.records.record import Record
+from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.base.rules.target import INVALID_REGISTER, INVALID_REGISTER_CLASS
+from td_lsp.base.spans import Span
+from td_lsp.machine.hw_modes import DEFAULT_MODE, HwModes
+from td_lsp.machine.registers.class_families import Families
+from td_lsp.machine.registers.class_inference import ClassInference, MaskedClass
+from td_lsp.machine.registers.classes import ClassSize, check_allocation, class_size, stated_types
+from td_lsp.machine.registers.sets import Register, RegisterSets
+from td_lsp.machine.registers.subregisters import SubregisterGraph
+from td_lsp.machine.rejection import Remembered, problems_of, rejection
+from td_lsp.machine.value_types import TypeByMode, TypeChoices, distinct, merge
+from td_lsp.releases.target import TargetTraits
+
+
+class RegisterBank:
+    def __init__(
+        self, program: Program, traits: TargetTraits, modes: HwModes, types_of: Callable[[Record], TypeByMode]
+    ) -> None:
+        self._program = program
+        self._traits = traits
+        self._modes = modes
+        self._types_of = types_of
+        self.sets = RegisterSets(program)
+        self._stated_types: Remembered[list[TypeByMode]] = Remembered(self._read_types)
+        self._types_by_mode: Remembered[TypeChoices] = Remembered(self._choose_types, is_checked=False)
+        self._class_types: dict[Record, TypeChoices] = {}
+        self._register_types: dict[Record, list[TypeByMode]] = {}
+        self._classes_of: dict[Record, list[Record]] | None = None
+        self._legal_types: TypeChoices | None = None
+        self._lacks_classes = program.may_have_lost("RegisterClass")
+        self._doubt: Span | None = program.units[0].span() if self._lacks_classes else None
+        self._graph: SubregisterGraph | None = None
+        self._complete_graph: SubregisterGraph | None = None
+        self._all_registers: list[Register] = []
+        self._register_numbers: dict[Record, int] = {}
+        self._class_numbers: dict[Record, int] = {}
+
+    def is_outdated(self) -> bool:
+        """Whether a broken statement came or went in a way that matters, although no record did."""
+        program = self._program
+        if self._lacks_classes != program.may_have_lost("RegisterClass"):
+            return True
+        return any(program.is_lost(name) != was_lost for name, was_lost in self.sets.missing.items())
+
+    def forget(self, record: Record) -> None:
+        """Takes a RegisterOperand or a RegClassByHwMode. When any other record of the bank goes, so does the bank."""
+        self._class_types.pop(record, None)
+        self._types_by_mode.forget(record)
+
+    def classes(self) -> list[Record]:
+        return self._program.derived("RegisterClass")
+
+    def legal_types(self) -> TypeChoices:
+        """Raises a reported fault while a class is broken, since any pattern may depend on its types."""
+        if self._legal_types is None:
+            if self._doubt is not None:
+                raise follow_on(self._doubt)
+            try:
+                self._legal_types = merge(self._types_of_classes(self.classes()))
+            except Fault as fault:
+                self._doubt = fault.diagnostic.span
+                raise follow_on(self._doubt) from None
+        return self._legal_types
+
+    def class_types(self, record: Record) -> TypeChoices:
+        """Takes a RegisterClass, a RegClassByHwMode, or a RegisterOperand of either."""
+        types = self._class_types.get(record)
+        if types is None:
+            if record.derives("RegisterOperand"):
+                types = self.class_types(read_record(record, "RegClass"))
+            elif record.derives("RegClassByHwMode"):
+                types = self._types_by_mode.get(record)
+            else:
+                types = merge(self._usable_types(record))
+            self._class_types[record] = types
+        return types
+
+    def register_types(self, register: Record) -> list[TypeByMode]:
+        """Returns the types of all classes that hold the register."""
+        types = self._register_types.get(register)
+        if types is None:
+            types = self._register_types[register] = self._types_of_classes(self._holders(register))
+        return types
+
+    def first_type(self, register: Record) -> TypeByMode:
+        """Returns the first type of the register's first class in the enum, which is never an inferred one."""
+        holders = self._holders(register)
+        return self._stated_types.get(min(holders, key=self._enum_key))[0] if holders else {}
+
+    def graph(self) -> SubregisterGraph:
+        """Returns the graph in which registers are worked out one at a time."""
+        if self._graph is None:
+            self._graph = SubregisterGraph(self._program, self.sets, self._traits)
+        return self._graph
+
+    def complete_graph(self) -> SubregisterGraph:
+        """Takes seconds on a target with tens of thousands of tuples."""
+        if self._complete_graph is None:
+            # The numbers of made-up indices depend on the order of the registers, so this starts afresh.
+            graph = SubregisterGraph(self._program, self.sets, self._traits)
+            graph.complete(self._registers())
+            self._complete_graph = graph
+        return self._complete_graph
+
+    def has_index(self, register_class: Record, index: Record) -> bool:
+        """Tells whether some register of the class has the subregister index."""
+        members = self.sets.members.get(register_class)
+        graph = self.graph()
+        number = graph.table.number(index)
+        # An index that joins others needs the complete graph, which is slow. Having all the parts is near enough.
+        parts = [graph.table.number(part) for part in read_records(index, "CoveringSubRegIndices")]
+        for member in members:
+            nested = graph.nested(member)
+            if number in nested or (parts and all(part in nested for part in parts)):
+                return True
+        graph = self.complete_graph()
+        return any(number in graph.nested(member) for member in members)
+
+    def index_names(self, register_class: Record) -> list[str]:
+        """Returns the declared subregister indices that lead into the registers of the class."""
+        graph = self.graph()
+        numbers = {number for member in self.sets.members.get(register_class) for number in graph.nested(member)}
+        return [index.label for index, number in graph.table.numbers.items() if number in numbers]
+
+    def register_number(self, record: Record) -> int:
+        if not self._register_numbers:
+            numbered = enumerate(self.sets.enum(with_tuples=False), 1)
+            self._register_numbers = {each.record: number for number, each in numbered}
+        return self._register_numbers[record]
+
+    def class_number(self, record: Record) -> int:
+        if not self._class_numbers:
+            for number, each in enumerate(self.class_enum()):
+                if each.record is not None:
+                    self._class_numbers[each.record] = number
+        return self._class_numbers[record]
+
+    def class_enum(self) -> list[MaskedClass]:
+        """Returns the declared and the inferred classes."""
+        graph = self.complete_graph()
+        records = self._program.by_name(self.classes())
+        members = [self.sets.members.get(record) for record in records]
+        families = Families(self._registers(), members, graph)
+        declared = [
+            MaskedClass(record.name, record, families.family(held), families.mask(held), self._size(record))
+            for record, held in zip(records, members, strict=True)
+        ]
+        return ClassInference(declared, graph.table, self._traits).run()
+
+    def check(self, record: Record) -> list[Diagnostic]:
+        found: list[Diagnostic] = []
+        if record.derives("Register"):
+            found += problems_of(self._check_register, record)
+        if record.derives("RegisterTuples"):
+            found += self.sets.members.problems(record) + problems_of(self._check_tuples, record)
+        if record.derives("RegisterClass"):
+            found += self._stated_types.problems(record) + self.sets.members.problems(record)
+            found += problems_of(self._size, record) + problems_of(self._check_allocation, record)
+        if record.derives("SubRegIndex"):
+            found += problems_of(self._check_index, record)
+        if record.derives("RegisterCategory"):
+            found += problems_of(self._check_category, record)
+        return found
+
+    def repeated_tuples(self) -> list[Diagnostic]:
+        found: list[Diagnostic] = []
+        seen: set[tuple[Register, ...]] = set()
+        for record in self._program.by_name(self._program.derived("RegisterTuples")):
+            for register in self._members_if_any(record):
+                if register.parts in seen:
+                    message = f"Register tuple redefines register '{register.name()}'"
+                    found.append(rejection(INVALID_REGISTER, record, record.span, message).diagnostic)
+                    break
+                seen.add(register.parts)
+        return found
+
+    def _registers(self) -> list[Register]:
+        if not self._all_registers:
+            self._all_registers = self.sets.enum(with_tuples=True)
+        return self._all_registers
+
+    def _read_types(self, record: Record) -> list[TypeByMode]:
+        return stated_types(record, self._types_of)
+
+    def _size(self, record: Record) -> ClassSize:
+        return class_size(record, self._stated_types.get(record), self._modes, self._traits)
+
+    def _check_register(self, record: Record) -> None:
+        self.graph().work_out(self.sets.register(record))
+
+    def _check_tuples(self, record: Record) -> None:
+        for register in self.sets.members.get(record):
+            self.graph().work_out(register)
+
+    def _check_index(self, record: Record) -> None:
+        self.graph().table.read(record)
+        ranges = read_optional_record(record, "SubRegRanges")
+        if ranges is None or DEFAULT_MODE not in self._modes.selections.get(ranges):
+            read_int(record, "Size")
+            read_int(record, "Offset")
+
+    def _check_category(self, record: Record) -> None:
+        for each in read_records(record, "Classes"):
+            self._usable_types(each)
+
+    def _check_allocation(self, record: Record) -> None:
+        check_allocation(record, self.sets, self._traits)
+
+    def _usable_types(self, record: Record) -> list[TypeByMode]:
+        if not record.derives("RegisterClass"):
+            reason = "it is neither a RegisterClass nor a RegClassByHwMode"
+        else:
+            for register in self.sets.members.get(record):
+                if not register.is_artificial():
+                    self._stated_types.get(record)
+                    return [self._types_of(each) for each in read_records(record, "RegTypes")]
+            reason = "it is empty, or holds only artificial registers"
+        message = f"'{record.label}' is not a known RegisterClass: {reason}"
+        raise rejection(INVALID_REGISTER_CLASS, record, record.span, message)
+
+    def _choose_types(self, record: Record) -> TypeChoices:
+        choices: TypeChoices = {}
+        for mode, chosen in self._modes.selections.get(record).items():
+            choices[mode] = []
+            for types in self._usable_types(chosen):
+                value_type = types.get(mode, types.get(DEFAULT_MODE))
+                if value_type is None:
+                    name = self._modes.all()[mode].name
+                    message = f"Could not resolve VT for Mode {name}: a type of '{chosen.label}' has none for it"
+                    raise rejection(INVALID_REGISTER_CLASS, record, record.span, message)
+                if value_type not in choices[mode]:
+                    choices[mode].append(value_type)
+        return choices
+
+    def _types_of_classes(self, classes: list[Record]) -> list[TypeByMode]:
+        return distinct([types for record in classes for types in self._stated_types.get(record)])
+
+    def _members_if_any(self, record: Record) -> list[Register]:
+        try:
+            return self.sets.members.get(record)
+        except Fault:
+            return []
+
+    def _enum_key(self, record: Record) -> tuple[ClassSize, int, str]:
+        return self._size(record), -len(self.sets.members.get(record)), record.name
+
+    def _holders(self, register: Record) -> list[Record]:
+        """Raises a reported fault while the members of some class are unknown."""
+        if self._classes_of is None:
+            self._classes_of = self._index_members()
+        return self._classes_of.get(register, [])
+
+    def _index_members(self) -> dict[Record, list[Record]]:
+        classes_of: dict[Record, list[Record]] = {}
+        # All are asked first, so that a faulty class costs little each time that it is met again.
+        members = {record: self.sets.members.get(record) for record in self.classes()}
+        for record, held in members.items():
+            for register in held:
+                if not register.parts:
+                    classes_of.setdefault(register.record, []).append(record)
+        return classes_of

@@ -1,0 +1,64 @@
+"""Fields that llvm-tblgen insists on reading, although selection makes no use of them."""
+
+from typing import Final
+
+from td_lsp.analysis.records.reading import read_bit, read_int, read_list, read_string
+from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.records.shapes import Shape
+from td_lsp.analysis.values.value import UNSET
+
+_INSTRUCTION_BITS: Final = """
+    FastISelShouldIgnore canFoldAsLoad hasCtrlDep hasDelaySlot hasExtraDefRegAllocReq hasExtraSrcRegAllocReq
+    hasNoSchedulingInfo hasPostISelHook isAdd isAsCheapAsAMove isAuthenticated isBarrier isBitcast isBranch isCall
+    isCodeGenOnly isCommutable isCompare isConvergent isConvertibleToThreeAddress isEHScopeReturn isExtractSubreg
+    isIndirectBranch isInsertSubreg isMeta isMoveImm isMoveReg isNotDuplicable isPreISelOpcode isPseudo
+    isReMaterializable isRegSequence isReturn isSelect isTerminator isTrap isUnpredicable mayRaiseFPException
+    usesCustomInserter variadicOpsAreDefs
+"""
+_REQUIRED: Final = {
+    "Instruction": f"{_INSTRUCTION_BITS} Namespace AsmString ComplexDeprecationPredicate",
+    "Operand": "PrintMethod EncoderMethod OperandType OperandNamespace",
+    "RegisterOperand": "PrintMethod EncoderMethod OperandType OperandNamespace",
+    "Register": "AsmName Aliases CostPerUse CoveredBySubRegs isArtificial isConstant PositionOrder",
+    "RegisterClass": "Namespace isAllocatable AltOrderSelect GeneratePressureSet GlobalPriority",
+    "SubRegIndex": "Namespace",
+    "SDNode": "IsStrictFP",
+}
+# Pasting these together takes longer than all the rest, so only a plain `?` is looked for.
+_COSTLY: Final = ("AsmString",)
+
+
+class RequiredFields:
+    """Records of one shape share their constant fields, so those are looked at once."""
+
+    def __init__(self) -> None:
+        self._doubtful: dict[Shape, list[str]] = {}
+
+    def check(self, record: Record) -> None:
+        names = self._doubtful.get(record.shape)
+        if names is None:
+            names = self._doubtful[record.shape] = _doubtful_fields(record)
+        for name in names:
+            if record.get(name) is UNSET:
+                _read_as_declared(record, name)
+
+    def forget(self, record: Record) -> None:
+        self._doubtful.pop(record.shape, None)
+
+
+def _doubtful_fields(record: Record) -> list[str]:
+    doubtful: list[str] = []
+    for base, names in _REQUIRED.items():
+        if record.derives(base):
+            for name in names.split():
+                field = record.shape.field(name)
+                if field is not None and (record.get(name) is UNSET if field.is_constant else name not in _COSTLY):
+                    doubtful.append(name)
+    return doubtful
+
+
+def _read_as_declared(record: Record, name: str) -> None:
+    """Raises the usual fault of an unset field."""
+    field = record.shape.field(name)
+    declared = "" if field is None else str(field.type)
+    {"bit": read_bit, "int": read_int, "string": read_string}.get(declared, read_list)(record, name)

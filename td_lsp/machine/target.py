@@ -1,0 +1,270 @@
+"""The target as instruction selection sees it, worked out on demand and remembered for each record."""
+
+from typing import Final
+
+from td_lsp.analysis.faults import Fault
+from td_lsp.analysis.program.program import Change, Program
+from td_lsp.analysis.records.reading import read_bit, read_record, read_string
+from td_lsp.analysis.records.record import Record
+from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.machine.completeness import incompleteness
+from td_lsp.machine.hw_modes import DEFAULT_MODE, HwMode, HwModes
+from td_lsp.machine.instructions.instruction import Instruction, OperandClass
+from td_lsp.machine.instructions.ties import OperandConstraints
+from td_lsp.machine.operators.intrinsic_table import IntrinsicTable
+from td_lsp.machine.operators.intrinsics import Intrinsic
+from td_lsp.machine.operators.nodes import ComplexPattern, SDNode, Transform
+from td_lsp.machine.registers.bank import RegisterBank
+from td_lsp.machine.rejection import Remembered, problems_of
+from td_lsp.machine.required_fields import RequiredFields
+from td_lsp.machine.value_types import (
+    TypeByMode,
+    TypeChoices,
+    ValueType,
+    ValueTypes,
+    declares_value_type,
+    is_simple,
+    merge,
+)
+from td_lsp.releases.profile import Release
+
+_REGISTER_CLASSES: Final = ("Register", "RegisterClass", "RegisterTuples", "SubRegIndex", "RegisterCategory")
+_WHOLE_TARGET_CLASSES: Final = frozenset(("Target", "InstrInfo", "HwMode", *_REGISTER_CLASSES))
+
+
+class Target:
+    """Asking about a faulty record raises a `Fault`, which is marked as reported if `check` reports it."""
+
+    def __init__(self, program: Program, release: Release) -> None:
+        self.program = program
+        self._traits = release.target
+        self._reset()
+
+    def _reset(self) -> None:
+        self._types: ValueTypes | None = None
+        self._modes: HwModes | None = None
+        self._bank: RegisterBank | None = None
+        self._intrinsic_table: IntrinsicTable | None = None
+        self._name_clashes: list[Diagnostic] | None = None
+        self._repeated_tuples: list[Diagnostic] | None = None
+        self._required = RequiredFields()
+        self._types_by_mode: Remembered[TypeByMode] = Remembered(self._read_type, is_checked=False)
+        self._nodes: Remembered[SDNode] = Remembered(self._read_node)
+        self._complex_patterns: Remembered[ComplexPattern] = Remembered(self._read_complex_pattern)
+        self._transforms: Remembered[Transform] = Remembered(Transform)
+        self._intrinsics: Remembered[Intrinsic] = Remembered(self._read_intrinsic)
+        self._operand_classes: Remembered[OperandClass] = Remembered(OperandClass, is_checked=False)
+        self._instructions: Remembered[Instruction] = Remembered(self._read_instruction)
+
+    def apply(self, change: Change) -> bool:
+        """Takes in an edit. Returns whether facts about the whole target changed, which makes every model new."""
+        if self._types is None and self._modes is None and not change.removed:
+            self._reset()  # Nothing was asked yet, so there is no need to look at the records.
+            return True
+        if self._bank is not None and self._bank.is_outdated():
+            self._reset()
+            return True
+        for unit in (*change.removed, *change.added):
+            for record in (*unit.records, *unit.instances):
+                if not _WHOLE_TARGET_CLASSES.isdisjoint(record.class_names()) or (
+                    record.derives("ValueType") and declares_value_type(record)
+                ):
+                    self._reset()
+                    return True
+                if record.derives("Intrinsic"):
+                    self._intrinsic_table = self._name_clashes = None
+        for unit in change.removed:
+            for record in unit.records:
+                self._forget(record)
+        return False
+
+    def exists(self) -> bool:
+        """Tells a target from other uses of TableGen, which may have a class Target of their own."""
+        return bool(self._targets())
+
+    def name(self) -> str:
+        return self._targets()[0].name
+
+    def guesses_properties(self) -> bool:
+        try:
+            return _guesses_properties(self._targets()[0])
+        except Fault:
+            return True  # The target's own check reports it.
+
+    def types(self) -> ValueTypes:
+        if self._types is None:
+            self._types = ValueTypes(self.program, self._traits)
+        return self._types
+
+    def type_by_mode(self, record: Record) -> TypeByMode:
+        return self._types_by_mode.get(record)
+
+    def modes(self) -> list[HwMode]:
+        return self._hw_modes().all()
+
+    def bank(self) -> RegisterBank:
+        if self._bank is None:
+            self._bank = RegisterBank(self.program, self._traits, self._hw_modes(), self.type_by_mode)
+        return self._bank
+
+    def legal_types(self) -> TypeChoices:
+        return self.bank().legal_types()
+
+    def class_types(self, record: Record) -> TypeChoices:
+        return self.bank().class_types(record)
+
+    def classes_by_mode(self, record: Record) -> dict[int, Record]:
+        return self._hw_modes().selections.get(record)
+
+    def register_types(self, record: Record) -> TypeChoices:
+        return merge(self.bank().register_types(record))
+
+    def first_register_type(self, record: Record) -> ValueType:
+        """Returns the type of a register that a pattern sets, on which all its classes should agree."""
+        types = self.bank().first_type(record)
+        return types.get(DEFAULT_MODE, self.types().other) if is_simple(types) else self.types().other
+
+    def register_number(self, record: Record) -> int:
+        return self.bank().register_number(record)
+
+    def class_number(self, record: Record) -> int:
+        """Infers all missing classes first, which takes seconds on the largest targets."""
+        return self.bank().class_number(record)
+
+    def class_id_name(self, record: Record) -> str:
+        return qualified_name(record) + "RegClassID"
+
+    def index_number(self, record: Record) -> int:
+        return self.bank().graph().table.number(record)
+
+    def node(self, record: Record) -> SDNode:
+        return self._nodes.get(record)
+
+    def complex_pattern(self, record: Record) -> ComplexPattern:
+        return self._complex_patterns.get(record)
+
+    def transform(self, record: Record) -> Transform:
+        return self._transforms.get(record)
+
+    def condition(self, predicate: Record) -> str:
+        return read_string(predicate, "CondString")
+
+    def intrinsic(self, record: Record) -> Intrinsic:
+        return self._intrinsics.get(record)
+
+    def intrinsics(self) -> list[Record]:
+        """Returns them in the order of their IDs, which start at 1."""
+        return self._all_intrinsics().records
+
+    def intrinsic_number(self, record: Record) -> int:
+        return self._all_intrinsics().numbers[record]
+
+    def instruction(self, record: Record) -> Instruction:
+        return self._instructions.get(record)
+
+    def implicit_type(self, instruction: Instruction) -> ValueType | None:
+        """Returns the type of the first implicit def, if all classes of that register agree on one."""
+        registers = instruction.implicit_defs()
+        types = self.bank().register_types(registers[0]) if registers else []
+        if len(types) != 1 or not is_simple(types[0]):
+            return None
+        only = types[0][DEFAULT_MODE]
+        return None if only is self.types().other else only
+
+    def check(self, record: Record) -> list[Diagnostic]:
+        """Returns what llvm-tblgen rejects in this record while it builds its own model of the target."""
+        found: list[Diagnostic] = []
+        if record.derives("Instruction"):
+            found += self._instructions.problems(record) + problems_of(self._check_instruction, record)
+        if record.derives("Intrinsic"):
+            found += self._intrinsics.problems(record)
+        if record.derives("SDNode"):
+            found += self._nodes.problems(record) + problems_of(self._required.check, record)
+        if record.derives("ComplexPattern"):
+            found += self._complex_patterns.problems(record)
+        if record.derives("SDNodeXForm"):
+            found += self._transforms.problems(record)
+        if record.derives("HwMode"):
+            found += self._hw_modes().described.problems(record)
+        if record.derives("HwModeSelect"):
+            found += problems_of(self._hw_modes().pairs, record)
+        if record.derives("Target"):
+            found += problems_of(_guesses_properties, record)
+        for name in _REGISTER_CLASSES:
+            if record.derives(name):
+                return found + (self.bank().check(record) or problems_of(self._required.check, record))
+        return found
+
+    def check_whole(self) -> list[Diagnostic]:
+        """Returns the faults that lie between records."""
+        if self._repeated_tuples is None:
+            self._repeated_tuples = self.bank().repeated_tuples()
+        if self._name_clashes is None:
+            checked = self._traits.checks_intrinsic_names
+            self._name_clashes = self._all_intrinsics().clashes(self.intrinsic) if checked else []
+        return incompleteness(self._targets(), self.bank()) + self._repeated_tuples + self._name_clashes
+
+    def _targets(self) -> list[Record]:
+        return [record for record in self.program.derived("Target") if record.has("InstructionSet")]
+
+    def _hw_modes(self) -> HwModes:
+        if self._modes is None:
+            self._modes = HwModes(self.program, self._traits)
+        return self._modes
+
+    def _all_intrinsics(self) -> IntrinsicTable:
+        if self._intrinsic_table is None:
+            self._intrinsic_table = IntrinsicTable(self.program, self._traits)
+        return self._intrinsic_table
+
+    def _forget(self, record: Record) -> None:
+        if self._modes is not None:
+            self._modes.selections.forget(record)
+        if self._bank is not None:
+            self._bank.forget(record)
+        self._required.forget(record)
+        self._types_by_mode.forget(record)
+        self._nodes.forget(record)
+        self._complex_patterns.forget(record)
+        self._transforms.forget(record)
+        self._intrinsics.forget(record)
+        self._operand_classes.forget(record)
+        self._instructions.forget(record)
+
+    def _read_type(self, record: Record) -> TypeByMode:
+        table = self.types()
+        if not record.derives("HwModeSelect"):
+            return {DEFAULT_MODE: table.of(record)}
+        return {mode: table.of(chosen) for mode, chosen in self._hw_modes().selections.get(record).items()}
+
+    def _read_node(self, record: Record) -> SDNode:
+        return SDNode(record, self.types(), self.type_by_mode)
+
+    def _read_complex_pattern(self, record: Record) -> ComplexPattern:
+        return ComplexPattern(record, self._traits)
+
+    def _read_intrinsic(self, record: Record) -> Intrinsic:
+        return Intrinsic(record, self.types(), self._traits)
+
+    def _read_instruction(self, record: Record) -> Instruction:
+        return Instruction(record, self._operand_classes)
+
+    def _check_instruction(self, record: Record) -> None:
+        instruction = self.instruction(record)
+        self._required.check(record)
+        instruction.implicit_defs()
+        instruction.implicit_uses()
+        for operand in instruction.operands:
+            self._required.check(operand.record)
+        constraints = OperandConstraints(instruction)
+        if self._traits.has_disable_encoding:
+            constraints.check_disabled_encoding()
+
+
+def _guesses_properties(target: Record) -> bool:
+    return read_bit(read_record(target, "InstructionSet"), "guessInstructionProperties")
+
+
+def qualified_name(record: Record) -> str:
+    namespace = read_string(record, "Namespace") if record.has("Namespace") else ""
+    return f"{namespace}::{record.name}" if namespace else record.name

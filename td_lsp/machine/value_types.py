@@ -1,0 +1,131 @@
+"""Machine value types, as the user's ValueTypes.td declares them."""
+
+from td_lsp.analysis.program.program import Program
+from td_lsp.analysis.records.reading import read_bit, read_int, read_optional_record, read_string
+from td_lsp.analysis.records.record import Record
+from td_lsp.base.rules.target import UNKNOWN_VALUE_TYPE
+from td_lsp.machine.hw_modes import DEFAULT_MODE
+from td_lsp.machine.rejection import rejection
+from td_lsp.releases.target import TargetTraits
+
+
+class ValueType:
+    """One MVT. There is one object for each, so they compare by identity."""
+
+    __slots__ = (
+        "count",
+        "element",
+        "is_capability",
+        "is_fp",
+        "is_integer",
+        "is_normal",
+        "is_overloaded",
+        "is_scalable",
+        "is_vector",
+        "name",
+        "number",
+        "record",
+        "size",
+    )
+
+    def __init__(self, record: Record, number: int) -> None:
+        self.record = record
+        self.number = number
+        self.name = read_string(record, "LLVMName")
+        self.size = read_int(record, "Size")
+        self.count = read_int(record, "nElem")
+        self.element: ValueType | None = None
+        self.is_integer = read_bit(record, "isInteger")
+        self.is_fp = read_bit(record, "isFP")
+        self.is_vector = read_bit(record, "isVector")
+        self.is_scalable = read_bit(record, "isScalable")
+        self.is_overloaded = read_bit(record, "isOverloaded")
+        self.is_normal = read_bit(record, "isNormalValueType")
+        self.is_capability = record.has("isCheriCapability") and read_bit(record, "isCheriCapability")
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+TypeByMode = dict[int, ValueType]
+"""One type for each HwMode that is named, in the order of the modes."""
+TypeChoices = dict[int, list[ValueType]]
+"""The possible types for each HwMode that is named."""
+
+
+class ValueTypes:
+    """The table of all value types."""
+
+    def __init__(self, program: Program, traits: TargetTraits) -> None:
+        self._numbered = traits.value_types_state_numbers
+        self._program = program
+        self._by_name: dict[str, ValueType] = {}
+        self._by_number: dict[int, ValueType] = {}
+        records = [record for record in program.derived("ValueType") if declares_value_type(record)]
+        # LLVM is compiled against the one file that declares them. A def elsewhere can only be an alias.
+        home = records[0].span.anchor.source.path if records else ""
+        for record in records:
+            if record.span.anchor.source.path == home:
+                number = read_int(record, "Value") if self._numbered else len(self._by_number) + 1
+                self._by_number.setdefault(number, ValueType(record, number))
+        self.all = [self._by_number[number] for number in sorted(self._by_number)]
+        for value_type in self.all:
+            self._by_name.setdefault(value_type.name, value_type)
+        for value_type in self.all:
+            element = read_optional_record(value_type.record, "ElementType")
+            if element is not None and value_type.is_vector:
+                value_type.element = self.of(element)
+        self.other = self.named("Other")
+        self.pointer = self.named("iPTR")
+        self.void = self.named("isVoid")
+        self.untyped = self.named("Untyped")
+        self.named("Glue")  # Only the generated C++ needs it.
+
+    def named(self, name: str) -> ValueType:
+        """Returns a type that instruction selection itself needs."""
+        found = self._by_name.get(name)
+        if found is None:
+            target = self._program.derived("Target")[0]
+            message = f"Instruction selection needs the value type {name}, which ValueTypes.td does not declare"
+            raise rejection(UNKNOWN_VALUE_TYPE, target, target.span, message)
+        return found
+
+    def of(self, record: Record) -> ValueType:
+        """Returns the type that a record which does not depend on the HwMode stands for."""
+        if self._numbered:
+            found = self._by_number.get(read_int(record, "Value"))
+        else:
+            found = self._by_name.get(read_string(record, "LLVMName"))
+        if found is None:
+            message = f"'{record.label}' is not one of the value types that ValueTypes.td declares"
+            raise rejection(UNKNOWN_VALUE_TYPE, record, record.span, message)
+        return found
+
+
+def declares_value_type(record: Record) -> bool:
+    """Tells a type of its own from a selection among types and from a pointer to one."""
+    return not (record.is_anonymous or record.derives("HwModeSelect") or record.derives("PtrValueType"))
+
+
+def is_simple(types: TypeByMode) -> bool:
+    return len(types) == 1 and DEFAULT_MODE in types
+
+
+def distinct(types: list[TypeByMode]) -> list[TypeByMode]:
+    """Drops repeats, and sorts as llvm-tblgen does, since `merge` depends on the order."""
+    keyed = {tuple([(mode, value_type.number) for mode, value_type in each.items()]): each for each in types}
+    return [keyed[key] for key in sorted(keyed)]
+
+
+def merge(types: list[TypeByMode]) -> TypeChoices:
+    """Unites types. A default type also joins the modes that were named before it, but not those named later."""
+    choices: TypeChoices = {}
+    for each in types:
+        for mode in each:
+            choices.setdefault(mode, [])
+        default = each.get(DEFAULT_MODE)
+        for mode, chosen in choices.items():
+            value_type = each.get(mode, default)
+            if value_type is not None and value_type not in chosen:
+                chosen.append(value_type)
+    return {mode: choices[mode] for mode in sorted(choices)}

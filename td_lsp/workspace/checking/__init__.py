@@ -1,0 +1,1 @@
+"""Keeps a root checked, and reports what was found."""

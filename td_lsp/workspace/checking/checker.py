@@ -1,0 +1,139 @@
+"""Keeps one root checked, in steps that are short enough to be interrupted."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from td_lsp.analysis.program.program import Program
+from td_lsp.analysis.program.unit import Unit
+from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.base.storage import Cache, Files
+from td_lsp.syntax.outline import OutlineReader
+from td_lsp.workspace.checking.agenda import Agenda, Check, Urgency
+from td_lsp.workspace.checking.sound_headers import SoundHeaders
+from td_lsp.workspace.checking.target_checks import SelectionChecks
+from td_lsp.workspace.project import Project
+
+_SHARE_OF_RUNNING: Final = 0.2
+
+
+class Checker:
+    """After each `update`, `step` first runs the statements that it touched, and then checks them by urgency."""
+
+    def __init__(self, project: Project, files: Files, cache: Cache | None, exact: bool = False) -> None:
+        self._project = project
+        self._cache = cache
+        self._reader = OutlineReader(project.root, project.include_dirs, project.defines, files, cache, project.limits)
+        self.program = Program(project.release, project.limits, exact)
+        self.selection = SelectionChecks(self.program, project)
+        self.agenda = Agenda()
+        self._found: dict[Unit, list[Diagnostic]] = {}
+        self._headers: SoundHeaders | None = None
+        self._has_headers_to_store = False
+        self.is_loading = True
+        """Until the statements have run for the first time."""
+        self.was_edited = False
+        self.finds = 0
+        """Counts the steps that found something."""
+        self.outline = self._reader.read()
+        self._start_running()
+
+    def update(self) -> bool:
+        """Reads the files again, and tells whether any that the root includes has changed."""
+        before, self.outline = self.outline, self._reader.read()
+        if self.outline.sources == before.sources and self.outline.pieces == before.pieces:
+            return False
+        self.was_edited = True
+        self._start_running()
+        return True
+
+    def urgency(self) -> Urgency:
+        """Returns that of the next step."""
+        if not self.is_settled:
+            return Urgency.EDITED
+        task = self.agenda.peek()
+        return Urgency.REST if task is None else task[2]
+
+    def step(self) -> bool:
+        """Does a little work. Returns False if there was none."""
+        if not self.is_settled:
+            self._run_statement()
+        elif task := self.agenda.peek():
+            self._check(*task)
+        elif self.selection.whole_checks_left:
+            self.selection.check_whole()
+        elif self._headers is not None and self._has_headers_to_store:
+            self._has_headers_to_store = False
+            self._headers.store()
+        else:
+            return False
+        return True
+
+    def run(self) -> None:
+        while self.step():
+            pass
+
+    def progress(self) -> tuple[str, float]:
+        if not self.is_settled:
+            return "Making records", _SHARE_OF_RUNNING * self.program.progress()
+        return "Checking", _SHARE_OF_RUNNING + (1 - _SHARE_OF_RUNNING) * self.agenda.fraction_done()
+
+    def diagnostics(self) -> list[Diagnostic]:
+        """Returns those found so far, without the outline's own. The order does not depend on that of the work."""
+        return [*self.language_diagnostics(), *self.selection.diagnostics()]
+
+    def language_diagnostics(self) -> list[Diagnostic]:
+        return [found for unit in sorted(self._found, key=lambda unit: unit.position) for found in self._found[unit]]
+
+    def _start_running(self) -> None:
+        self.program.update(self.outline.pieces)
+        self.is_settled = False
+
+    def _run_statement(self) -> None:
+        if self.program.step():
+            return
+        change = self.program.take_change()
+        self.agenda.remove(change.removed)
+        for unit in change.removed:
+            self._found.pop(unit, None)
+        for unit in change.added:
+            if unit.diagnostics:
+                self._note(unit, list(unit.diagnostics))
+        self._schedule(change.added, self.selection.apply(change), change.removed)
+        self.is_settled, self.is_loading = True, False
+
+    def _schedule(self, added: Sequence[Unit], for_selection: Sequence[Unit], removed: Sequence[Unit]) -> None:
+        if self._headers is not None and not self._headers.outlives([*removed, *added]):
+            self.agenda.add([unit for unit in self._headers.trusted if unit.alive], Check.LANGUAGE, Urgency.REST)
+            self._headers = None
+        cause = Urgency.REST if self.is_loading else Urgency.AFFECTED
+        self.agenda.add(added, Check.LANGUAGE, cause)
+        self.agenda.add(for_selection, Check.SELECTION, cause)
+        if not self.is_loading:
+            old_pieces = {unit.piece for unit in removed}
+            edited = [unit for unit in added if unit.piece not in old_pieces]
+            self.agenda.add(edited, Check.LANGUAGE, Urgency.EDITED)
+            self.agenda.add(
+                [unit for unit in edited if not self.selection.is_checked(unit)], Check.SELECTION, Urgency.EDITED
+            )
+
+    def _check(self, unit: Unit, check: Check, urgency: Urgency) -> None:
+        if check is Check.LANGUAGE:
+            if urgency is not Urgency.REST or not self._is_trusted(unit):
+                self._note(unit, unit.check())
+        elif not self.selection.is_checked(unit):
+            self.finds += self.selection.check_some(unit)
+            return
+        self.agenda.finish(unit, check)
+
+    def _is_trusted(self, unit: Unit) -> bool:
+        if self._cache is None:
+            return False
+        if self._headers is None:
+            self._headers = SoundHeaders(self._project, self._cache, self.program.units)
+            self._has_headers_to_store = True
+        return unit in self._headers.trusted
+
+    def _note(self, unit: Unit, found: list[Diagnostic]) -> None:
+        if found and found != self._found.get(unit):
+            self._found[unit] = found
+            self.finds += 1

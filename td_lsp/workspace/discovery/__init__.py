@@ -1,0 +1,1 @@
+"""Finds a file's root, include folders and release."""

@@ -1,0 +1,140 @@
+"""Finds the root through which a file is analysed."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Final
+
+from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.workspace.discovery import layout
+from td_lsp.workspace.discovery.configuration import Configuration
+from td_lsp.workspace.discovery.disk_view import DiskView
+from td_lsp.workspace.discovery.include_graph import find_includers, walk_td_files
+from td_lsp.workspace.project import Project
+from td_lsp.workspace.settings.model import Settings
+from td_lsp.workspace.storage.files import DiskFiles
+from td_lsp.workspace.storage.paths import canonical
+
+_NO_SETTINGS: Final = Settings()
+
+
+class Discovery:
+    """Looks only near the file asked about, so the size of the workspace does not matter."""
+
+    def __init__(self, files: DiskFiles, folders: Iterable[str] = (), settings: Settings = _NO_SETTINGS) -> None:
+        self._disk = DiskView(files)
+        self._folders = [canonical(folder) for folder in folders]
+        self._editor_settings: dict[str | None, Settings] = {None: settings}
+        self._chosen: dict[str, str] = {}
+        self._forget()
+
+    def configure(self, settings: Settings, folder: str | None = None) -> None:
+        """Sets the editor's settings for one workspace folder, or for all."""
+        self._editor_settings[folder and canonical(folder)] = settings
+        self._forget()
+
+    def set_folders(self, folders: Iterable[str]) -> None:
+        self._folders = [canonical(folder) for folder in folders]
+        self._forget()
+
+    def refresh(self) -> bool:
+        """Looks at the disk and the unsaved text again, and tells whether any answer may have changed."""
+        changed = self._disk.refresh()
+        if changed:
+            asked = list(self._roots)
+            self._forget()
+            for path in asked:  # Keeps `problems` complete.
+                self._configuration.database(path)
+        return changed
+
+    def problems(self) -> list[Diagnostic]:
+        """Returns the faults of the settings files and compile databases that were consulted."""
+        return self._configuration.problems()
+
+    def project_for(self, path: str) -> Project:
+        return self._configuration.project(self.roots_of(path)[0])
+
+    def explicit(self, root: str, include_dirs: Iterable[str]) -> Project:
+        """Returns a project as `llvm-tblgen` would see it. Of `td-lsp.toml`, only rules and limits apply."""
+        root = canonical(root)
+        from_file = self._configuration.file_settings(root)
+        settings = self._editor_settings[None].over(Settings(rules=from_file.rules, limits=from_file.limits))
+        return self._configuration.project_with(
+            root, replace(settings, include_dirs=tuple(map(canonical, include_dirs)))
+        )
+
+    def choose_root(self, path: str, root: str) -> None:
+        self._chosen[canonical(path)] = canonical(root)
+
+    def roots_of(self, path: str) -> list[str]:
+        """Returns the roots that take in a file, best first. The last resort is the file itself."""
+        path = canonical(path)
+        if path not in self._roots:
+            self._roots[path] = self._find_roots(path)
+        chosen = self._chosen.get(path)
+        if chosen and self._takes_in(chosen, path):
+            return list(dict.fromkeys([chosen, *self._roots[path]]))
+        return list(self._roots[path])
+
+    def _forget(self) -> None:
+        self._configuration = Configuration(self._disk, self._folders, self._editor_settings)
+        self._roots: dict[str, list[str]] = {}
+        self._walked: dict[str, list[str]] = {}
+
+    def _takes_in(self, root: str, path: str) -> bool:
+        return path in self._configuration.reach(root).files
+
+    def _find_roots(self, path: str) -> list[str]:
+        configured = [root for root in self._configuration.settings(path).roots if self._takes_in(root, path)]
+        configured.sort(key=lambda root: root != path)
+        roots = self._roots_among(path, find_includers(self._disk, path, self._files_near))
+        if not configured and not self._stands_alone(roots[0]):
+            roots = self._roots_among(path, find_includers(self._disk, path, self._files_in_subproject))
+        return list(dict.fromkeys(configured + roots))
+
+    def _roots_among(self, path: str, includers: list[str]) -> list[str]:
+        """Keeps and ranks the targets, the files that a build names, and those that no other includes."""
+        reaches = {root: self._configuration.reach(root) for root in includers if self._takes_in(root, path)}
+        built = self._configuration.database(path).includes
+
+        def is_included(root: str) -> bool:
+            return any(root in reach.files and other not in reaches[root].files for other, reach in reaches.items())
+
+        def rank(root: str) -> tuple[object, ...]:
+            reach = reaches[root]
+            # `X.td` comes before `XGISel.td`, which only adds to it.
+            extends_target = any(
+                other != root and other in reach.files and reaches[other].is_target for other in reaches
+            )
+            named_as_folder = os.path.basename(root) == os.path.basename(os.path.dirname(root)) + ".td"
+            return (
+                extends_target,
+                not (root == path and root in built),
+                not reach.is_target,
+                root not in built,
+                bool(reach.missing),
+                not named_as_folder,
+                len(reach.files),
+                root,
+            )
+
+        roots = [root for root, reach in reaches.items() if reach.is_target or root in built or not is_included(root)]
+        return sorted(roots, key=rank)
+
+    def _stands_alone(self, root: str) -> bool:
+        """A file with no includes and no include guard may be a fragment of a root that lies further away."""
+        found = self._disk.skim(root)
+        return bool(found.includes or found.macros) or root in self._configuration.database(root).includes
+
+    def _files_near(self, path: str) -> list[str]:
+        return [found for folder in self._configuration.folders_above(path) for found in self._disk.td_files(folder)]
+
+    def _files_in_subproject(self, path: str) -> list[str]:
+        """Lists the files of `llvm`, `mlir` or the like in a checkout, and elsewhere those of the workspace folder."""
+        checkout = layout.checkout_of(self._disk, path)
+        above = self._configuration.folders_above(path)
+        subproject = next((folder for folder in above if os.path.dirname(folder) == checkout), None)
+        top = subproject or self._configuration.workspace_folder(path)
+        if top is not None and top not in self._walked:
+            self._walked[top] = list(walk_td_files(self._disk, top))
+        return self._files_near(path) + self._walked.get(top or "", [])

@@ -1,0 +1,1 @@
+"""What users can configure, and where they write it."""

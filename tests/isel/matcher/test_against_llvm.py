@@ -1,0 +1,101 @@
+"""Holds the matcher against llvm-tblgen's, with LLVM's real headers."""
+
+import os
+import runpy
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from td_lsp.cli.main import run as run_command
+from td_lsp.releases.profile import NEWEST, RELEASES
+from tests.support.marked import REPOSITORY
+from tests.support.reference import reference_tblgen
+
+SHARED = REPOSITORY.parent / "shared"
+KITE = REPOSITORY / "targets" / "Kite"
+RARE = Path(__file__).parent / "data" / "Rare.td"
+
+
+@dataclass
+class Llvm:
+    version: int
+    tblgen: Path
+    includes: list[str]
+
+    def run(self, root, *options):
+        subprocess.run([self.tblgen, "-gen-dag-isel", root, *self.includes, *options], check=True, capture_output=True)
+
+    def run_ours(self, root, *options):
+        assert run_command(["matcher", str(root), *self.includes, "--llvm-version", str(self.version), *options]) == 0
+
+    def difference(self, root, *options):
+        self.run(root, "-o", "theirs.inc", *options)
+        self.run_ours(root, "-o", "ours.inc", *options)
+        compare = runpy.run_path(str(SHARED / "yardstick" / "lib" / "compare.py"))
+        return compare["matchers"](Path("theirs.inc"), Path("ours.inc"))
+
+
+@pytest.fixture
+def llvm(request, tmp_path, monkeypatch):
+    version = getattr(request, "param", NEWEST.version)
+    tblgen = reference_tblgen(version)
+    headers = SHARED / "corpus" / f"llvm-{version}" / "llvm" / "include"
+    if not headers.exists():
+        pytest.skip(f"needs the headers of LLVM {version}")
+    # The intrinsics of other targets are most of the headers, and only cost time.
+    shadows = tmp_path / "shadows" / "llvm" / "IR"
+    shadows.mkdir(parents=True)
+    for path in (headers / "llvm" / "IR").glob("Intrinsics?*.td"):
+        (shadows / path.name).touch()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("TD_LSP_CACHE_DIR", str(tmp_path / "cache"))
+    return Llvm(version, tblgen, ["-I", "shadows/", "-I", str(headers), "-I", os.path.relpath(KITE)])
+
+
+every_release = pytest.mark.parametrize("llvm", sorted(RELEASES), indirect=True)
+
+
+def test_example_target(llvm):
+    assert llvm.difference(KITE / "Kite.td") is None
+
+
+@every_release
+def test_rare_opcodes_and_corners(llvm):
+    assert llvm.difference(RARE) is None
+
+
+@pytest.mark.parametrize("llvm", [min(RELEASES), max(RELEASES)], indirect=True)
+def test_instrument_coverage(llvm):
+    assert llvm.difference(RARE, "--instrument-coverage") is None
+
+
+def test_coverage_names_files_as_the_command_line_does(llvm):
+    assert llvm.difference(os.path.relpath(KITE / "Kite.td"), "--instrument-coverage") is None
+    assert f'"{os.path.relpath(KITE / "KiteInstructions.td")}:' in Path("ours.inc").read_text()
+
+
+def test_omit_comments(llvm):
+    assert llvm.difference(KITE / "Kite.td", "--omit-comments") is None
+    assert "Src:" not in Path("ours.inc").read_text()
+
+
+def test_dependency_file(llvm):
+    llvm.run(KITE / "Kite.td", "-o", "out.inc", "-d", "theirs.d")
+    llvm.run_ours(KITE / "Kite.td", "-o", "out.inc", "-d", "ours.d")
+    assert Path("ours.d").read_text() == Path("theirs.d").read_text()
+
+
+@pytest.mark.parametrize("tool", [Llvm.run, Llvm.run_ours])
+def test_write_if_changed(llvm, tool):
+    output, rule = Path("out.inc"), Path("out.d")
+    options = ["-o", output.name, "-d", rule.name, "--write-if-changed"]
+    output.write_text("stale")
+    tool(llvm, KITE / "Kite.td", *options)
+    assert "MatcherTable" in output.read_text()
+    for path in (output, rule):
+        os.utime(path, (1, 1))
+    tool(llvm, KITE / "Kite.td", *options)
+    assert output.stat().st_mtime == 1
+    assert rule.stat().st_mtime != 1
