@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import Final
 
-from td_lsp.releases.language import LANGUAGE, LanguageTraits
-from td_lsp.releases.matcher import MATCHER, MatcherTraits
-from td_lsp.releases.patterns import PATTERNS, PatternTraits
-from td_lsp.releases.target import TARGET, TargetTraits
+from td_lsp.releases.history import traits_of
+from td_lsp.releases.language import LanguageTraits
+from td_lsp.releases.matcher import MatcherTraits
+from td_lsp.releases.patterns import PatternTraits
+from td_lsp.releases.target import TargetTraits
 
 
 @dataclass(frozen=True)
@@ -18,8 +19,15 @@ class Release:
     matcher: MatcherTraits
 
 
-RELEASES: Final = {
-    version: Release(version, LANGUAGE[version], TARGET[version], PATTERNS[version], MATCHER[version])
-    for version in sorted(LANGUAGE)
-}
+def profile_of(version: int) -> Release:
+    return Release(
+        version,
+        language=traits_of(LanguageTraits, version),
+        target=traits_of(TargetTraits, version),
+        patterns=traits_of(PatternTraits, version),
+        matcher=traits_of(MatcherTraits, version),
+    )
+
+
+RELEASES: Final = {version: profile_of(version) for version in (19, 20, 21, 22)}
 NEWEST: Final = RELEASES[max(RELEASES)]

@@ -1,56 +1,30 @@
 """How the target model differs between releases."""
 
-from dataclasses import dataclass, replace
-from typing import Final
+from dataclasses import dataclass
+
+from td_lsp.releases.history import before, changing, since
 
 
 @dataclass(frozen=True)
 class TargetTraits:
-    """The defaults describe the newest release."""
-
-    value_types_state_numbers: bool = False
+    value_types_state_numbers: bool = before(22)
     """A value type has its enum value in `Value`. Otherwise it is numbered by its place in ValueTypes.td."""
-    modes_have_features: bool = False
-    rejects_repeated_modes: bool = True
+    modes_have_features: bool = before(22)
+    rejects_repeated_modes: bool = since(22)
     """Otherwise the first entry for a HwMode wins."""
-    asserts_mode_lists: bool = True
+    asserts_mode_lists: bool = since(20)
     """Target.td itself asserts that a selection has as many values as modes."""
-    has_disable_encoding: bool = False
-    checks_copy_cost: bool = True
-    needs_class_size: bool = True
+    has_disable_encoding: bool = before(22)
+    checks_copy_cost: bool = since(22)
+    needs_class_size: bool = since(22)
     """A class whose first type depends on the HwMode must state its size."""
-    wants_are_properties: bool = False
+    wants_are_properties: bool = before(20)
     """A ComplexPattern asks for its root or parent with an SDNodeProperty, not with a field."""
-    sorts_intrinsics_by_prefix: bool = False
-    checks_intrinsic_names: bool = True
+    sorts_intrinsics_by_prefix: bool = before(20)
+    checks_intrinsic_names: bool = since(20)
     """Repeated names, and names that clash with a target's prefix or an overload's suffix, are errors."""
-    intrinsic_results: int | None = 257
-    skips_implied_indices: bool = True
+    intrinsic_results: int | None = changing(None, {20: 9, 22: 257})
+    skips_implied_indices: bool = since(21)
     """Class inference visits larger subregister indices first, and skips those composed from them."""
-    ignores_artificial_indices: bool = False
+    ignores_artificial_indices: bool = before(20)
     """An index that leads only to artificial registers is no part of a larger index, and infers no class."""
-
-
-_LLVM_22: Final = TargetTraits()
-_LLVM_21: Final = replace(
-    _LLVM_22,
-    value_types_state_numbers=True,
-    modes_have_features=True,
-    rejects_repeated_modes=False,
-    has_disable_encoding=True,
-    checks_copy_cost=False,
-    needs_class_size=False,
-    intrinsic_results=9,
-)
-_LLVM_20: Final = replace(_LLVM_21, skips_implied_indices=False)
-_LLVM_19: Final = replace(
-    _LLVM_20,
-    asserts_mode_lists=False,
-    wants_are_properties=True,
-    sorts_intrinsics_by_prefix=True,
-    checks_intrinsic_names=False,
-    intrinsic_results=None,
-    ignores_artificial_indices=True,
-)
-
-TARGET: Final = {19: _LLVM_19, 20: _LLVM_20, 21: _LLVM_21, 22: _LLVM_22}

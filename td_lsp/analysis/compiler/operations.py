@@ -19,7 +19,7 @@ from td_lsp.analysis.values.types import ANY_RECORD, BIT, INT, STRING, UNTYPED, 
 from td_lsp.analysis.values.value import as_int
 from td_lsp.base.rules.language import INVALID_OPERATION, TYPE_MISMATCH, UNKNOWN_OPERATOR
 from td_lsp.base.spelling import misspelt
-from td_lsp.releases.language import LANGUAGE
+from td_lsp.releases.language import FIRST_RELEASE_OF_OPERATOR
 from td_lsp.syntax import nodes
 
 _OLD_NAMES: Final = {"getop": "getdagop", "setop": "setdagop"}
@@ -29,8 +29,7 @@ _TAKE_A_TYPE: Final = frozenset({"cast", "isa", "exists", "instances", "getdagop
 def compile_operation(env: Environment, node: nodes.Operation, expected: Type | None) -> Expr:
     name = _OLD_NAMES.get(node.name.text, node.name.text)
     if name in env.context.traits.missing_operators:
-        first = min([version for version, traits in LANGUAGE.items() if name not in traits.missing_operators])
-        message = f"Unknown operator '!{name}' in this release: it needs LLVM {first}"
+        message = f"Unknown operator '!{name}' in this release: it needs LLVM {FIRST_RELEASE_OF_OPERATOR[name]}"
         raise fault(UNKNOWN_OPERATOR, env.span(node.name), message)
     signature = SIGNATURES.get(name)
     if signature is None and name not in _SPECIAL:

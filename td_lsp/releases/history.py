@@ -1,0 +1,47 @@
+"""How a trait states its value in every release, in the one line that declares it.
+
+A history names releases by number, never by their distance from the newest. So neither a new trait nor a new release
+changes what another release does.
+"""
+
+from dataclasses import field, fields
+from typing import Any, Final, TypeVar
+
+_Traits = TypeVar("_Traits")
+_HISTORY: Final = "history"
+
+
+def changing(at_first: object, changes: dict[int, object]) -> Any:
+    """Declares a trait that is `at_first` in the oldest releases, and takes each new value from the release named."""
+    return field(metadata={_HISTORY: {0: at_first, **changes}})
+
+
+def since(version: int) -> Any:
+    """Declares a trait that holds in that release and in all later ones."""
+    return changing(False, {version: True})
+
+
+def before(version: int) -> Any:
+    """Declares a trait that holds in all releases before that one."""
+    return changing(True, {version: False})
+
+
+def not_yet(first_releases: dict[str, int]) -> Any:
+    """Declares the set of those names that are still to come, given the release that brings each."""
+
+    def missing(version: int) -> object:
+        return frozenset([name for name, first in first_releases.items() if first > version])
+
+    return changing(missing(0), {version: missing(version) for version in first_releases.values()})
+
+
+def traits_of(group: type[_Traits], version: int) -> _Traits:
+    """Returns a dataclass of traits, with the value that each has in one release."""
+    declared: Any = group
+    values: dict[str, object] = {}
+    for trait in fields(declared):
+        if _HISTORY not in trait.metadata:
+            raise TypeError(f"{group.__name__}.{trait.name} needs a history: since, before or changing")
+        history: dict[int, object] = trait.metadata[_HISTORY]
+        values[trait.name] = history[max([start for start in history if start <= version])]
+    return group(**values)
