@@ -4,10 +4,12 @@ VENV := .venv/.installed
 EXAMPLE := targets/Kite/Kite.td
 EXTENSION := editors/vscode
 NODE_MODULES := $(EXTENSION)/node_modules/.installed
-# The editors that the tests drive are large, so all clones share them.
+# The editors and LLVM releases that the tests drive are large, so all clones share them.
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/td-lsp-test-tools
+RELEASES = $(shell $(BIN)/python -c 'from td_lsp.releases.profile import RELEASES; print(*RELEASES)')
+PYTEST = PATH="$$PATH:$(TOOLS)/bin" $(BIN)/pytest -q -rfEs
 
-.PHONY: run test lint compile vsix lint-editors test-editors screenshots
+.PHONY: run test test-tools test-strictly golden lint compile vsix lint-editors test-editors screenshots
 
 run: $(VENV)
 	@$(BIN)/python build_engine.py --if-possible
@@ -15,7 +17,19 @@ run: $(VENV)
 	$(BIN)/td-lsp matcher $(EXAMPLE)
 
 test: $(VENV)
-	$(BIN)/pytest -q -n auto
+	$(PYTEST) -n auto
+
+test-tools: $(VENV)
+	tests/install-test-tools "$(TOOLS)" $(RELEASES)
+
+# Every test runs, and none may skip. The last step shows that the engine's source does what its compiled form does.
+test-strictly: test-tools
+	$(PYTEST) --forbid-skips -n auto -m 'not pure_python'
+	TD_LSP_PURE_PYTHON=1 $(PYTEST) --forbid-skips -m pure_python
+	TD_LSP_PURE_PYTHON=1 $(PYTEST) --forbid-skips -n auto tests/analysis tests/isel/matcher/test_golden.py
+
+golden: $(VENV)
+	$(BIN)/td-lsp matcher $(EXAMPLE) -o tests/isel/matcher/data/KiteGenDAGISel.inc
 
 lint: $(VENV)
 	$(BIN)/ruff check .

@@ -1,6 +1,23 @@
 import pytest
 
+import td_lsp
 from tests.support.lsp import Editor
+
+
+def pytest_addoption(parser):
+    parser.addoption("--forbid-skips", action="store_true", help="fail the run if any test is skipped")
+
+
+def pytest_runtest_setup(item):
+    if td_lsp.IS_COMPILED and item.get_closest_marker("pure_python"):
+        pytest.skip("needs TD_LSP_PURE_PYTHON=1")
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.getoption("--forbid-skips") and reporter and reporter.stats.get("skipped"):
+        reporter.write_line("\nFailed: tests were skipped, which --forbid-skips does not allow.", red=True)
+        session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,4 @@
 import re
-import subprocess
 
 from hypothesis import given
 
@@ -9,7 +8,7 @@ from td_lsp.base.limits import Limits
 from td_lsp.releases.profile import NEWEST
 from tests.support.generated import OPERATIONS, programs, seeded
 from tests.support.outlines import outline_of
-from tests.support.reference import reference_tblgen
+from tests.support.reference import reference_tblgen, run_tblgen
 
 ANONYMOUS = re.compile(r"anonymous_\d+")
 
@@ -33,13 +32,11 @@ def test_each_form_is_valid():
 
 
 def test_valid_programs_give_the_records_of_the_reference():
-    reference = reference_tblgen()
+    reference_tblgen()  # Hypothesis cannot skip from inside an example.
 
     @seeded(80)
     @given(programs())
     def compare(text):
-        done = subprocess.run([reference], input=text, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
-        assert comparable(our_records(text)) == comparable(done.stdout.partition(" Defs -----------------\n")[2])
+        assert comparable(our_records(text)) == comparable(run_tblgen(text).defs())
 
     compare()

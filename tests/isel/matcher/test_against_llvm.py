@@ -1,7 +1,6 @@
 """Holds the matcher against llvm-tblgen's, with LLVM's real headers."""
 
 import os
-import runpy
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,9 +10,9 @@ import pytest
 from td_lsp.cli.main import run as run_command
 from td_lsp.releases.profile import NEWEST, RELEASES
 from tests.support.marked import REPOSITORY
-from tests.support.reference import reference_tblgen
+from tests.support.matchers import meaning_of
+from tests.support.reference import reference_include_dirs, reference_tblgen
 
-SHARED = REPOSITORY.parent / "shared"
 KITE = REPOSITORY / "targets" / "Kite"
 RARE = Path(__file__).parent / "data" / "Rare.td"
 
@@ -30,54 +29,47 @@ class Llvm:
     def run_ours(self, root, *options):
         assert run_command(["matcher", str(root), *self.includes, "--llvm-version", str(self.version), *options]) == 0
 
-    def difference(self, root, *options):
+    def compare(self, root, *options):
         self.run(root, "-o", "theirs.inc", *options)
         self.run_ours(root, "-o", "ours.inc", *options)
-        compare = runpy.run_path(str(SHARED / "yardstick" / "lib" / "compare.py"))
-        return compare["matchers"](Path("theirs.inc"), Path("ours.inc"))
+        assert meaning_of(Path("ours.inc").read_text()) == meaning_of(Path("theirs.inc").read_text())
 
 
 @pytest.fixture
 def llvm(request, tmp_path, monkeypatch):
     version = getattr(request, "param", NEWEST.version)
-    tblgen = reference_tblgen(version)
-    headers = SHARED / "corpus" / f"llvm-{version}" / "llvm" / "include"
-    if not headers.exists():
-        pytest.skip(f"needs the headers of LLVM {version}")
-    # The intrinsics of other targets are most of the headers, and only cost time.
-    shadows = tmp_path / "shadows" / "llvm" / "IR"
-    shadows.mkdir(parents=True)
-    for path in (headers / "llvm" / "IR").glob("Intrinsics?*.td"):
-        (shadows / path.name).touch()
+    kite, *headers = reference_include_dirs(version)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("TD_LSP_CACHE_DIR", str(tmp_path / "cache"))
-    return Llvm(version, tblgen, ["-I", "shadows/", "-I", str(headers), "-I", os.path.relpath(KITE)])
+    # Folders are spelt in several ways, since dependency files and coverage tables repeat the spelling.
+    includes = [*(f"-I{folder}/" for folder in headers), "-I", os.path.relpath(kite)]
+    return Llvm(version, reference_tblgen(version), includes)
 
 
 every_release = pytest.mark.parametrize("llvm", sorted(RELEASES), indirect=True)
 
 
 def test_example_target(llvm):
-    assert llvm.difference(KITE / "Kite.td") is None
+    llvm.compare(KITE / "Kite.td")
 
 
 @every_release
 def test_rare_opcodes_and_corners(llvm):
-    assert llvm.difference(RARE) is None
+    llvm.compare(RARE)
 
 
 @pytest.mark.parametrize("llvm", [min(RELEASES), max(RELEASES)], indirect=True)
 def test_instrument_coverage(llvm):
-    assert llvm.difference(RARE, "--instrument-coverage") is None
+    llvm.compare(RARE, "--instrument-coverage")
 
 
 def test_coverage_names_files_as_the_command_line_does(llvm):
-    assert llvm.difference(os.path.relpath(KITE / "Kite.td"), "--instrument-coverage") is None
+    llvm.compare(os.path.relpath(KITE / "Kite.td"), "--instrument-coverage")
     assert f'"{os.path.relpath(KITE / "KiteInstructions.td")}:' in Path("ours.inc").read_text()
 
 
 def test_omit_comments(llvm):
-    assert llvm.difference(KITE / "Kite.td", "--omit-comments") is None
+    llvm.compare(KITE / "Kite.td", "--omit-comments")
     assert "Src:" not in Path("ours.inc").read_text()
 
 

@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-import td_lsp
 from td_lsp.base.limits import Limits
 from td_lsp.isel.matcher import factoring, numbers
 from td_lsp.isel.matcher.exclusion import excludes
@@ -114,9 +113,8 @@ def test_a_pattern_passes_only_those_that_exclude_it():
     assert results(table_of(patterns.format("(bswap Word:$a)"))) == ["ONE", "OTHER", "BIG"]
 
 
+@pytest.mark.pure_python
 def test_many_constants_before_a_general_pattern_are_not_compared_in_pairs(monkeypatch):
-    if td_lsp.IS_COMPILED:
-        pytest.skip("compiled calls cannot be counted")
     comparisons = []
     monkeypatch.setattr(factoring, "excludes", lambda *steps: comparisons.append(steps) or excludes(*steps))
     table = table_of("""

@@ -157,9 +157,8 @@ def test_fragments_that_double_at_each_level_stop_at_a_limit():
     assert only_error(text, limits=Limits(variants=50)).rule.code == "limit-exceeded"
 
 
+@pytest.mark.pure_python
 def test_a_bug_costs_one_pattern(monkeypatch):
-    if not resolving.__file__.endswith(".py"):
-        pytest.skip("compiled modules can't be patched")
     check_result = resolving.check_result
 
     def failing(result):
