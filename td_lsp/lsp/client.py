@@ -8,7 +8,9 @@ from pygls.uris import from_fs_path, to_fs_path
 
 from td_lsp.base.spans import Location
 from td_lsp.base.text import SourceText
-from td_lsp.lsp.params import Json, optional, required
+from td_lsp.lsp import shapes
+from td_lsp.lsp.params import optional, required
+from td_lsp.lsp.shapes import Json
 from td_lsp.workspace.storage.paths import canonical
 
 
@@ -46,13 +48,13 @@ class Client:
         line, column = required(position, "line", int), required(position, "character", int)
         return source.offset(line, column, self.encoding)
 
-    def position(self, source: SourceText, offset: int) -> Json:
+    def position(self, source: SourceText, offset: int) -> shapes.Position:
         line, column = source.position(offset, self.encoding)
         return {"line": line, "character": column}
 
-    def range(self, location: Location) -> Json:
+    def range(self, location: Location) -> shapes.Range:
         source = location.source
         return {"start": self.position(source, location.start), "end": self.position(source, location.end)}
 
-    def location(self, location: Location) -> Json:
+    def location(self, location: Location) -> shapes.Location:
         return {"uri": self.uri(location.path), "range": self.range(location)}

@@ -1,5 +1,6 @@
-"""The handlers of `features.selection`."""
+"""The handlers of `features.debugger`."""
 
+from collections.abc import Callable
 from typing import Final
 
 from td_lsp.analysis.faults import Fault
@@ -13,11 +14,12 @@ from td_lsp.isel.debugger.drawing import GraphvizFailed, dag_to_dot, to_svg
 from td_lsp.isel.debugger.indexes import mismatch_warning
 from td_lsp.isel.debugger.logs.reader import Log, read_log
 from td_lsp.isel.debugger.results import Selection
+from td_lsp.lsp import shapes
 from td_lsp.lsp.builds import whole_build
 from td_lsp.lsp.errors import INVALID_PARAMS, RequestError
 from td_lsp.lsp.linked_text import linked_text_result
-from td_lsp.lsp.params import Json
 from td_lsp.lsp.request import Request
+from td_lsp.lsp.shapes import Json
 
 
 def _debugger(request: Request) -> Debugger:
@@ -31,17 +33,17 @@ def _source(request: Request) -> SourceText:
 
 
 def _features(request: Request) -> str | None:
-    if isinstance(request.params.get("features"), list):
-        return ",".join(map(str, request.params["features"]))
+    if isinstance(features := request.optional("features", object), list):
+        return ",".join(map(str, features))
     return request.optional("features", str)
 
 
-def _problems(log: Log) -> Json:
+def _problems(log: Log) -> list[shapes.LogProblem]:
     places = ((problem, problem.span.anchor.source.position(problem.span.start)) for problem in log.problems)
     return [{"line": line + 1, "column": column + 1, "message": each.message} for each, (line, column) in places]
 
 
-def _drawing(dot: str) -> dict[str, Json]:
+def _drawing(dot: str) -> shapes.Drawing:
     try:
         return {"dot": dot, "svg": to_svg(dot)}
     except GraphvizFailed as error:
@@ -79,7 +81,7 @@ def _why_not(request: Request) -> Json:
     }
 
 
-def _locate(request: Request) -> Json:
+def _locate(request: Request) -> shapes.LinkedText:
     indexes = request.required("indexes", list)
     if not all(type(index) is int for index in indexes):
         raise RequestError("Parameter 'indexes' must be a list of integers", INVALID_PARAMS)
@@ -106,7 +108,7 @@ def _draw_dag(request: Request) -> Json:
     }
 
 
-def _draw_pattern(request: Request) -> Json:
+def _draw_pattern(request: Request) -> shapes.Drawing:
     try:
         dot = pattern_drawing(request.snapshot, request.path, request.offset)
     except Fault:
@@ -116,7 +118,7 @@ def _draw_pattern(request: Request) -> Json:
     return _drawing(dot)
 
 
-HANDLERS: Final = {
+HANDLERS: Final[dict[str, Callable[[Request], Json]]] = {
     "td-lsp.explainSelection": _explain,
     "td-lsp.whyNotPattern": _why_not,
     "td-lsp.locateIndex": _locate,

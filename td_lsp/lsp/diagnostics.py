@@ -4,27 +4,28 @@ from collections.abc import Iterable
 from typing import Final
 
 from td_lsp.base.diagnostics import Severity
+from td_lsp.lsp import shapes
 from td_lsp.lsp.client import Client
-from td_lsp.lsp.params import Json
 from td_lsp.workspace.checking.findings import Finding
 
 _SEVERITIES: Final = {Severity.ERROR: 1, Severity.WARNING: 2, Severity.INFORMATION: 3, Severity.HINT: 4}
 
 
-def diagnostic_json(client: Client, finding: Finding) -> Json:
-    related = [{"location": client.location(each.location), "message": each.message} for each in finding.related]
+def diagnostic_json(client: Client, finding: Finding) -> shapes.Diagnostic:
     return {
         "range": client.range(finding.location),
         "severity": _SEVERITIES[finding.severity],
         "code": finding.rule.code,
         "source": "td-lsp",
         "message": "\n".join((finding.message, *finding.notes)),
-        "relatedInformation": related,
+        "relatedInformation": [
+            {"location": client.location(each.location), "message": each.message} for each in finding.related
+        ],
     }
 
 
-def diagnostics_by_path(client: Client, findings: Iterable[Finding]) -> dict[str, list[Json]]:
-    by_path: dict[str, list[Json]] = {}
+def diagnostics_by_path(client: Client, findings: Iterable[Finding]) -> dict[str, list[shapes.Diagnostic]]:
+    by_path: dict[str, list[shapes.Diagnostic]] = {}
     for finding in findings:
         by_path.setdefault(finding.location.path, []).append(diagnostic_json(client, finding))
     return by_path

@@ -7,9 +7,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from td_lsp.ide.hover.section import HoverSection
-from td_lsp.lsp.params import Json
+from td_lsp.lsp import shapes
 from td_lsp.lsp.request import Request
 from td_lsp.lsp.routes import HOVER, Need, Reach
+from td_lsp.lsp.shapes import Json
 from td_lsp.workspace.snapshot import Snapshot
 
 __all__ = ["Feature", "Need", "Reach", "hover_feature"]
@@ -35,11 +36,13 @@ class Feature:
 def hover_feature(provider: Callable[[Snapshot, str, int], HoverSection | None], rank: int) -> Feature:
     """Adds a section to the hover."""
 
-    def handler(request: Request) -> Json:
+    def handler(request: Request) -> shapes.Hover | None:
         section = provider(request.snapshot, request.path, request.offset)
         if section is None:
             return None
-        place = {} if section.location is None else {"range": request.range(section.location)}
-        return {"contents": {"kind": "markdown", "value": section.markdown}, **place}
+        hover: shapes.Hover = {"contents": {"kind": "markdown", "value": section.markdown}}
+        if section.location is not None:
+            hover["range"] = request.range(section.location)
+        return hover
 
     return Feature(HOVER, handler, {"hoverProvider": True}, rank=rank)

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from enum import Enum
 
+from td_lsp.lsp import shapes
 from td_lsp.lsp.client import Client
-from td_lsp.lsp.params import Json
 from td_lsp.lsp.routes import Route
+from td_lsp.lsp.shapes import Json
 from td_lsp.workspace.project import Project
 
 
@@ -91,7 +92,7 @@ class Findings:
     """The diagnostics of each file that has some, as of the sync with this serial."""
 
     serial: int
-    diagnostics: dict[str, list[Json]]
+    diagnostics: dict[str, list[shapes.Diagnostic]]
     files: frozenset[str]
     """All that the root includes."""
     revision: int = 0

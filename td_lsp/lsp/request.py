@@ -6,9 +6,11 @@ from functools import cached_property
 
 from td_lsp.base.spans import Location
 from td_lsp.base.text import SourceText
+from td_lsp.lsp import shapes
 from td_lsp.lsp.client import Client
 from td_lsp.lsp.errors import RequestError
-from td_lsp.lsp.params import Json, Kind, document_uri, missing, optional, required
+from td_lsp.lsp.params import Kind, document_uri, missing, optional, required
+from td_lsp.lsp.shapes import Json
 from td_lsp.workspace.snapshot import Snapshot
 
 
@@ -58,15 +60,15 @@ class Request:
     def offset_of(self, position: Json) -> int:
         return self.client.offset(self.source, position)
 
-    def range(self, location: Location) -> Json:
+    def range(self, location: Location) -> shapes.Range:
         return self.client.range(location)
 
-    def location(self, location: Location) -> Json:
+    def location(self, location: Location) -> shapes.Location:
         return self.client.location(location)
 
-    def workspace_edit(self, edits: Iterable[tuple[Location, str]]) -> Json:
-        changes: dict[str, list[Json]] = {}
+    def workspace_edit(self, edits: Iterable[tuple[Location, str]]) -> shapes.WorkspaceEdit:
+        changes: dict[str, list[shapes.TextEdit]] = {}
         for location, text in edits:
-            edit = {"range": self.range(location), "newText": text}
+            edit: shapes.TextEdit = {"range": self.range(location), "newText": text}
             changes.setdefault(self.client.uri(location.path), []).append(edit)
         return {"changes": changes}

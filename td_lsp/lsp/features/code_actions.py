@@ -1,19 +1,19 @@
 """The fixes of diagnostics, as quick fixes."""
 
+from td_lsp.lsp import shapes
 from td_lsp.lsp.diagnostics import diagnostic_json
 from td_lsp.lsp.feature import Feature
-from td_lsp.lsp.params import Json
 from td_lsp.lsp.request import Request
 
 
-def _code_actions(request: Request) -> Json:
+def _code_actions(request: Request) -> list[shapes.CodeAction]:
     kinds = request.optional("context.only", list)
     if kinds and "quickfix" not in kinds:
         return []
     start, end = request.offsets
     # Neovim asks with the cursor alone, and users expect the fixes of its line.
     first_line, last_line = (request.source.position(offset)[0] for offset in (start, end))
-    actions = []
+    actions: list[shapes.CodeAction] = []
     for finding in request.snapshot.findings():
         place = finding.location
         if not finding.fixes or place.path != request.path:

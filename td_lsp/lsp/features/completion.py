@@ -7,15 +7,17 @@ from td_lsp.base.spans import Location
 from td_lsp.ide.completion.proposals import complete, explain_completion
 from td_lsp.ide.completion.ranking import Completion
 from td_lsp.ide.completion.signature_help import signature_at
+from td_lsp.lsp import shapes
 from td_lsp.lsp.feature import Feature
 from td_lsp.lsp.kinds import COMPLETION_KINDS
-from td_lsp.lsp.params import Json
+from td_lsp.lsp.merging import merge
 from td_lsp.lsp.request import Request
+from td_lsp.lsp.shapes import Json
 
 _SNIPPET_FORMAT: Final = 2
 
 
-def _completion(request: Request) -> Json:
+def _completion(request: Request) -> shapes.CompletionList:
     offset = request.offset
     found = complete(request.snapshot, request.source, offset)
     replaced = request.range(Location(request.source, found.start, offset))
@@ -24,9 +26,9 @@ def _completion(request: Request) -> Json:
     return {"isIncomplete": True, "items": items}
 
 
-def _item(request: Request, item: Completion, rank: int, replaced: Json) -> Json:
+def _item(request: Request, item: Completion, rank: int, replaced: shapes.Range) -> shapes.CompletionItem:
     snippet = item.snippet if request.client.supports("textDocument.completion.completionItem.snippetSupport") else None
-    converted = {
+    converted: shapes.CompletionItem = {
         "label": valid_unicode(item.label),
         "kind": COMPLETION_KINDS[item.kind],
         "detail": item.detail,
@@ -34,19 +36,21 @@ def _item(request: Request, item: Completion, rank: int, replaced: Json) -> Json
         "textEdit": {"range": replaced, "newText": valid_unicode(snippet or item.text or item.label)},
         "data": {"uri": request.client.uri(request.path), "kind": item.kind},
     }
-    return converted | ({"insertTextFormat": _SNIPPET_FORMAT} if snippet else {})
+    if snippet:
+        converted["insertTextFormat"] = _SNIPPET_FORMAT
+    return converted
 
 
 def _resolve(request: Request) -> Json:
     markdown = explain_completion(request.snapshot, request.required("data.kind", str), request.required("label", str))
-    return request.params | (_documentation(markdown))
+    return merge({"documentation": _markup(markdown)} if markdown else {}, request.params)
 
 
-def _documentation(markdown: str) -> dict[str, Json]:
-    return {"documentation": {"kind": "markdown", "value": markdown}} if markdown else {}
+def _markup(markdown: str) -> shapes.Markup:
+    return {"kind": "markdown", "value": markdown}
 
 
-def _signature_help(request: Request) -> Json:
+def _signature_help(request: Request) -> shapes.SignatureHelp | None:
     signature = signature_at(request.snapshot, request.source, request.offset)
     if signature is None:
         return None
@@ -54,13 +58,15 @@ def _signature_help(request: Request) -> Json:
         "textDocument.signatureHelp.signatureInformation.parameterInformation.labelOffsetSupport"
     )
     label = valid_unicode(signature.opening)
-    parameters: list[Json] = []
+    parameters: list[shapes.Parameter] = []
     for text in map(valid_unicode, signature.parameters):
         label += ", " if parameters else ""
         start = _utf_16_length(label)
         parameters.append({"label": [start, start + _utf_16_length(text)] if takes_offsets else text})
         label += text
-    information = {"label": label + signature.closing, "parameters": parameters} | _documentation(signature.markdown)
+    information: shapes.Signature = {"label": label + signature.closing, "parameters": parameters}
+    if signature.markdown:
+        information["documentation"] = _markup(signature.markdown)
     return {"signatures": [information], "activeSignature": 0, "activeParameter": signature.active}
 
 

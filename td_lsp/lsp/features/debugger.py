@@ -3,8 +3,8 @@
 from td_lsp.isel.debugger.errors import BadQuestion
 from td_lsp.lsp.errors import RequestError
 from td_lsp.lsp.feature import Feature, Need
-from td_lsp.lsp.params import Json
 from td_lsp.lsp.request import Request
+from td_lsp.lsp.shapes import Json
 
 
 def _command(name: str, need: Need, title: str = "") -> Feature:

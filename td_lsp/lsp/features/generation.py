@@ -2,14 +2,14 @@
 
 import os
 
+from td_lsp.lsp import shapes
 from td_lsp.lsp.builds import whole_build
 from td_lsp.lsp.errors import RequestError
 from td_lsp.lsp.feature import Feature, Need
-from td_lsp.lsp.params import Json
 from td_lsp.lsp.request import Request
 
 
-def _generate(request: Request) -> Json:
+def _generate(request: Request) -> shapes.GeneratedMatcher:
     name = request.required("output", str)
     folder = os.path.dirname(request.snapshot.project.root)
     output = request.client.path_or_uri(name if name.startswith("file:") else os.path.join(folder, name))

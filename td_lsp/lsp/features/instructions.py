@@ -4,19 +4,19 @@ from typing import Final
 
 from td_lsp.ide.hover.instructions import instruction_hover
 from td_lsp.ide.structure.inlay_hints import InlayHint, inlay_hints
+from td_lsp.lsp import shapes
 from td_lsp.lsp.feature import Feature, hover_feature
-from td_lsp.lsp.params import Json
 from td_lsp.lsp.request import Request
 
 _TYPE_HINT: Final = 1
 _PARAMETER_HINT: Final = 2
 
 
-def _inlay_hints(request: Request) -> Json:
+def _inlay_hints(request: Request) -> list[shapes.InlayHint]:
     return [_hint_json(request, hint) for hint in inlay_hints(request.snapshot, request.path, *request.offsets)]
 
 
-def _hint_json(request: Request, hint: InlayHint) -> Json:
+def _hint_json(request: Request, hint: InlayHint) -> shapes.InlayHint:
     location = hint.location
     return {
         "position": request.client.position(location.source, location.end if hint.is_type else location.start),

@@ -3,22 +3,22 @@
 from td_lsp.ide.views.matcher_changes import matcher_changes
 from td_lsp.ide.views.matcher_preview import preview_matcher
 from td_lsp.ide.views.opcode_help import explain_opcode
+from td_lsp.lsp import shapes
 from td_lsp.lsp.feature import Feature, Need
 from td_lsp.lsp.linked_text import linked_text_result
-from td_lsp.lsp.params import Json
 from td_lsp.lsp.request import Request
 
 
-def _preview(request: Request) -> Json:
+def _preview(request: Request) -> shapes.LinkedText:
     return linked_text_result(request, preview_matcher(request.snapshot, request.path, request.optional_offset))
 
 
-def _explain(request: Request) -> Json:
+def _explain(request: Request) -> dict[str, str] | None:
     markdown = explain_opcode(request.required("word", str))
     return None if markdown is None else {"markdown": markdown}
 
 
-def _changes(request: Request) -> Json:
+def _changes(request: Request) -> shapes.LinkedText:
     snapshot = request.snapshot
     return linked_text_result(request, matcher_changes(snapshot, request.progress))
 

@@ -7,31 +7,31 @@ from td_lsp.base.markup import valid_unicode
 from td_lsp.ide.navigation.definition import definitions
 from td_lsp.ide.navigation.references import highlights, references
 from td_lsp.ide.navigation.workspace_symbols import workspace_symbols
+from td_lsp.lsp import shapes
 from td_lsp.lsp.feature import Feature, Reach
 from td_lsp.lsp.kinds import SYMBOL_KINDS
-from td_lsp.lsp.params import Json
 from td_lsp.lsp.request import Request
 
 _READ: Final = 2
 _WRITE: Final = 3
 
 
-def _definition(request: Request) -> Json:
+def _definition(request: Request) -> list[shapes.Location]:
     return [request.location(found) for found in definitions(request.snapshot, request.path, request.offset)]
 
 
-def _references(request: Request) -> Json:
+def _references(request: Request) -> list[shapes.Location]:
     with_declaration = request.optional("context.includeDeclaration", bool)
     found = references(request.snapshot, request.path, request.offset)
     return [request.location(each.location) for each in found if with_declaration or not each.is_declaration]
 
 
-def _highlights(request: Request) -> Json:
+def _highlights(request: Request) -> list[shapes.Highlight]:
     found = highlights(request.snapshot, request.path, request.offset)
     return [{"range": request.range(each.location), "kind": _WRITE if each.is_declaration else _READ} for each in found]
 
 
-def _workspace_symbols(request: Request) -> Json:
+def _workspace_symbols(request: Request) -> list[shapes.SymbolInformation]:
     return [
         {
             "name": valid_unicode(symbol.name),

@@ -4,14 +4,14 @@ from typing import Final
 
 from td_lsp.ide.editing.rename import Renaming, prepare_rename, rename
 from td_lsp.ide.editing.rename_refusal import RenameRefused
+from td_lsp.lsp import shapes
 from td_lsp.lsp.errors import RequestError
 from td_lsp.lsp.feature import Feature, Reach
-from td_lsp.lsp.params import Json
 from td_lsp.lsp.request import Request
 from td_lsp.workspace.storage.paths import is_within
 
 
-def _prepare(request: Request) -> Json:
+def _prepare(request: Request) -> shapes.RenameRange:
     try:
         renaming = prepare_rename(request.snapshot, request.path, request.offset)
     except RenameRefused as refusal:
@@ -21,7 +21,7 @@ def _prepare(request: Request) -> Json:
     return {"range": request.range(name), "placeholder": name.source.text[name.start : name.end]}
 
 
-def _rename(request: Request) -> Json:
+def _rename(request: Request) -> shapes.WorkspaceEdit:
     def progress(fraction: float) -> None:
         request.progress("Looking for computed names", fraction)
 

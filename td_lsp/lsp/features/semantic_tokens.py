@@ -3,8 +3,8 @@
 from typing import Final
 
 from td_lsp.ide.structure.semantic_tokens import INACTIVE, semantic_tokens
+from td_lsp.lsp import shapes
 from td_lsp.lsp.feature import Feature
-from td_lsp.lsp.params import Json
 from td_lsp.lsp.request import Request
 
 _TOKEN_TYPES: Final = {
@@ -21,7 +21,7 @@ _TYPE_NUMBERS: Final = {kind: number for number, kind in enumerate(_TOKEN_TYPES)
 _LEGEND: Final = {"tokenTypes": list(_TOKEN_TYPES.values()), "tokenModifiers": ["declaration"]}
 
 
-def _packed(request: Request, start: int, end: int) -> Json:
+def _packed(request: Request, start: int, end: int) -> shapes.SemanticTokens:
     source, units = request.source, request.client.encoding
     data: list[int] = []
     last_line = last_column = 0
@@ -34,11 +34,11 @@ def _packed(request: Request, start: int, end: int) -> Json:
     return {"data": data}
 
 
-def _full(request: Request) -> Json:
+def _full(request: Request) -> shapes.SemanticTokens:
     return _packed(request, 0, len(request.source.text))
 
 
-def _range(request: Request) -> Json:
+def _range(request: Request) -> shapes.SemanticTokens:
     return _packed(request, *request.offsets)
 
 

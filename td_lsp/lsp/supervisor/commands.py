@@ -2,7 +2,9 @@
 
 from collections.abc import Awaitable, Callable
 
-from td_lsp.lsp.params import Json, optional, required
+from td_lsp.lsp import shapes
+from td_lsp.lsp.params import optional, required
+from td_lsp.lsp.shapes import Json
 from td_lsp.lsp.supervisor.configuration import Configuration
 from td_lsp.lsp.supervisor.hub import Hub
 
@@ -19,7 +21,7 @@ class RootCommands:
             "td-lsp.restart": self._restart,
         }
 
-    async def _list_roots(self, params: Json) -> Json:
+    async def _list_roots(self, params: Json) -> shapes.RootList:
         self._roots.rediscover()
         path = self._path(params)
         roots = self._roots.discovery.roots_of(path)
@@ -29,7 +31,7 @@ class RootCommands:
     async def _choose_root(self, params: Json) -> None:
         self._roots.choose(self._path(params), self._hub.client.path_or_uri(required(params, "root", str)))
 
-    async def _status(self, params: Json) -> Json:
+    async def _status(self, params: Json) -> shapes.Status:
         path = self._path(params)
         if optional(params, "wait", bool):
             await self._configuration.wait_until_known()

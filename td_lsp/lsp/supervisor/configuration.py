@@ -8,7 +8,8 @@ from typing import Final
 from pygls.exceptions import JsonRpcException
 from pygls.uris import from_fs_path
 
-from td_lsp.lsp.params import Json, optional, required
+from td_lsp.lsp.params import optional, required
+from td_lsp.lsp.shapes import Json
 from td_lsp.lsp.supervisor.hub import Hub
 from td_lsp.workspace.settings.reader import from_editor
 
@@ -65,7 +66,7 @@ class Configuration:
                     self._apply(options, folder)
             self._hub.roots.reassign()
 
-    def _apply(self, options: Json, folder: str | None) -> None:
+    def _apply(self, options: object, folder: str | None) -> None:
         base = folder or next(iter(self._client.folders), os.curdir)
         settings, complaints = from_editor(options or {}, base)
         self._hub.roots.discovery.configure(settings, folder)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from td_lsp.base.text import SourceText
 from td_lsp.lsp.client import Client
 from td_lsp.lsp.messages import Sync
-from td_lsp.lsp.params import Json, optional, required
+from td_lsp.lsp.params import optional, required
+from td_lsp.lsp.shapes import Json
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import asyncio
 from typing import Protocol
 
-from td_lsp.lsp.params import Json
+from td_lsp.lsp.shapes import Json
 
 
 class Editor(Protocol):

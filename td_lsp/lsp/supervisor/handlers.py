@@ -15,8 +15,9 @@ from td_lsp.lsp.client import Client
 from td_lsp.lsp.errors import INVALID_PARAMS, RequestError
 from td_lsp.lsp.merging import merge
 from td_lsp.lsp.messages import Greeting
-from td_lsp.lsp.params import Json, optional, required
+from td_lsp.lsp.params import optional, required
 from td_lsp.lsp.routes import COMMAND_PREFIX
+from td_lsp.lsp.shapes import Json
 from td_lsp.lsp.supervisor.commands import RootCommands
 from td_lsp.lsp.supervisor.configuration import Configuration
 from td_lsp.lsp.supervisor.hub import Hub

@@ -6,8 +6,9 @@ import os
 from td_lsp.lsp.client import Client
 from td_lsp.lsp.merging import merge_answers
 from td_lsp.lsp.messages import Question, State, Sync
-from td_lsp.lsp.params import Json, document_uri, missing
+from td_lsp.lsp.params import document_uri, missing
 from td_lsp.lsp.routes import Need, Reach, Route
+from td_lsp.lsp.shapes import Json
 from td_lsp.lsp.supervisor.documents import Documents
 from td_lsp.lsp.supervisor.editor import Editor
 from td_lsp.lsp.supervisor.process import WorkerProcess

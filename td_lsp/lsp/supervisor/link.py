@@ -9,7 +9,7 @@ from itertools import count
 
 from td_lsp.lsp.errors import RequestError
 from td_lsp.lsp.messages import Advance, Answer, Question, Withdrawal
-from td_lsp.lsp.params import Json
+from td_lsp.lsp.shapes import Json
 from td_lsp.lsp.supervisor.process import WorkerProcess
 
 OnAdvance = Callable[[str, float | None], None]

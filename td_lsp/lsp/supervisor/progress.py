@@ -4,8 +4,9 @@ import asyncio
 import os
 from typing import Final
 
+from td_lsp.lsp import shapes
 from td_lsp.lsp.client import Client
-from td_lsp.lsp.params import Json
+from td_lsp.lsp.shapes import Json
 from td_lsp.lsp.supervisor.editor import Editor
 
 _DELAY_SECONDS: Final = 0.25
@@ -17,7 +18,7 @@ class Progress:
         self._is_cancellable = is_cancellable
         self._editor = editor
         self._title = title
-        self._details: dict[str, Json] = {"percentage": 0}
+        self._report: shapes.ProgressValue = {"kind": "report", "percentage": 0}
         self._is_shown = False
         self._is_over = False
         if client.supports("window.workDoneProgress"):
@@ -26,12 +27,12 @@ class Progress:
 
     def advance(self, stage: str, fraction: float | None) -> None:
         # The protocol wants a percentage that never falls.
-        percentage = max(self._details["percentage"], min(100, int(100 * (fraction or 0))))
-        details = {"message": stage, "percentage": percentage}
-        if details != self._details:
-            self._details = details
+        percentage = max(self._report["percentage"], min(100, int(100 * (fraction or 0))))
+        report: shapes.ProgressValue = {"kind": "report", "message": stage, "percentage": percentage}
+        if report != self._report:
+            self._report = report
             if self._is_shown:
-                self._send({"kind": "report", **details})
+                self._send(report)
 
     def end(self) -> None:
         if self._is_shown:
@@ -46,7 +47,7 @@ class Progress:
     def _begin(self, reply: "asyncio.Future[Json]") -> None:
         if not reply.cancelled() and reply.exception() is None and not self._is_over:
             self._is_shown = True
-            self._send({"kind": "begin", "title": self._title, "cancellable": self._is_cancellable, **self._details})
+            self._send({**self._report, "kind": "begin", "title": self._title, "cancellable": self._is_cancellable})
 
-    def _send(self, value: Json) -> None:
+    def _send(self, value: shapes.ProgressValue) -> None:
         self._editor.notify("$/progress", {"token": self.token, "value": value})

@@ -1,4 +1,8 @@
-"""JSON-RPC over pygls, with parameters left as JSON, and the protocol's errors for messages out of shape or order."""
+"""JSON-RPC over pygls, with parameters left as JSON, and the protocol's errors for messages out of shape or order.
+
+pygls has no public way to send an error without an id, or to take a response that it has not parsed. This module uses
+its private members for that, so `pyproject.toml` pins its minor version.
+"""
 
 import json
 import logging
@@ -7,7 +11,7 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from enum import Enum, auto
-from typing import Any, BinaryIO, Final
+from typing import BinaryIO, Final
 
 import attrs
 import cattrs
@@ -17,7 +21,7 @@ from pygls.io_ import StdinAsyncReader, run_async
 from pygls.protocol import JsonRPCNotification, JsonRPCProtocol, JsonRPCRequestMessage
 from pygls.server import JsonRPCServer
 
-from td_lsp.lsp.params import Json
+from td_lsp.lsp.shapes import Json
 
 # An escaped backslash, a surrogate pair, or (the group) a surrogate alone.
 _ESCAPE: Final = re.compile(rb"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)")
@@ -33,11 +37,11 @@ class Phase(Enum):
 class Protocol(JsonRPCProtocol):
     phase = Phase.NEW
 
-    def structure_message(self, data: dict[str, Any]) -> Json:
+    def structure_message(self, data: dict[str, object]) -> Json:
         """Handlers check what they read. Generating converters for `initialize` alone would delay the start."""
         return data
 
-    def handle_message(self, message: Json) -> None:
+    def handle_message(self, message: object) -> None:
         if not isinstance(message, dict):
             self.refuse(None, types.ErrorCodes.InvalidRequest, "A message must be an object")
             return
@@ -77,7 +81,7 @@ class Protocol(JsonRPCProtocol):
         elif method in self.fm.builtin_features and (self.phase is Phase.SERVING or method == types.EXIT):
             super().handle_message(JsonRPCNotification(method, self.VERSION, params))
 
-    def _take_response(self, identifier: int | str | None, message: Json) -> None:
+    def _take_response(self, identifier: int | str | None, message: dict[str, object]) -> None:
         if identifier is not None and identifier in self._result_types:
             failure = types.ResponseError(types.ErrorCodes.InternalError, str(message.get("error")))
             self._handle_response(identifier, message.get("result"), failure if "error" in message else None)
@@ -126,7 +130,7 @@ class _Output:
 
 
 def _shallow_converter() -> cattrs.Converter:
-    def members(message: Any) -> dict[str, Json]:
+    def members(message: JsonRPCNotification | JsonRPCRequestMessage) -> dict[str, object]:
         return attrs.asdict(message, recurse=False, filter=lambda member, value: value is not None)
 
     converter = cattrs.Converter()

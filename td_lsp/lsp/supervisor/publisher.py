@@ -8,10 +8,10 @@ import os
 from typing import Final
 
 from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.lsp import shapes
 from td_lsp.lsp.client import Client
 from td_lsp.lsp.diagnostics import diagnostics_by_path
-from td_lsp.lsp.merging import merge
-from td_lsp.lsp.params import Json
+from td_lsp.lsp.merging import join
 from td_lsp.lsp.supervisor.documents import Documents
 from td_lsp.lsp.supervisor.editor import Editor, send_and_forget
 from td_lsp.lsp.supervisor.progress import Progress
@@ -31,8 +31,8 @@ class Publisher:
         self._client = client
         self._documents = documents
         self._roots = roots
-        self._diagnostics: dict[str, tuple[int | None, Json]] = {}
-        self._statuses: dict[str, Json] = {}
+        self._diagnostics: dict[str, tuple[int | None, shapes.PublishedDiagnostics]] = {}
+        self._statuses: dict[str, shapes.Status] = {}
         self._progress: dict[Root, Progress] = {}
         self._said: set[str] = set()
         self._refreshed_for: dict[Root, int] = {}
@@ -50,7 +50,7 @@ class Publisher:
             self._said.add(message)
             self._editor.notify("window/showMessage", {"type": kind, "message": message})
 
-    def status(self, path: str, root: Root) -> Json:
+    def status(self, path: str, root: Root) -> shapes.Status:
         return {
             "uri": self._client.uri(path),
             "root": root.project.root,
@@ -64,7 +64,7 @@ class Publisher:
         for root in self._roots.running.values():
             for path, found in root.findings.diagnostics.items():
                 if path not in self._roots.owners:
-                    wanted[path] = merge(wanted.get(path), found)
+                    wanted[path] = join(wanted.get(path, []), found)
         for path in self._diagnostics.keys() - wanted.keys() - self._roots.owners.keys():
             self._clear(self._diagnostics.pop(path)[1]["uri"])
         for path in wanted.keys() - self._roots.owners.keys():
@@ -73,10 +73,14 @@ class Publisher:
             document = self._documents.by_path[path]
             if root.findings.serial >= document.serial:
                 found = root.findings.diagnostics.get(path, [])
-                params = {"uri": document.uri, "version": document.version, "diagnostics": found}
+                params: shapes.PublishedDiagnostics = {
+                    "uri": document.uri,
+                    "version": document.version,
+                    "diagnostics": found,
+                }
                 self._send_diagnostics(path, document.serial, params)
 
-    def _send_diagnostics(self, path: str, serial: int | None, params: Json) -> None:
+    def _send_diagnostics(self, path: str, serial: int | None, params: shapes.PublishedDiagnostics) -> None:
         sent_serial, sent = self._diagnostics.get(path, (None, None))
         if sent is not None and sent["uri"] != params["uri"]:
             self._clear(sent["uri"])

@@ -5,7 +5,7 @@ from typing import Final
 
 from td_lsp.lsp.errors import RequestError
 from td_lsp.lsp.messages import Assignment, Findings, Question, Report, State, Sync
-from td_lsp.lsp.params import Json
+from td_lsp.lsp.shapes import Json
 from td_lsp.lsp.supervisor.builder import Builder
 from td_lsp.lsp.supervisor.documents import Documents
 from td_lsp.lsp.supervisor.link import Link, WorkerEndedError

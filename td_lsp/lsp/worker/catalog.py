@@ -10,9 +10,9 @@ from td_lsp.lsp.errors import INTERNAL_ERROR, RequestError
 from td_lsp.lsp.feature import Feature
 from td_lsp.lsp.merging import merge, merge_answers
 from td_lsp.lsp.messages import Greeting
-from td_lsp.lsp.params import Json
 from td_lsp.lsp.request import Request
 from td_lsp.lsp.routes import Route
+from td_lsp.lsp.shapes import Json
 
 
 class Catalog:
@@ -24,7 +24,8 @@ class Catalog:
         for feature in sorted(found, key=lambda feature: feature.rank):
             self._by_method.setdefault(feature.method, []).append(feature)
         routes = {method: _route(handlers) for method, handlers in self._by_method.items()}
-        self.greeting = Greeting(routes, reduce(merge, (dict(feature.capabilities) for feature in found), {}))
+        capabilities: list[Json] = [dict(feature.capabilities) for feature in found]
+        self.greeting = Greeting(routes, reduce(merge, capabilities))
 
     def answer(self, method: str, request: Request) -> Json:
         """A fault in one handler costs only its part of the answer, unless nothing else is left."""
