@@ -44,16 +44,16 @@ def run(arguments: argparse.Namespace) -> int:
     debugger = Debugger(built.table)
     try:
         patterns = debugger.variants_of(_named_records(built, arguments.why_not)) if arguments.why_not else []
-        selections = debugger.select(dags, arguments.features, Questions(arguments.node, arguments.trace, patterns))
+        replays = debugger.select(dags, arguments.features, Questions(arguments.node, arguments.trace, patterns))
     except BadQuestion as error:
         raise UsageError(str(error)) from error
-    notes = report.notes_on(selections, arguments.features is not None)
+    notes = report.notes_on(replays, arguments.features is not None)
     if arguments.format == "json":
-        write_output(None, json.dumps(report.selection_json(selections, notes), indent=2) + "\n")
+        write_output(None, json.dumps(report.replay_json(replays, notes), indent=2) + "\n")
     else:
-        write_output(None, (report.answers_text if patterns else report.selection_text)(selections, notes).text)
+        write_output(None, (report.answers_text if patterns else report.replay_text)(replays, notes).text)
     if arguments.graph:
-        write_drawing(arguments.graph, dag_to_dot(selections[0].dag, selections[0].groups))
+        write_drawing(arguments.graph, dag_to_dot(replays[0].dag, replays[0].groups))
     return 0
 
 

@@ -13,7 +13,7 @@ from td_lsp.isel.debugger.debugger import Debugger
 from td_lsp.isel.debugger.drawing import GraphvizFailed, dag_to_dot, to_svg
 from td_lsp.isel.debugger.indexes import mismatch_warning
 from td_lsp.isel.debugger.logs.reader import Log, read_log
-from td_lsp.isel.debugger.results import Selection
+from td_lsp.isel.debugger.results import Replay
 from td_lsp.lsp import shapes
 from td_lsp.lsp.builds import whole_build
 from td_lsp.lsp.errors import INVALID_PARAMS, RequestError
@@ -50,21 +50,21 @@ def _drawing(dot: str) -> shapes.Drawing:
         return {"dot": dot, "svg": None, "warnings": [str(error)]}
 
 
-def _select(request: Request, log: Log, questions: Questions) -> tuple[list[Selection], list[str]]:
+def _select(request: Request, log: Log, questions: Questions) -> tuple[list[Replay], list[str]]:
     dags = log.pick(request.optional("stage", str), request.optional("block", str))
     features = _features(request)
-    selections = _debugger(request).select(dags, features, questions)
-    return selections, report.notes_on(selections, features is not None)
+    replays = _debugger(request).select(dags, features, questions)
+    return replays, report.notes_on(replays, features is not None)
 
 
 def _explain(request: Request) -> Json:
     log = read_log(_source(request))
     questions = Questions(request.optional("node", str), trace=bool(request.optional("trace", bool)))
-    selections, notes = _select(request, log, questions)
+    replays, notes = _select(request, log, questions)
     return {
-        **report.selection_json(selections, notes),
-        **linked_text_result(request, report.selection_text(selections, notes)),
-        **_drawing(dag_to_dot(selections[0].dag, selections[0].groups)),
+        **report.replay_json(replays, notes),
+        **linked_text_result(request, report.replay_text(replays, notes)),
+        **_drawing(dag_to_dot(replays[0].dag, replays[0].groups)),
         "problems": _problems(log),
     }
 
@@ -73,10 +73,10 @@ def _why_not(request: Request) -> Json:
     log = read_log(_source(request))
     built = whole_build(request)
     patterns = _debugger(request).variants_of(records_at(built.outline, built.program, request.path, request.offset))
-    selections, notes = _select(request, log, Questions(request.optional("node", str), patterns=patterns))
+    replays, notes = _select(request, log, Questions(request.optional("node", str), patterns=patterns))
     return {
-        "verdicts": report.selection_json(selections, notes)["verdicts"],
-        **linked_text_result(request, report.answers_text(selections, notes)),
+        "verdicts": report.replay_json(replays, notes)["verdicts"],
+        **linked_text_result(request, report.answers_text(replays, notes)),
         "problems": _problems(log),
     }
 

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Final
+from typing import Final, TypedDict
 from urllib.parse import quote
 
 from td_lsp.base.diagnostics import Fix, Rule, Severity
@@ -16,11 +16,42 @@ from td_lsp.cli.formats.paths import shown_path
 from td_lsp.cli.version import version
 from td_lsp.workspace.checking.findings import Finding
 
-Json = dict[str, Any]
+JsonObject = dict[str, object]
 
 _SARIF_LEVELS: Final = {Severity.ERROR: "error", Severity.WARNING: "warning"}
 _SARIF_SYNTAX: Final = re.compile(r"[\\\[\]]")
 _GITHUB_LEVELS: Final = {Severity.ERROR: "error", Severity.WARNING: "warning"}
+
+
+class _Place(TypedDict):
+    file: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+
+class _Related(_Place):
+    message: str
+
+
+class _Edit(_Place):
+    text: str
+
+
+class _Fix(TypedDict):
+    title: str
+    edits: list[_Edit]
+
+
+class _Finding(_Place):
+    severity: str
+    code: str
+    message: str
+    related: list[_Related]
+    notes: list[str]
+    instances: int
+    fixes: list[_Fix]
 
 
 def _corners(location: Location) -> tuple[int, int, int, int]:
@@ -38,7 +69,7 @@ def format_json(findings: Sequence[Finding]) -> str:
     return json.dumps([_json_finding(finding) for finding in findings], indent=1) + "\n"
 
 
-def _json_finding(finding: Finding) -> Json:
+def _json_finding(finding: Finding) -> _Finding:
     return {
         **_json_place(finding.location),
         "severity": finding.severity.value,
@@ -57,9 +88,9 @@ def _json_finding(finding: Finding) -> Json:
     }
 
 
-def _json_place(location: Location) -> Json:
-    names = ("line", "column", "end_line", "end_column")
-    return {"file": location.path, **dict(zip(names, _corners(location), strict=True))}
+def _json_place(location: Location) -> _Place:
+    line, column, end_line, end_column = _corners(location)
+    return {"file": location.path, "line": line, "column": column, "end_line": end_line, "end_column": end_column}
 
 
 def format_sarif(findings: Sequence[Finding]) -> str:
@@ -73,7 +104,7 @@ def format_sarif(findings: Sequence[Finding]) -> str:
     return json.dumps(log, indent=1) + "\n"
 
 
-def _sarif_rule(rule: Rule) -> Json:
+def _sarif_rule(rule: Rule) -> JsonObject:
     return {
         "id": rule.code,
         "shortDescription": {"text": rule.summary},
@@ -82,7 +113,7 @@ def _sarif_rule(rule: Rule) -> Json:
     }
 
 
-def _sarif_result(finding: Finding) -> Json:
+def _sarif_result(finding: Finding) -> JsonObject:
     return {
         "ruleId": finding.rule.code,
         "level": _SARIF_LEVELS.get(finding.severity, "note"),
@@ -96,29 +127,29 @@ def _sarif_result(finding: Finding) -> Json:
     }
 
 
-def _sarif_message(text: str) -> Json:
+def _sarif_message(text: str) -> JsonObject:
     """In SARIF, square brackets make links and braces make placeholders."""
     return {"text": _SARIF_SYNTAX.sub(r"\\\g<0>", valid_unicode(text)).replace("{", "{{").replace("}", "}}")}
 
 
-def _sarif_location(location: Location) -> Json:
+def _sarif_location(location: Location) -> JsonObject:
     return {"physicalLocation": {"artifactLocation": _sarif_file(location.path), "region": _sarif_region(location)}}
 
 
-def _sarif_file(path: str) -> Json:
+def _sarif_file(path: str) -> JsonObject:
     shown = shown_path(path)
     return {"uri": Path(shown).as_uri() if os.path.isabs(shown) else quote(encode(Path(shown).as_posix()))}
 
 
-def _sarif_region(location: Location) -> Json:
+def _sarif_region(location: Location) -> JsonObject:
     return dict(zip(("startLine", "startColumn", "endLine", "endColumn"), _corners(location), strict=True))
 
 
-def _sarif_fix(fix: Fix) -> Json:
-    replacements: dict[str, list[Json]] = {}
+def _sarif_fix(fix: Fix) -> JsonObject:
+    replacements: dict[str, list[JsonObject]] = {}
     for edit in fix.edits:
         location = edit.span.locate()
-        replacement = {"deletedRegion": _sarif_region(location), "insertedContent": {"text": edit.text}}
+        replacement: JsonObject = {"deletedRegion": _sarif_region(location), "insertedContent": {"text": edit.text}}
         replacements.setdefault(location.path, []).append(replacement)
     changes = [{"artifactLocation": _sarif_file(path), "replacements": each} for path, each in replacements.items()]
     return {"description": _sarif_message(fix.title), "artifactChanges": changes}
@@ -130,7 +161,7 @@ def format_github(findings: Sequence[Finding]) -> str:
 
 def _github_command(finding: Finding) -> str:
     line, column, end_line, end_column = _corners(finding.location)
-    properties: Json = {"file": shown_path(finding.location.path), "line": line, "endLine": end_line}
+    properties: JsonObject = {"file": shown_path(finding.location.path), "line": line, "endLine": end_line}
     if line == end_line:  # GitHub refuses columns on a range of lines.
         properties |= {"col": column, "endColumn": end_column}
     properties["title"] = f"td-lsp ({finding.rule.code})"

@@ -8,36 +8,36 @@ from td_lsp.ide.views.linked_text import LinkedText
 from td_lsp.isel.debugger.indexes import Annotation, Spot
 from td_lsp.isel.debugger.logs.stages import FAILURE, SNIPPET
 from td_lsp.isel.debugger.pattern_views import PatternAt
-from td_lsp.isel.debugger.results import Explanation, Selection
+from td_lsp.isel.debugger.results import Explanation, Replay
 
 _MOST_CANDIDATES: Final = 12
 _MOST_ANSWERS: Final = 30
 _MOST_PATTERNS: Final = 20
 
 
-def notes_on(selections: Sequence[Selection], has_features: bool) -> list[str]:
-    notes = list(dict.fromkeys(remark for selection in selections for remark in selection.remarks))
+def notes_on(replays: Sequence[Replay], has_features: bool) -> list[str]:
+    notes = list(dict.fromkeys(remark for replay in replays for remark in replay.remarks))
     if not has_features:
         notes.append("No subtarget features were given, so each is unknown.")
-    if any(selection.dag.stage == SNIPPET and selection.dag.shows_all_uses for selection in selections):
+    if any(replay.dag.stage == SNIPPET and replay.dag.shows_all_uses for replay in replays):
         notes.append("A snippet is taken to show every use of its inner nodes.")
     return [*notes, "The target's hand-written Select() sees each node before the table does, and is not modelled."]
 
 
-def selection_text(selections: Sequence[Selection], notes: Sequence[str]) -> LinkedText:
+def replay_text(replays: Sequence[Replay], notes: Sequence[str]) -> LinkedText:
     document = LinkedText()
-    for selection in selections:
-        if selection.dag.stage != SNIPPET:
-            _add(document, f"== {selection.dag.title}")
+    for replay in replays:
+        if replay.dag.stage != SNIPPET:
+            _add(document, f"== {replay.dag.title}")
             document.add()
-        for explanation in selection.explanations:
+        for explanation in replay.explanations:
             _add_explanation(document, explanation)
-        if selection.dag.stage != FAILURE:
+        if replay.dag.stage != FAILURE:
             document.add("Selected DAG, with the first candidate of each node:")
-            for line in str(selection.selected).split("\n"):
+            for line in str(replay.selected).split("\n"):
                 _add(document, f"  {line}")
             document.add()
-        for line in selection.trace:
+        for line in replay.trace:
             _add(document, line)
     for note in notes:
         _add(document, f"note: {note}")
@@ -68,10 +68,10 @@ def _add_pattern(document: LinkedText, lead: str, at: PatternAt, details: Sequen
         document.add(terminal_line(" " * max(len(lead), 4) + line), location)
 
 
-def answers_text(selections: Sequence[Selection], notes: Sequence[str]) -> LinkedText:
+def answers_text(replays: Sequence[Replay], notes: Sequence[str]) -> LinkedText:
     """Answers "why not this pattern?", nearest first."""
     document = LinkedText()
-    answers = sorted((answer for selection in selections for answer in selection.answers), key=lambda each: each.rank)
+    answers = sorted((answer for replay in replays for answer in replay.answers), key=lambda each: each.rank)
     for answer in answers[:_MOST_ANSWERS]:
         _add(document, str(answer.node))
         _add_pattern(document, "  ", answer.at, [f"{answer.verdict.value}: {answer.reason}"])
@@ -133,28 +133,28 @@ def pattern_json(at: PatternAt) -> dict[str, object]:
     }
 
 
-def selection_json(selections: Sequence[Selection], notes: Sequence[str]) -> dict[str, object]:
+def replay_json(replays: Sequence[Replay], notes: Sequence[str]) -> dict[str, object]:
     nodes = [
         {
             "id": each.node.id,
-            "block": selection.dag.block,
+            "block": replay.dag.block,
             "node": str(each.node),
             "summary": each.summary,
             "candidates": [{**pattern_json(found.at), "assumes": found.assumes} for found in each.candidates],
             "near_misses": [{**pattern_json(miss.at), "failed": miss.failed} for miss in each.near_misses],
         }
-        for selection in selections
-        for each in selection.explanations
+        for replay in replays
+        for each in replay.explanations
     ]
     verdicts = [
         {**pattern_json(answer.at), "node": answer.node.id, "verdict": answer.verdict.value, "reason": answer.reason}
-        for selection in selections
-        for answer in sorted(selection.answers, key=lambda each: each.rank)
+        for replay in replays
+        for answer in sorted(replay.answers, key=lambda each: each.rank)
     ]
     return {
         "nodes": nodes,
         "verdicts": verdicts,
-        "selected": [str(selection.selected) for selection in selections],
-        "trace": [line for selection in selections for line in selection.trace],
+        "selected": [str(replay.selected) for replay in replays],
+        "trace": [line for replay in replays for line in replay.trace],
         "notes": list(notes),
     }

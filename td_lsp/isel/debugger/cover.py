@@ -18,7 +18,7 @@ from td_lsp.isel.debugger.emission import Workshop, emit
 from td_lsp.isel.debugger.inquiry import Inquiry
 from td_lsp.isel.debugger.logs.stages import FAILURE, SELECTED
 from td_lsp.isel.debugger.pattern_views import PatternAt
-from td_lsp.isel.debugger.results import Answer, Candidate, Explanation, Selection, Verdict
+from td_lsp.isel.debugger.results import Answer, Candidate, Explanation, Replay, Verdict
 from td_lsp.isel.debugger.trace import Trace
 from td_lsp.isel.debugger.uses import Uses
 from td_lsp.isel.matcher.steps import ComplexCheck
@@ -66,7 +66,7 @@ class Cover:
         self._answers: list[Answer] = []
         self._groups: list[Group] = []
 
-    def run(self, remarks: list[str]) -> Selection:
+    def run(self, remarks: list[str]) -> Replay:
         explanations = []
         for node in reversed(self._dag.nodes):
             is_asked = self._questions.node in (None, node.id)
@@ -76,7 +76,7 @@ class Cover:
             if explanation and is_asked:
                 explanations.append(explanation)
         selected = self._selected_dag()
-        return Selection(self._dag, explanations, selected, self._trace_lines, self._answers, remarks, self._groups)
+        return Replay(self._dag, explanations, selected, self._trace_lines, self._answers, remarks, self._groups)
 
     def _select(self, node: DagNode, is_asked: bool) -> Explanation | None:
         fold = self._folds.get(node)

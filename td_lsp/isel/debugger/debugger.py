@@ -12,7 +12,7 @@ from td_lsp.isel.debugger.dag import Dag
 from td_lsp.isel.debugger.errors import BadQuestion
 from td_lsp.isel.debugger.indexes import Locator, patterns_under
 from td_lsp.isel.debugger.pattern_views import PatternAt
-from td_lsp.isel.debugger.results import Selection
+from td_lsp.isel.debugger.results import Replay
 from td_lsp.isel.matcher.table import Table
 
 
@@ -23,17 +23,17 @@ class Debugger:
         self._features = FeatureCatalog(table.target.program)
         self.locator = Locator(table)
 
-    def select(self, dags: list[Dag], features: str | None, questions: Questions) -> list[Selection]:
+    def select(self, dags: list[Dag], features: str | None, questions: Questions) -> list[Replay]:
         subtarget = self._features.subtarget(features)
         if questions.node is not None:
             dags = [dag for dag in dags if any(node.id == questions.node for node in dag.nodes)]
             if not dags:
                 raise BadQuestion(f"the log has no node `{questions.node}` at that stage")
-        selections = []
+        replays = []
         for dag in dags:
             remarks = self._vocabulary.bind(dag)
-            selections.append(Cover(self._table, subtarget, dag, questions).run(remarks))
-        return selections
+            replays.append(Cover(self._table, subtarget, dag, questions).run(remarks))
+        return replays
 
     def variants_of(self, records: Iterable[Record]) -> list[list[PatternAt]]:
         """Returns where the table has each record's patterns. A record without any is left out."""

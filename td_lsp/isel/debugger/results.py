@@ -58,7 +58,9 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Selection:
+class Replay:
+    """What the matcher does with one DAG."""
+
     dag: Dag
     explanations: list[Explanation]
     """Users come before their operands."""
