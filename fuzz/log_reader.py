@@ -5,15 +5,15 @@ from pathlib import Path
 
 import atheris
 
+from td_lsp.base.text import decode
 from td_lsp.isel.debugger.drawing import dag_to_dot
 from td_lsp.isel.debugger.logs.memory import access_of
-from td_lsp.isel.debugger.logs.pasted import decode_log
 from td_lsp.isel.debugger.logs.reader import read_log
 from tests.isel.debugger import samples
 
 
 def read_anything(data: bytes) -> None:
-    source = decode_log("fuzz.log", data)
+    source = decode("fuzz.log", data)
     log = read_log(source)
     assert log.dags or log.problems, "a log without a DAG gets a message"
     for problem in log.problems:

@@ -1,6 +1,6 @@
 """The text of one file, and the one place that converts offsets to lines and columns."""
 
-import codecs
+import json
 import re
 from bisect import bisect_right
 from typing import Final
@@ -11,13 +11,6 @@ UTF_16: Final = "utf-16"
 UTF_32: Final = "utf-32"
 
 _LINE_END: Final = re.compile(r"\r\n|\r|\n")
-# UTF-32's little-endian mark starts with UTF-16's, so it is tried first. Without a mark, ASCII text shows its zeros.
-_WIDE_ENCODINGS: Final = (
-    (re.compile(re.escape(codecs.BOM_UTF32_LE) + b"|" + re.escape(codecs.BOM_UTF32_BE)), UTF_32, UTF_32),
-    (re.compile(re.escape(codecs.BOM_UTF16_LE) + b"|" + re.escape(codecs.BOM_UTF16_BE)), UTF_16, UTF_16),
-    (re.compile(rb"(?:[\t-~]\x00){4}"), "utf-16-le", UTF_16),
-    (re.compile(rb"(?:\x00[\t-~]){4}"), "utf-16-be", UTF_16),
-)
 
 
 class SourceText:
@@ -79,10 +72,9 @@ def _width(character: str, units: str) -> int:
 
 def decode(path: str, data: bytes) -> SourceText:
     """Reads a file's bytes. A UTF-8 byte-order mark stays in the text; UTF-16 and UTF-32 are named in `encoding`."""
-    for signature, codec, name in _WIDE_ENCODINGS:
-        if signature.match(data):
-            return SourceText(path, data.decode(codec, "replace"), name, len(data))
-    return SourceText(path, data.decode(UTF_8, "surrogateescape"), UTF_8, len(data))
+    codec = json.detect_encoding(data).removesuffix("-sig")
+    text = data.decode(codec, "surrogateescape" if codec == UTF_8 else "replace")
+    return SourceText(path, text, codec.removesuffix("-le").removesuffix("-be"), len(data))
 
 
 def encode(text: str) -> bytes:

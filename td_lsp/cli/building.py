@@ -7,7 +7,6 @@ from td_lsp.cli.progress import Progress
 from td_lsp.isel.matcher.options import MatcherOptions
 from td_lsp.workspace.build import Build, Refusal, build
 from td_lsp.workspace.checking.findings import has_errors
-from td_lsp.workspace.checking.report import Reporter
 
 
 def build_matcher(invocation: Invocation, options: MatcherOptions | None = None) -> Build | None:
@@ -22,8 +21,7 @@ def build_matcher(invocation: Invocation, options: MatcherOptions | None = None)
             built = build(project, files, cache, progress.update, is_for_reading, options or MatcherOptions())
     except Refusal as refusal:
         raise CommandError(str(refusal)) from refusal
-    diagnostics = [*invocation.discovery.problems(), *built.diagnostics]
-    findings = Reporter(project.rules, project.include_dirs, keep_errors=True).report(built.outline, diagnostics)
+    findings = invocation.findings(built.outline, built.diagnostics, keep_errors=True)
     has_failed = built.has_errors or has_errors(findings)
     if has_failed or not is_for_reading:
         print_findings(findings)

@@ -12,7 +12,6 @@ from td_lsp.cli.output import print_notice, uses_colour, write_output
 from td_lsp.cli.progress import Progress
 from td_lsp.workspace.checking.checker import Checker
 from td_lsp.workspace.checking.findings import Finding, has_errors
-from td_lsp.workspace.checking.report import Reporter
 
 _FORMATS: Final[dict[str, Callable[[Sequence[Finding]], str]]] = {
     "text": lambda findings: format_text(findings, uses_colour(sys.stdout)),
@@ -30,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     invocations = open_projects(arguments, arguments.files)
-    for notice in dict.fromkeys(invocation.project.release_notice for invocation in invocations):
+    for notice in dict.fromkeys(invocation.project.release_doubt for invocation in invocations):
         print_notice(notice)
     # Roots share headers, and a fault there is printed once.
     distinct: dict[object, Finding] = {}
@@ -48,5 +47,4 @@ def _check(invocation: Invocation) -> list[Finding]:
         while checker.step():
             if progress.is_due():
                 progress.update(*checker.progress())
-    diagnostics = [*invocation.discovery.problems(), *checker.diagnostics()]
-    return Reporter(invocation.project.rules, invocation.project.include_dirs).report(checker.outline, diagnostics)
+    return invocation.findings(checker.outline, checker.diagnostics())

@@ -3,13 +3,12 @@
 import argparse
 import sys
 
-from td_lsp.base.text import SourceText
+from td_lsp.base.text import SourceText, decode
 from td_lsp.cli.errors import CommandError, UsageError
 from td_lsp.cli.output import print_findings, write_output
 from td_lsp.isel.debugger.dag import Dag
 from td_lsp.isel.debugger.drawing import GraphvizFailed, to_svg
 from td_lsp.isel.debugger.errors import BadQuestion
-from td_lsp.isel.debugger.logs.pasted import decode_log
 from td_lsp.isel.debugger.logs.reader import read_log
 from td_lsp.isel.debugger.logs.stages import STAGES
 from td_lsp.workspace.checking.findings import Finding
@@ -23,10 +22,10 @@ def add_log_options(parser: argparse.ArgumentParser) -> None:
 
 def open_log(path: str) -> SourceText:
     if path == "-":
-        return decode_log("<stdin>", sys.stdin.buffer.read())
+        return decode("<stdin>", sys.stdin.buffer.read())
     try:
         with open(path, "rb") as stream:
-            return decode_log(path, stream.read())
+            return decode(path, stream.read())
     except OSError as error:
         raise UsageError(f"cannot read '{path}': {error.strerror}") from error
 

@@ -3,12 +3,17 @@
 import argparse
 import os
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Final
 
+from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.cli.errors import UsageError as UsageError
+from td_lsp.cli.output import print_notice
 from td_lsp.releases.profile import RELEASES
 from td_lsp.syntax.outline import Outline, OutlineReader
+from td_lsp.workspace.checking.findings import Finding
+from td_lsp.workspace.checking.report import Reporter
 from td_lsp.workspace.discovery.roots import Discovery
 from td_lsp.workspace.project import Project
 from td_lsp.workspace.settings.model import Settings
@@ -24,7 +29,11 @@ class Invocation:
     project: Project
     files: DiskFiles
     cache: DiskCache
-    discovery: Discovery
+    setup_problems: list[Diagnostic]
+
+    def findings(self, outline: Outline, diagnostics: Iterable[Diagnostic], keep_errors: bool = False) -> list[Finding]:
+        reporter = Reporter.of(self.project, self.files, self.cache, keep_errors)
+        return reporter.report(outline, [*self.setup_problems, *diagnostics])
 
     def read_outline(self) -> Outline:
         project = self.project
@@ -66,18 +75,25 @@ def open_project(arguments: argparse.Namespace, file: str) -> Invocation:
 
 
 def open_projects(arguments: argparse.Namespace, paths: list[str]) -> list[Invocation]:
-    """Returns one invocation for each root that the files belong to."""
+    """Returns one invocation for each root that the files belong to, and prints what is unusual about its set-up."""
     for path in paths:
         if not os.path.isfile(path):
             raise UsageError(f"cannot read '{path}': {'not a file' if os.path.exists(path) else 'no such file'}")
     settings = Settings(defines=tuple(arguments.defines), llvm_version=arguments.llvm_version)
     here = canonical(os.getcwd())
     discovery = Discovery(DiskFiles(), [here], settings)
-    if arguments.include_dirs:
-        explicit = [discovery.explicit(path, arguments.include_dirs) for path in paths]
+    is_explicit = bool(arguments.include_dirs)
+    if is_explicit:
         # llvm-tblgen tries the current folder before any -I.
-        projects = [replace(each, include_dirs=tuple(dict.fromkeys((here, *each.include_dirs)))) for each in explicit]
+        projects = [discovery.explicit(path, [here, *arguments.include_dirs]) for path in paths]
     else:
         projects = [discovery.project_for(path) for path in paths]
+    for fault in dict.fromkeys(fault for project in projects for fault in project.setup_faults):
+        print_notice(fault, "warning")
+    for note in dict.fromkeys(note for project in projects for note in project.notes):
+        print_notice(note)
     cache = DiskCache()
-    return [Invocation(project, DiskFiles(project.limits), cache, discovery) for project in dict.fromkeys(projects)]
+    return [
+        Invocation(project, DiskFiles(project.limits), cache, discovery.problems(project.root, is_explicit))
+        for project in dict.fromkeys(projects)
+    ]

@@ -51,6 +51,6 @@ def print_findings(findings: Sequence[Finding]) -> None:
         sys.stderr.write(format_text(findings, uses_colour(sys.stderr)))
 
 
-def print_notice(message: str | None) -> None:
+def print_notice(message: str | None, kind: str = "note") -> None:
     if message:
-        print(f"td-lsp: note: {terminal_line(message)}", file=sys.stderr)
+        print(f"td-lsp: {kind}: {terminal_line(message)}", file=sys.stderr)

@@ -13,7 +13,6 @@ from td_lsp.cli.options import add_project_options, open_project
 from td_lsp.cli.output import print_findings, print_notice, protect_inputs, write_output
 from td_lsp.cli.progress import Progress
 from td_lsp.workspace.checking.findings import has_errors
-from td_lsp.workspace.checking.report import Reporter
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,14 +32,14 @@ def _regex(word: str) -> re.Pattern[str]:
 def run(arguments: argparse.Namespace) -> int:
     invocation = open_project(arguments, arguments.file)
     project = invocation.project
-    print_notice(project.release_notice)
+    print_notice(project.release_doubt)
     outline = invocation.read_outline()
     protect_inputs([arguments.output], outline.sources)
     program = Program(project.release, project.limits, True)
     program.update(outline.pieces)
     with Progress() as progress:
-        diagnostics = [*invocation.discovery.problems(), *_evaluate(program, len(outline.pieces), progress)]
-    findings = Reporter(project.rules, project.include_dirs, keep_errors=True).report(outline, diagnostics)
+        diagnostics = _evaluate(program, len(outline.pieces), progress)
+    findings = invocation.findings(outline, diagnostics, keep_errors=True)
     print_findings(findings)
     if has_errors(findings):
         return 1

@@ -24,7 +24,7 @@ def whole_build(request: Request) -> Build:
     except Refusal as refusal:
         raise RequestError(str(refusal).replace("--llvm-version", "the setting llvmVersion")) from None
     if built.has_errors:
-        reporter = Reporter((), snapshot.project.include_dirs, keep_errors=True)
+        reporter = Reporter.of(snapshot.project, snapshot.files, snapshot.cache, keep_errors=True)
         errors = [each for each in reporter.report(built.outline, built.diagnostics) if each.severity is Severity.ERROR]
         named = [f"{os.path.basename(each.location.path)}:{each.location.line}: {each.message}" for each in errors]
         count = "an error" if len(errors) == 1 else f"{len(errors)} errors"

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from typing import Final
 
 from td_lsp.analysis.faults import Fault
-from td_lsp.base.markup import valid_unicode
-from td_lsp.base.text import SourceText
+from td_lsp.base.text import SourceText, decode, encode
 from td_lsp.ide.views import debugger_report as report
 from td_lsp.ide.views.debugger_patterns import pattern_drawing, records_at
 from td_lsp.isel.debugger.cover import Questions
@@ -29,7 +28,8 @@ def _debugger(request: Request) -> Debugger:
 
 
 def _source(request: Request) -> SourceText:
-    return SourceText("log", valid_unicode(request.required("log", str)))
+    """An editor may have taken UTF-16 for UTF-8, so the text is read as the bytes that it came from."""
+    return decode("log", encode(request.required("log", str)))
 
 
 def _features(request: Request) -> str | None:

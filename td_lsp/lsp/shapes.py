@@ -191,12 +191,21 @@ class ProgressValue(TypedDict):
 # What td-lsp adds to the protocol, as docs/server.md describes it.
 
 
+class Headers(TypedDict):
+    path: str
+    release: int | None
+    installed: bool
+
+
 class Status(TypedDict):
     uri: str
     root: str
     release: int
     state: str
     message: str
+    headers: Headers | None
+    warnings: list[str]
+    notes: list[str]
 
 
 class RootList(TypedDict):

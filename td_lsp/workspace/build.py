@@ -94,8 +94,8 @@ def build(
 
     `language_checked` says that these very files are known to pass the checks that read every field.
     """
-    if project.unsupported_version is not None:
-        raise Refusal(f"{project.release_notice} To build its matcher anyway, name a release with --llvm-version.")
+    if project.release_doubt:
+        raise Refusal(f"{project.release_doubt} To build its matcher anyway, name a release with --llvm-version.")
     outline = OutlineReader(project.root, project.include_dirs, project.defines, files, cache, project.limits).read()
     program = _make_records(project, outline, _RECORDS.reporter(progress))
     selection = SelectionChecks(program, project, lints=False)

@@ -7,6 +7,16 @@ from td_lsp.releases.profile import NEWEST, RELEASES, Release
 
 
 @dataclass(frozen=True)
+class Headers:
+    """An include folder that holds the headers of LLVM, MLIR or Clang."""
+
+    path: str
+    release: int | None
+    is_installed: bool = False
+    """It was found among the machine's packages: no setting names it, and it is no part of the project."""
+
+
+@dataclass(frozen=True)
 class Project:
     """Plain data, so that it can be compared, and sent to a worker. Paths are canonical."""
 
@@ -16,18 +26,29 @@ class Project:
     llvm_version: int = NEWEST.version
     limits: Limits = field(default_factory=Limits)
     rules: tuple[tuple[str, str], ...] = ()
-    unsupported_version: int | None = None
-    """The tree's own release, where `llvm_version` is only the nearest one and nobody asked for it."""
+    headers: tuple[Headers, ...] = ()
+    """Those that decide the release come first. Any others are installed ones."""
+    release_doubt: str = ""
+    """Why `llvm_version` may not be the tree's release, if nobody asked for it."""
+    setup_faults: tuple[str, ...] = ()
+    """Those of editor settings and of options, which have no place in a file."""
+    host: "Project | None" = None
+    """For a root that is no target: the target beside it, which does not include it."""
 
     @property
     def release(self) -> Release:
         return RELEASES[self.llvm_version]
 
     @property
-    def release_notice(self) -> str | None:
-        if self.unsupported_version is None:
-            return None
-        return (
-            f"This tree is LLVM {self.unsupported_version}, but td-lsp supports releases {min(RELEASES)} to "
-            f"{max(RELEASES)}. The rules of LLVM {self.llvm_version} are the nearest, and may differ."
-        )
+    def warnings(self) -> list[str]:
+        return [*self.setup_faults, *filter(None, [self.release_doubt])]
+
+    @property
+    def notes(self) -> list[str]:
+        return [
+            f"Using the headers of an installed LLVM{f' {each.release}' if each.release else ' of unknown release'}, "
+            f"in {each.path}. To use others, name their folder in include-dirs of td-lsp.toml, in the setting "
+            "includeDirs or with -I."
+            for each in self.headers
+            if each.is_installed
+        ]

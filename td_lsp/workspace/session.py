@@ -19,7 +19,7 @@ class Session:
         self._project = project
         self._cache = cache
         self._files = DiskFiles(project.limits)
-        self._reporter = Reporter(project.rules, project.include_dirs)
+        self._reporter = Reporter.of(project, self._files, cache)
         self._lasting: dict[Hashable, object] = {}
         self._digests: dict[SourceText, bytes] = {}
         self._snapshot: Snapshot | None = None

@@ -39,6 +39,8 @@ def test_a_file_with_two_roots_follows_the_choice(own_editor):
     workers = editor.workers()
     document.command("td-lsp.chooseRoot", root=second.as_uri())
     expected = {"uri": document.uri, "root": str(second.resolve()), "release": 22, "state": "idle", "message": ""}
+    headers = {"path": str(INCLUDE_DIRS[1]), "release": 22, "installed": False}
+    expected |= {"headers": headers, "warnings": [], "notes": []}
     assert last_status(editor, document) == expected
     assert len(document.diagnostics()) == len(editor.diagnostics[second.as_uri()]) == 1
     assert not all(worker.is_running() for worker in workers), "the first root has no file left"

@@ -2,6 +2,8 @@
 
 import os
 
+from td_lsp.workspace.discovery import installs
+
 TARGET = 'include "llvm/Target/Target.td"\n{includes}def {name} : Target {{ }}\n'
 
 
@@ -28,3 +30,19 @@ def checkout(prefix="", version=22):
         f"{prefix}llvm/include/llvm/Target/Target.td": 'class Target;\ninclude "llvm/Target/Schedule.td"\n',
         f"{prefix}llvm/include/llvm/Target/Schedule.td": "class Schedule : Target;\n",
     }
+
+
+def install(prefix, version, config="llvm-config.h"):
+    """An installed LLVM. With another `config`, `llvm-config.h` is a stub as on Fedora, RHEL and Arch."""
+    stub = f'#if __WORDSIZE == 32\n#include "llvm-config-32.h"\n#else\n#include "{config}"\n#endif\n'
+    return {
+        f"{prefix}/include/llvm/Target/Target.td": "class Target;\n",
+        f"{prefix}/include/llvm/Config/llvm-config.h": stub,
+    } | {f"{prefix}/include/llvm/Config/{config}": f"#define LLVM_VERSION_MAJOR {version}\n"}
+
+
+def hide_installed_llvm(monkeypatch, *usual_prefixes):
+    monkeypatch.setattr(installs, "_USUAL_PREFIXES", tuple(map(str, usual_prefixes)))
+    monkeypatch.setenv("PATH", "")
+    for variable in installs._VARIABLES:
+        monkeypatch.delenv(variable, raising=False)

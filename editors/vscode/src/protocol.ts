@@ -10,6 +10,9 @@ export interface FileStatus {
   release: number;
   state: "loading" | "checking" | "idle" | "failed";
   message: string;
+  headers: { path: string; release: number | null; installed: boolean } | null;
+  warnings: string[];
+  notes: string[];
 }
 
 export interface Place {

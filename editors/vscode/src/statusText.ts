@@ -30,12 +30,22 @@ export function describeStatus(phase: Phase, status: FileStatus | undefined): St
       isError: false,
     };
   }
-  const { icon, meaning } = STATES[status.state];
+  const { meaning } = STATES[status.state];
+  const icon = status.state === "idle" && status.warnings.length > 0 ? "$(warning)" : STATES[status.state].icon;
+  const places = [`Root: ${status.root}`, status.headers && `Headers: ${status.headers.path}`];
   // In a status item, `$(name)` is an icon.
   const root = path.basename(status.root).replaceAll("$(", "\\$(");
   return {
-    text: `${icon} ${root} · LLVM ${status.release}`,
-    tooltip: [meaning, status.message, `Root: ${status.root}`].filter(Boolean).join("\n"),
+    text: `${icon} ${root} · LLVM ${status.release}${unusualHeaders(status)}`,
+    tooltip: [meaning, status.message, ...status.warnings, ...status.notes, ...places].filter(Boolean).join("\n"),
     isError: status.state === "failed",
   };
+}
+
+/** Names the headers if they are the machine's, or not of the release whose rules apply. */
+function unusualHeaders({ headers, release }: FileStatus): string {
+  if (!headers || (!headers.installed && (headers.release ?? release) === release)) {
+    return "";
+  }
+  return ` · ${headers.installed ? "installed " : ""}headers of ${headers.release ?? "an unknown release"}`;
 }

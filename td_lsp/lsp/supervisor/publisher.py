@@ -7,7 +7,7 @@ however those were ordered.
 import os
 from typing import Final
 
-from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.base.diagnostics import Severity
 from td_lsp.lsp import shapes
 from td_lsp.lsp.client import Client
 from td_lsp.lsp.diagnostics import diagnostics_by_path
@@ -18,10 +18,12 @@ from td_lsp.lsp.supervisor.progress import Progress
 from td_lsp.lsp.supervisor.root import Root
 from td_lsp.lsp.supervisor.roots import Roots
 from td_lsp.workspace.checking.findings import Finding
+from td_lsp.workspace.project import Project
 
 _PUBLISH: Final = "textDocument/publishDiagnostics"
 _ERROR: Final = 1
 _WARNING: Final = 2
+_INFORMATION: Final = 3
 _REFRESHABLE: Final = ("codeLens", "inlayHint", "semanticTokens")
 
 
@@ -51,16 +53,29 @@ class Publisher:
             self._editor.notify("window/showMessage", {"type": kind, "message": message})
 
     def status(self, path: str, root: Root) -> shapes.Status:
+        located = [f"{each.location.short_name()}: {each.message}" for each in self._setup_findings(root.project)]
         return {
             "uri": self._client.uri(path),
             "root": root.project.root,
             "release": root.project.llvm_version,
             "state": root.state.value,
             "message": root.failure,
+            "headers": _headers(root.project),
+            "warnings": [*located, *root.project.warnings],
+            "notes": root.project.notes,
         }
 
+    def _setup_findings(self, project: Project) -> list[Finding]:
+        levels = dict(project.rules)
+        return [
+            Finding(each.rule, Severity(level), each.span.locate(), each.message, notes=each.notes)
+            for each in self._roots.discovery.problems(project.root)
+            if (level := levels.get(each.rule.code, each.level.value)) != "off"
+        ]
+
     def _publish_diagnostics(self) -> None:
-        wanted = diagnostics_by_path(self._client, map(_finding, self._roots.discovery.problems()))
+        setup = {each.order(): each for project in self._roots.running for each in self._setup_findings(project)}
+        wanted = diagnostics_by_path(self._client, setup.values())
         for root in self._roots.running.values():
             for path, found in root.findings.diagnostics.items():
                 if path not in self._roots.owners:
@@ -93,8 +108,10 @@ class Publisher:
 
     def _publish_notices(self) -> None:
         for root in self._roots.running.values():
-            if notice := root.project.release_notice:
-                self.say_once(notice)
+            for warning in root.project.warnings:
+                self.say_once(warning)
+            for note in root.project.notes:
+                self.say_once(note, _INFORMATION)
             if root.failure:
                 self.say_once(root.failure, _ERROR)
 
@@ -129,5 +146,8 @@ class Publisher:
         self._statuses = statuses
 
 
-def _finding(problem: Diagnostic) -> Finding:
-    return Finding(problem.rule, problem.level, problem.span.locate(), problem.message, notes=problem.notes)
+def _headers(project: Project) -> shapes.Headers | None:
+    if not project.headers:
+        return None
+    headers = project.headers[0]
+    return {"path": headers.path, "release": headers.release, "installed": headers.is_installed}

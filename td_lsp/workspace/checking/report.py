@@ -5,10 +5,15 @@ from typing import Final
 
 from td_lsp.base.diagnostics import Diagnostic, Label, Severity
 from td_lsp.base.rules.language import UNDEFINED_NAME
+from td_lsp.base.rules.syntax import UNREADABLE_FILE
+from td_lsp.base.rules.workspace import INVALID_SETTINGS, NOT_INCLUDED
 from td_lsp.base.spans import Location, Span
+from td_lsp.base.storage import Cache, Files
 from td_lsp.syntax.outline import Outline
 from td_lsp.workspace.checking.findings import Finding, Related
 from td_lsp.workspace.discovery.headers import missing_headers
+from td_lsp.workspace.discovery.not_included import Host
+from td_lsp.workspace.project import Project
 from td_lsp.workspace.settings.suppression import Suppressions
 
 _HEADER_FOLDERS: Final = ("llvm/", "mlir/IR/")
@@ -22,28 +27,49 @@ class Reporter:
     """Keep one for each root: it remembers the suppression comments of files that have not changed."""
 
     def __init__(
-        self, rules: Iterable[tuple[str, str]] = (), include_dirs: Sequence[str] = (), keep_errors: bool = False
+        self,
+        rules: Iterable[tuple[str, str]] = (),
+        include_dirs: Sequence[str] = (),
+        keep_errors: bool = False,
+        host: Host | None = None,
     ) -> None:
         """With `keep_errors`, no setting or comment hides an error: output made from faulty input would be wrong."""
         self._levels = dict(rules)
         self._include_dirs = include_dirs
         self._keep_errors = keep_errors
+        self._host = host
         self._suppressions = Suppressions()
+
+    @staticmethod
+    def of(project: Project, files: Files, cache: Cache | None, keep_errors: bool = False) -> "Reporter":
+        host = None if project.host is None else Host(project.host, files, cache)
+        return Reporter(project.rules, project.include_dirs, keep_errors, host)
 
     def report(self, outline: Outline, diagnostics: Iterable[Diagnostic]) -> list[Finding]:
         """Returns the findings for these diagnostics and the outline's own, sorted by place."""
-        only_cause = missing_headers(outline, self._include_dirs)
         self._suppressions.update(outline)
         raw = [*outline.diagnostics, *diagnostics, *self._suppressions.problems()]
         headers = {link.target for link in outline.includes if link.name.startswith(_HEADER_FOLDERS)}
         lost_includes = [link.span.locate() for link in outline.includes if link.target is None]
         groups: dict[object, dict[int, _Blamed]] = {}
-        for diagnostic in raw if only_cause is None else [only_cause]:
+        for diagnostic in self._causes(outline, raw):
             severity = self._severity(diagnostic)
             if severity is not None and not _follows_from(diagnostic, lost_includes):
                 blamed = _Blamed(diagnostic, severity, headers)
                 groups.setdefault(blamed.group(), {})[id(diagnostic)] = blamed
         return sorted((_finding(list(group.values())) for group in groups.values()), key=Finding.order)
+
+    def _causes(self, outline: Outline, raw: list[Diagnostic]) -> list[Diagnostic]:
+        """Replaces all that follows from a fault of the set-up by that fault, unless it would not be shown."""
+        cause = missing_headers(outline, self._include_dirs)
+        if cause is None and self._host is not None:
+            cause = self._host.not_included(outline, raw)
+        if cause is None or self._severity(cause) is None:
+            return raw
+        kept = [each for each in raw if each.rule in (INVALID_SETTINGS, UNREADABLE_FILE)]
+        if cause.rule is NOT_INCLUDED:
+            kept += [*outline.diagnostics, *(each for piece in outline.pieces for each in piece.problems())]
+        return [cause, *kept]
 
     def _severity(self, diagnostic: Diagnostic) -> Severity | None:
         if self._keep_errors and diagnostic.level is Severity.ERROR:

@@ -1,24 +1,33 @@
 """Which settings, compile database and include folders apply to a file."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import Final
+from typing import Final, NamedTuple
 
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.limits import Limits
-from td_lsp.releases.profile import NEWEST, RELEASES
+from td_lsp.base.rules.workspace import INVALID_SETTINGS
 from td_lsp.workspace.discovery import layout
 from td_lsp.workspace.discovery.compile_database import DATABASE_NAME, CompileDatabase, read_compile_database
 from td_lsp.workspace.discovery.disk_view import DiskView
 from td_lsp.workspace.discovery.include_graph import Reach, follow_includes
+from td_lsp.workspace.discovery.installs import installed_include_dirs
+from td_lsp.workspace.discovery.release import TARGET_HEADER, choose_release, headers_in_use
 from td_lsp.workspace.project import Project
 from td_lsp.workspace.settings.file import SETTINGS_FILE_NAME, read_settings_file
-from td_lsp.workspace.settings.model import Settings
+from td_lsp.workspace.settings.model import FOLDER_SETTINGS, AbsentPath, Settings
+from td_lsp.workspace.settings.reader import editor_name
 from td_lsp.workspace.storage.paths import ancestors, is_within
 
 _LEVELS_WITHOUT_WORKSPACE: Final = 2
+
+
+class _Plan(NamedTuple):
+    project: Project
+    reach: Reach
+    problems: list[Diagnostic]
 
 
 class Configuration:
@@ -30,11 +39,10 @@ class Configuration:
         self._editor = editor
         self._settings_files: dict[str, tuple[Settings, list[Diagnostic]]] = {}
         self._databases: dict[str, CompileDatabase] = {}
-        self._projects: dict[str, tuple[Project, Reach]] = {}
+        self._plans: dict[str, _Plan] = {}
 
-    def problems(self) -> list[Diagnostic]:
-        found = [problem for _, problems in self._settings_files.values() for problem in problems]
-        return found + [problem for database in self._databases.values() for problem in database.problems]
+    def problems(self, root: str) -> list[Diagnostic]:
+        return self._plan(root).problems
 
     def workspace_folder(self, path: str) -> str | None:
         return max((folder for folder in self._folders if is_within(path, folder)), key=len, default=None)
@@ -53,19 +61,19 @@ class Configuration:
         return self._editor.get(folder, Settings()).over(self._editor.get(None, Settings()))
 
     def settings(self, path: str) -> Settings:
-        return self.editor_settings(path).over(self.file_settings(path))
+        return self.editor_settings(path).over(self.settings_file(path)[0])
 
-    def file_settings(self, path: str) -> Settings:
+    def settings_file(self, path: str) -> tuple[Settings, list[Diagnostic]]:
         """Reads the nearest `td-lsp.toml`. A file outside the workspace, such as a header, takes the workspace's."""
         found = self._settings_file_above(path)
         if found is None and self._folders and self.workspace_folder(path) is None:
             found = self._settings_file_above(os.path.join(self._folders[0], SETTINGS_FILE_NAME))
         if found is None:
-            return Settings()
+            return Settings(), []
         if found not in self._settings_files:
             source = self._disk.text(found)
-            self._settings_files[found] = read_settings_file(source) if source else (Settings(), [])
-        return self._settings_files[found][0]
+            self._settings_files[found] = read_settings_file(source, self._absent_paths) if source else (Settings(), [])
+        return self._settings_files[found]
 
     def database(self, path: str) -> CompileDatabase:
         named = self.settings(path).compile_commands
@@ -79,47 +87,85 @@ class Configuration:
         return self._databases[found]
 
     def project(self, root: str) -> Project:
-        return self._plan(root)[0]
+        return self._plan(root).project
 
     def reach(self, root: str) -> Reach:
-        return self._plan(root)[1]
+        return self._plan(root).reach
 
-    def project_with(self, root: str, settings: Settings) -> Project:
+    def project_with(self, root: str, settings: Settings, installed: Sequence[str] = ()) -> Project:
         """Makes a project whose include folders are exactly those of the settings."""
-        wanted = settings.llvm_version or layout.llvm_version_of(self._disk, settings.include_dirs) or NEWEST.version
-        nearest = min(RELEASES, key=lambda version: abs(version - wanted))
-        return Project(
-            root,
-            settings.include_dirs,
-            settings.defines,
-            nearest,
-            Limits(**dict(settings.limits)),
-            settings.rules,
-            unsupported_version=None if nearest == wanted else wanted,
-        )
+        headers = headers_in_use(self._disk, settings.include_dirs, installed)
+        version, doubt = choose_release(settings.llvm_version, headers)
+        limits = Limits(**dict(settings.limits))
+        return Project(root, settings.include_dirs, settings.defines, version, limits, settings.rules, headers, doubt)
+
+    def _absent_paths(self, settings: Settings) -> Iterator[AbsentPath]:
+        disk, database = self._disk, settings.compile_commands
+        for root in settings.roots:
+            if not disk.find(root) or disk.is_folder(root):
+                yield AbsentPath("roots", root, f"there is no file {root}")
+        for folder in settings.include_dirs:
+            if not disk.is_folder(folder):
+                yield AbsentPath("include_dirs", folder, f"there is no folder {folder}")
+        if database:
+            file = os.path.join(database, DATABASE_NAME) if disk.is_folder(database) else database
+            if not disk.find(file):
+                yield AbsentPath("compile_commands", database, f"there is no file {file}")
 
     def _settings_file_above(self, path: str) -> str | None:
         folder = next((folder for folder in ancestors(path) if self._disk.find(folder, SETTINGS_FILE_NAME)), None)
         return folder and os.path.join(folder, SETTINGS_FILE_NAME)
 
-    def _plan(self, root: str) -> tuple[Project, Reach]:
-        if root not in self._projects:
+    def _plan(self, root: str) -> _Plan:
+        if root not in self._plans:
             settings = self.settings(root)
             own = layout.own_include_dirs(self._disk, root, self.folders_above(root))
             include_dirs = list(dict.fromkeys([*settings.include_dirs, *self.database(root).include_dirs(root), *own]))
-            reach = follow_includes(self._disk, root, include_dirs, settings.defines)
-            while reach.missing and (folder := self._folder_holding(root, reach.missing)):
-                include_dirs.append(folder)
-                reach = follow_includes(self._disk, root, include_dirs, settings.defines)
-            self._projects[root] = self.project_with(root, replace(settings, include_dirs=tuple(include_dirs))), reach
-        return self._projects[root]
+            reach = self._complete(root, include_dirs, self._guessed_include_dirs)
+            count_without_installed = len(include_dirs)
+            if reach.missing and self._may_use_installed(root):
+                reach = self._complete(root, include_dirs, lambda _: installed_include_dirs(self._disk))
+            problems = [*self.settings_file(root)[1], *self.database(root).problems]
+            problems += self._absent_build_folders(root) if reach.missing else []
+            settings = replace(settings, include_dirs=tuple(include_dirs))
+            project = self.project_with(root, settings, include_dirs[count_without_installed:])
+            absent = self._absent_paths(self.editor_settings(root))
+            faults = tuple(f"Setting '{editor_name(each.setting)}': {each.complaint}" for each in absent)
+            self._plans[root] = _Plan(replace(project, setup_faults=faults), reach, problems)
+        return self._plans[root]
 
-    def _folder_holding(self, root: str, names: Sequence[str]) -> str | None:
-        for guess in self._guessed_include_dirs(root):
-            folder = self._disk.find(guess)
-            if folder and any(self._disk.find(folder, name) for name in names):
-                return folder
-        return None
+    def _complete(self, root: str, include_dirs: list[str], guesses: Callable[[str], Iterable[str]]) -> Reach:
+        """Adds to `include_dirs` the first guess that holds a missing include, as long as there is one."""
+        while True:
+            reach = follow_includes(self._disk, root, include_dirs, self.settings(root).defines)
+            folders = filter(None, map(self._disk.find, guesses(root) if reach.missing else ()))
+            folder = next(
+                (each for each in folders if any(self._disk.find(each, name) for name in reach.missing)), None
+            )
+            if folder is None:
+                return reach
+            include_dirs.append(folder)
+
+    def _may_use_installed(self, root: str) -> bool:
+        """Headers that the project has, or that its set-up tries to name, are not replaced by any other release's."""
+        settings, database = self.settings(root), self.database(root)
+        checkout = layout.checkout_of(self._disk, root)
+        return not (
+            (checkout and self._disk.find(checkout, "llvm", "include", TARGET_HEADER))
+            or settings.has_lost_folders
+            or any(absent.setting in FOLDER_SETTINGS for absent in self._absent_paths(settings))
+            or (database.problems and not database.include_dirs(root))
+            or self._absent_build_folders(root)
+        )
+
+    def _absent_build_folders(self, root: str) -> list[Diagnostic]:
+        """A build lists folders that it has yet to make, so these matter only while an include is missing."""
+        entry = f"The compile database's entry for {os.path.basename(root)}"
+        return [
+            Diagnostic(INVALID_SETTINGS, line, f"{entry}: there is no folder {folder}")
+            for folder, line in self.database(root).include_dirs(root).items()
+            if not self._disk.is_folder(folder)
+        ]
 
     def _guessed_include_dirs(self, root: str) -> Iterator[str]:
         """Yields more places to look, best first. One is only used if it holds an include that is missing."""
@@ -132,7 +178,3 @@ class Configuration:
             yield from layout.generated_include_dirs(self._disk, folder)
         for folder in (*above, *self._folders, os.path.dirname(above[-1])):
             yield from layout.nearby_include_dirs(self._disk, folder)
-        # A checkout's missing header is not to be replaced by that of whichever release is installed.
-        checkout = layout.checkout_of(self._disk, root)
-        if not (checkout and self._disk.find(checkout, "llvm", "include", layout.TARGET_HEADER)):
-            yield from layout.installed_include_dirs()

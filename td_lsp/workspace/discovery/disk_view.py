@@ -51,6 +51,9 @@ class DiskView:
             self._found[path] = canonical(path) if self._exists(path) else None
         return self._found[path]
 
+    def is_folder(self, path: str) -> bool:
+        return self.find(path, "") is not None  # Only a folder exists with a separator after its name.
+
     def listing(self, folder: str) -> Listing:
         if folder not in self._listings:
             self._listings[folder] = Stamp(folder), list_folder(folder)
@@ -63,10 +66,10 @@ class DiskView:
     def skim(self, path: str) -> Skim:
         if unsaved := self._files.overlay(path):
             if path not in self._unsaved_skims or self._unsaved_skims[path][0] is not unsaved:
-                self._unsaved_skims[path] = unsaved, skim(unsaved.text.encode("utf-8", "replace"))
+                self._unsaved_skims[path] = unsaved, skim(unsaved)
             return self._unsaved_skims[path][1]
         if path not in self._skims:
-            self._skims[path] = Stamp(path), skim(read_bytes(path) or b"")
+            self._skims[path] = Stamp(path), skim(decode(path, read_bytes(path) or b""))
         return self._skims[path][1]
 
     def text(self, path: str) -> SourceText | None:

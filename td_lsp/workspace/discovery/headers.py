@@ -32,6 +32,7 @@ def missing_headers(outline: "Outline", include_dirs: Sequence[str]) -> Diagnost
                 f'checked. Write include-dirs = ["PATH/llvm-project/{prefix}/include"] in a td-lsp.toml at the top '
                 "of your project, or name that folder in the setting includeDirs or with -I"
             )
-            searched = (f"Searched in: {', '.join(include_dirs)}",) if include_dirs else ()
+            folders = [folder if os.path.isdir(folder) else f"{folder} (no such folder)" for folder in include_dirs]
+            searched = (f"Searched in: {', '.join(folders)}",) if folders else ()
             return Diagnostic(MISSING_HEADERS, link.span, message, notes=searched)
     return None

@@ -33,7 +33,7 @@ def follow_includes(disk: DiskView, root: str, include_dirs: Sequence[str], defi
         for include in found.includes:
             if not include.needs <= macros:
                 continue
-            has_target_header |= os.path.basename(include.name) == "Target.td"
+            has_target_header |= include.is_target_header
             path = next(filter(None, (disk.find(folder, include.name) for folder in include_dirs)), None)
             if path is None:
                 missing.append(include.name)

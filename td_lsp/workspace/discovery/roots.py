@@ -1,7 +1,7 @@
 """Finds the root through which a file is analysed."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Final
 
@@ -9,6 +9,7 @@ from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.workspace.discovery import layout
 from td_lsp.workspace.discovery.configuration import Configuration
 from td_lsp.workspace.discovery.disk_view import DiskView
+from td_lsp.workspace.discovery.hosts import is_named_as_folder, target_beside
 from td_lsp.workspace.discovery.include_graph import find_includers, walk_td_files
 from td_lsp.workspace.project import Project
 from td_lsp.workspace.settings.model import Settings
@@ -41,27 +42,26 @@ class Discovery:
         """Looks at the disk and the unsaved text again, and tells whether any answer may have changed."""
         changed = self._disk.refresh()
         if changed:
-            asked = list(self._roots)
             self._forget()
-            for path in asked:  # Keeps `problems` complete.
-                self._configuration.database(path)
         return changed
 
-    def problems(self) -> list[Diagnostic]:
-        """Returns the faults of the settings files and compile databases that were consulted."""
-        return self._configuration.problems()
+    def problems(self, root: str, is_explicit: bool = False) -> list[Diagnostic]:
+        """Returns the faults of a root's settings file and, unless it is `explicit`, of its compile database."""
+        return self._configuration.settings_file(root)[1] if is_explicit else self._configuration.problems(root)
 
     def project_for(self, path: str) -> Project:
-        return self._configuration.project(self.roots_of(path)[0])
+        root = self.roots_of(path)[0]
+        return replace(self._configuration.project(root), host=self._host_of(root))
 
-    def explicit(self, root: str, include_dirs: Iterable[str]) -> Project:
+    def explicit(self, root: str, include_dirs: Sequence[str]) -> Project:
         """Returns a project as `llvm-tblgen` would see it. Of `td-lsp.toml`, only rules and limits apply."""
         root = canonical(root)
-        from_file = self._configuration.file_settings(root)
+        from_file = self._configuration.settings_file(root)[0]
         settings = self._editor_settings[None].over(Settings(rules=from_file.rules, limits=from_file.limits))
-        return self._configuration.project_with(
-            root, replace(settings, include_dirs=tuple(map(canonical, include_dirs)))
-        )
+        folders = tuple(dict.fromkeys(map(canonical, include_dirs)))
+        project = self._configuration.project_with(root, replace(settings, include_dirs=folders))
+        absent = [folder for folder in dict.fromkeys(include_dirs) if not self._disk.is_folder(canonical(folder))]
+        return replace(project, setup_faults=tuple(f"Option -I: there is no folder {folder}" for folder in absent))
 
     def choose_root(self, path: str, root: str) -> None:
         self._chosen[canonical(path)] = canonical(root)
@@ -106,20 +106,32 @@ class Discovery:
             extends_target = any(
                 other != root and other in reach.files and reaches[other].is_target for other in reaches
             )
-            named_as_folder = os.path.basename(root) == os.path.basename(os.path.dirname(root)) + ".td"
             return (
                 extends_target,
                 not (root == path and root in built),
                 not reach.is_target,
                 root not in built,
                 bool(reach.missing),
-                not named_as_folder,
+                not is_named_as_folder(root),
                 len(reach.files),
                 root,
             )
 
         roots = [root for root, reach in reaches.items() if reach.is_target or root in built or not is_included(root)]
         return sorted(roots, key=rank)
+
+    def _host_of(self, root: str) -> Project | None:
+        """A root that is meant as one, or that shares a file with the target beside it, is no part of that target."""
+        configuration = self._configuration
+        is_meant_as_root = root in configuration.settings(root).roots or root in configuration.database(root).includes
+        if is_meant_as_root or self._disk.skim(root).includes_target_header:
+            return None
+        start = target_beside(self._disk, configuration.folders_above(root))
+        if start is None:
+            return None
+        host = self.roots_of(start)[0]
+        is_apart = configuration.reach(host).files.isdisjoint(configuration.reach(root).files)
+        return configuration.project(host) if is_apart else None
 
     def _stands_alone(self, root: str) -> bool:
         """A file with no includes and no include guard may be a fragment of a root that lies further away."""

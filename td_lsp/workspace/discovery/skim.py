@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass
 from typing import Final
 
+from td_lsp.base.text import SourceText, encode
+
 # Each of these starts with a literal, which lets the regex engine skip through a file at memory speed.
 _INCLUDE: Final = re.compile(rb'include\s*"([^"\r\n]+)"')
 _DIRECTIVE: Final = re.compile(rb"#(ifdef|ifndef|else|endif|define)\b[ \t]*(\w*)")
@@ -22,6 +24,10 @@ class Include:
     needs: frozenset[str]
     """The macros of the enclosing `#ifdef`s."""
 
+    @property
+    def is_target_header(self) -> bool:
+        return os.path.basename(self.name) == "Target.td"
+
 
 @dataclass(frozen=True)
 class Skim:
@@ -29,8 +35,13 @@ class Skim:
     macros: frozenset[str]
     defines_target: bool
 
+    @property
+    def includes_target_header(self) -> bool:
+        return any(include.is_target_header for include in self.includes)
 
-def skim(data: bytes) -> Skim:
+
+def skim(source: SourceText) -> Skim:
+    data = encode(source.text)
     directives = [found for found in _DIRECTIVE.finditer(data) if not _line_before(data, found.start()).strip()]
     includes = [found for found in _INCLUDE.finditer(data) if _is_statement(data, found.start())]
     if includes and b"/*" in data[: includes[-1].start()]:

@@ -1,9 +1,17 @@
 """What users can configure, from the editor, `td-lsp.toml` or the command line."""
 
 from dataclasses import dataclass
-from typing import Final
+from typing import Final, NamedTuple
 
 RULE_LEVELS: Final = ("off", "error", "warning", "information", "hint")
+FOLDER_SETTINGS: Final = ("include_dirs", "compile_commands")
+"""Those that say where the headers are."""
+
+
+class AbsentPath(NamedTuple):
+    setting: str
+    path: str
+    complaint: str
 
 
 @dataclass(frozen=True)
@@ -19,6 +27,8 @@ class Settings:
     """Pairs of a diagnostic code and one of `RULE_LEVELS`."""
     limits: tuple[tuple[str, int], ...] = ()
     """Pairs of a field of `Limits` and its value."""
+    has_lost_folders: bool = False
+    """One of `FOLDER_SETTINGS` was written, but can't be read."""
 
     def over(self, weaker: "Settings") -> "Settings":
         """Combines two sources. Lists are joined with ours first, and our single values win."""
@@ -30,4 +40,5 @@ class Settings:
             compile_commands=self.compile_commands or weaker.compile_commands,
             rules=tuple(dict(weaker.rules + self.rules).items()),
             limits=tuple(dict(weaker.limits + self.limits).items()),
+            has_lost_folders=self.has_lost_folders or weaker.has_lost_folders,
         )

@@ -9,12 +9,13 @@ from td_lsp.base.spans import span_in
 from td_lsp.base.text import BYTE_ORDER_MARK, UTF_8, SourceText
 
 # Comments may hold what TOML and YAML forbid, such as control characters.
-_WITHOUT_MEANING: Final = re.compile(rf"(?<![^\r\n])[{BYTE_ORDER_MARK} \t\f]*#[^\r\n]*|\A{BYTE_ORDER_MARK}|\f")
+_COMMENT_LINE: Final = re.compile(r"(?<![^\r\n])[ \t]*#[^\r\n]*")
 
 
 def meaningful_text(source: SourceText) -> str:
-    """Returns the text with comment lines, form feeds and a byte-order mark blanked, which keeps every offset."""
-    return _WITHOUT_MEANING.sub(lambda found: " " * len(found[0]), source.text)
+    """Returns the text with comment lines and invisible characters blanked, which keeps every offset."""
+    visible = source.text.replace(BYTE_ORDER_MARK, " ").replace("\f", " ")
+    return _COMMENT_LINE.sub(lambda found: " " * len(found[0]), visible)
 
 
 def encoding_problems(source: SourceText) -> list[Diagnostic]:

@@ -2,10 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from td_lsp.base.text import SourceText
+from td_lsp.base.text import SourceText, decode
 from td_lsp.isel.debugger.errors import BadQuestion
 from td_lsp.isel.debugger.logs.memory import access_of
-from td_lsp.isel.debugger.logs.pasted import decode_log
 from td_lsp.isel.debugger.logs.reader import read_log
 from tests.isel.debugger import samples
 from tests.support.generated import seeded
@@ -126,13 +125,7 @@ def test_pasted_logs_read_as_clean_ones(sample, dress):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "latin-1", "gbk"])
 def test_encodings(encoding):
     data = ("=== é\n" + samples.FAILURE).encode(encoding)
-    assert gist(read_log(decode_log("test.log", data))) == gist(read(samples.FAILURE))
-
-
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
-def test_utf_16_that_an_editor_took_for_utf_8_is_named(encoding):
-    [problem] = read(samples.FAILURE.encode(encoding).decode()).problems
-    assert "UTF-16" in problem.message
+    assert gist(read_log(decode("test.log", data))) == gist(read(samples.FAILURE))
 
 
 @pytest.mark.parametrize(

@@ -2,21 +2,17 @@ import os
 
 import pytest
 
-from td_lsp.workspace.discovery import layout
 from td_lsp.workspace.discovery.roots import Discovery
 from td_lsp.workspace.settings.model import Settings
 from td_lsp.workspace.storage.files import DiskFiles
-from tests.support.trees import backdate, checkout, target, write_tree
+from tests.support.trees import backdate, checkout, hide_installed_llvm, target, write_tree
 
 FOO = "llvm/lib/Target/Foo/"
 
 
 @pytest.fixture(autouse=True)
 def no_installed_llvm(monkeypatch):
-    monkeypatch.setattr(layout, "_INSTALL_PATTERNS", ())
-    monkeypatch.setenv("PATH", "")
-    for variable in layout._INSTALL_VARIABLES:
-        monkeypatch.delenv(variable, raising=False)
+    hide_installed_llvm(monkeypatch)
 
 
 @pytest.fixture
@@ -147,16 +143,16 @@ def test_an_installed_llvm_is_found_from_the_path_and_only_when_needed(top, monk
 @pytest.mark.parametrize(("tree", "nearest", "unsupported"), [(17, 19, 17), (20, 20, None), (25, 22, 25)])
 def test_an_older_or_newer_tree_gets_the_nearest_release(top, tree, nearest, unsupported):
     project = discover(top, foo_target(tree)).project_for(str(top / FOO / "Foo.td"))
-    assert (project.release.version, project.unsupported_version) == (nearest, unsupported)
-    assert (f"LLVM {tree}" in project.release_notice) if unsupported else project.release_notice is None
+    assert (project.release.version, project.headers[0].release) == (nearest, tree)
+    assert (f"LLVM {tree}" in project.release_doubt) if unsupported else not project.release_doubt
 
 
 def test_an_old_tree_names_its_release_in_cmakelists_and_a_setting_overrides_it(top):
     files = foo_target() | {"llvm/CMakeLists.txt": "  set(LLVM_VERSION_MAJOR 17)\n"}
     del files["cmake/Modules/LLVMVersion.cmake"]
-    assert discover(top, files).project_for(str(top / FOO / "Foo.td")).unsupported_version == 17
+    assert discover(top, files).project_for(str(top / FOO / "Foo.td")).headers[0].release == 17
     project = discover(top, {}, llvm_version=21).project_for(str(top / FOO / "Foo.td"))
-    assert (project.llvm_version, project.unsupported_version) == (21, None)
+    assert (project.llvm_version, project.release_doubt) == (21, "")
 
 
 def database(top, root, *folders):
@@ -200,11 +196,11 @@ def test_explicit_includes_are_the_only_ones(top):
 
 def test_a_faulty_settings_file_is_reported_until_it_is_mended(top):
     discovery = discover(top, {"a.td": "", "td-lsp.toml": 'defines = ["A"]\nroots = 3\n'})
-    assert discovery.project_for(str(top / "a.td")).defines == ()
-    assert [problem.span.locate().line for problem in discovery.problems()] == [2]
+    assert discovery.project_for(str(top / "a.td")).defines == ("A",)
+    assert [problem.span.locate().line for problem in discovery.problems(str(top / "a.td"))] == [2]
     write_tree(top, {"td-lsp.toml": 'defines = ["A"]\n'})
     assert discovery.refresh()
-    assert (discovery.project_for(str(top / "a.td")).defines, discovery.problems()) == (("A",), [])
+    assert discovery.problems(str(top / "a.td")) == []
 
 
 def test_new_deleted_and_unsaved_files_move_the_root(top):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from td_lsp.base.text import decode
@@ -29,7 +31,7 @@ SPELLINGS = {
 
 
 def read(folder, data):
-    return read_settings_file(decode(str(folder / "td-lsp.toml"), data))
+    return read_settings_file(decode(str(folder / "td-lsp.toml"), data), find_absent=lambda _: ())
 
 
 @pytest.mark.parametrize("spelling", SPELLINGS)
@@ -47,7 +49,7 @@ def test_a_settings_file_reads_the_same_however_it_was_saved(tmp_path, spelling)
 @pytest.mark.parametrize(
     ("text", "underlined", "words"),
     [
-        ('defines = ["A"]\r\nroots = ?', "?", "Invalid TOML"),
+        ("defines = []\r\nroots = ?", "?", "Invalid TOML"),
         ('# include-dir\ninclude-dir = ["a"]', "include-dir", "did you mean 'include-dirs'"),
         ("version = 2\nnovel = 1", "version", "version 1"),
         ('defines = ["A=1"]', "A=1", "no macro name"),
@@ -59,10 +61,10 @@ def test_a_settings_file_reads_the_same_however_it_was_saved(tmp_path, spelling)
         ("[limits]\nnesting = true", "nesting", "positive whole number"),
     ],
 )
-def test_a_fault_is_located_and_the_defaults_apply(tmp_path, text, underlined, words):
+def test_a_fault_is_located_and_has_no_effect(tmp_path, text, underlined, words):
     settings, [problem] = read(tmp_path, text.encode())
     place = problem.span.locate()
-    assert (settings, text[place.start : place.end]) == (Settings(), underlined)
+    assert (replace(settings, has_lost_folders=False), text[place.start : place.end]) == (Settings(), underlined)
     assert place.start == text.rindex(underlined) and words in problem.message
 
 
@@ -73,9 +75,31 @@ def test_utf_16_is_read_and_named(tmp_path):
     assert "UTF-16" in problem.message
 
 
-def test_a_missing_root_is_reported(tmp_path):
-    _, [problem] = read(tmp_path, b'roots = ["lib/Gone.td"]')
-    assert "Gone.td" in problem.message and problem.span.start == 14
+@pytest.mark.parametrize(
+    ("old", "new", "line"),
+    [
+        ("[rules]\n", '[rules]\nunused-templat-argument = "off"\n', 6),
+        ("[rules]\n", '[rules]\nnot-included = "loud"\n', 6),
+        ("[rules]\n", "[rules]\nnot-included = off\n", 6),
+        ("[limits]\n", "[limits]\nnesting = -1\n", 8),
+        ('["FAST"]', '["A=1", "FAST"]', 3),
+        ('["include"]', '[3, "include"]', 2),
+        ("defines", "colour = 1\ndefines", 3),
+        ("defines", 'roots = [\n  "a.td"\n  "b.td",\n]\ndefines', 5),
+        ("defines", 'roots = ["a.td"\ndefines', 3),
+        ("[rules]", "llvm-version = 20\n[rules]", 5),
+        ("[rules]", "[other\nllvm-version = 20\n[rules]", 5),
+    ],
+)
+def test_one_fault_costs_nothing_else(tmp_path, old, new, line):
+    settings, [problem] = read(tmp_path, CLEAN.replace(old, new).encode())
+    assert replace(settings, has_lost_folders=False) == read(tmp_path, CLEAN.encode())[0]
+    assert problem.span.locate().line == line
+
+
+def test_an_editor_setting_that_is_nearly_ours_is_named(tmp_path):
+    settings, [complaint] = from_editor({"includeDir": ["a"], "trace": {"server": "off"}}, str(tmp_path))
+    assert "includeDir" in complaint and settings.has_lost_folders
 
 
 def test_editor_settings_keep_what_is_valid(tmp_path):
@@ -98,10 +122,31 @@ DATABASE = """--- !FileInfo:
 def test_a_compile_database_reads_the_same_however_it_was_saved(tmp_path, spelling):
     top = tmp_path.resolve()
     database = read_compile_database(decode(str(top / "commands.yml"), SPELLINGS[spelling](DATABASE)))
-    assert database.include_dirs(str(top / "a b/Foo.td")) == [str(top / name) for name in ("one", "two", "sub/three")]
+    assert [*database.include_dirs(str(top / "a b/Foo.td"))] == [
+        str(top / name) for name in ("one", "two", "sub/three")
+    ]
     assert database.problems == []
 
 
 def test_a_cut_off_database_keeps_its_whole_entries(tmp_path):
     database = read_compile_database(decode(str(tmp_path / "x.yml"), DATABASE.encode() + b'---\n  filepath: "/cu'))
     assert len(database.includes) == 1 and [problem.span.locate().line for problem in database.problems] == [8]
+
+
+@pytest.mark.parametrize(
+    ("entry", "line", "words"),
+    [
+        ('filepath: "Bar.td"\nincludes: ""', 9, "entry for Bar.td has an empty 'includes'"),
+        ('filepath: "Bar.td"\nincludes: ";"', 9, "entry for Bar.td has an empty 'includes'"),
+        ('filepath: "Bar.td"\nincludes:', 9, "entry for Bar.td has an empty 'includes'"),
+        ('filepath: "Bar.td"\ninclude: "a"', 8, "entry for Bar.td has no 'includes'"),
+        ('filepath: ""\nincludes: "a"', 8, "has an empty 'filepath'"),
+        ('includes: "a"', 8, "has no 'filepath'"),
+    ],
+)
+def test_a_database_entry_that_lacks_a_value_is_named(tmp_path, entry, line, words):
+    text = f"{DATABASE}--- !FileInfo:\n{entry}\n{DATABASE}"
+    database = read_compile_database(decode(str(tmp_path / "x.yml"), text.encode()))
+    [problem] = database.problems
+    assert problem.span.locate().line == line and words in problem.message
+    assert len(database.include_dirs(database.resolve("a b/Foo.td"))) == 3

@@ -30,6 +30,12 @@ local function check_buffers()
         local report = status.state == "failed" and vim.health.error or vim.health.ok
         local name = vim.api.nvim_buf_get_name(buffer)
         report(("%s: root %s, LLVM %d, %s %s"):format(name, status.root, status.release, status.state, status.message))
+        for _, warning in ipairs(status.warnings) do
+          vim.health.warn(warning)
+        end
+        for _, note in ipairs(status.notes) do
+          vim.health.info(note)
+        end
       end
     end
   end

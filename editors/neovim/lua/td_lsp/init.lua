@@ -18,7 +18,17 @@ function M.on_status(_, status)
   vim.cmd.redrawstatus({ bang = true })
 end
 
---- Returns the current buffer's root, LLVM release and any running work, for a status line.
+--- Names the headers if they are the machine's, or not of the release whose rules apply.
+local function unusual_headers(status)
+  local headers = type(status.headers) == "table" and status.headers or {}
+  local release = type(headers.release) == "number" and headers.release or nil
+  if not headers.installed and (release or status.release) == status.release then
+    return ""
+  end
+  return (", %sheaders of %s"):format(headers.installed and "installed " or "", release or "an unknown release")
+end
+
+--- Returns the current buffer's root, LLVM release, unusual headers, warnings and running work, for a status line.
 ---@return string
 function M.status()
   local status = vim.b.td_lsp_status
@@ -26,7 +36,10 @@ function M.status()
     return ""
   end
   local work = status.state == "idle" and "" or (" (%s)"):format(status.state)
-  return ("%s, LLVM %d%s"):format(vim.fs.basename(status.root), status.release, work)
+  local count = #status.warnings
+  local warnings = count == 0 and "" or (", %d warning%s"):format(count, count == 1 and "" or "s")
+  local root = vim.fs.basename(status.root)
+  return ("%s, LLVM %d%s%s%s"):format(root, status.release, unusual_headers(status), warnings, work)
 end
 
 return M

@@ -4,7 +4,16 @@ import { setImmediate as settle } from "node:timers/promises";
 import type { FileStatus } from "../../src/protocol";
 import { type ConnectionEvents, Supervisor } from "../../src/supervisor";
 
-const IDLE: FileStatus = { uri: "file:///a.td", root: "/Root.td", release: 22, state: "idle", message: "" };
+const IDLE: FileStatus = {
+  uri: "file:///a.td",
+  root: "/Root.td",
+  release: 22,
+  state: "idle",
+  message: "",
+  headers: null,
+  warnings: [],
+  notes: [],
+};
 
 /** Starts and stops only when the test says so. */
 class FakeServer {

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from td_lsp.base.markup import valid_unicode
-from td_lsp.base.text import BYTE_ORDER_MARK, SourceText, decode
+from td_lsp.base.text import SourceText
 
 # A pager or a web page shows the escape character as `^[`, `␛` or `\033`.
 _COLOUR_CODE: Final = re.compile(r"(?:\x1b|\^\[|␛|\\033|\\x1[bB]|\\e)(?:\[[0-9;?]{0,40}[A-Za-z]|\(B)")
@@ -31,16 +31,11 @@ class Line:
         return self.offset + min(column, len(self.raw))
 
 
-def decode_log(path: str, data: bytes) -> SourceText:
-    """PowerShell redirects output as UTF-16. No byte of a log has to survive, so it becomes valid Unicode."""
-    return SourceText(path, valid_unicode(decode(path, data).text).removeprefix(BYTE_ORDER_MARK))
-
-
 def lines_of(source: SourceText) -> list[Line]:
     starts = source.line_starts()
     lines = []
     for number, (start, end) in enumerate(zip(starts, [*starts[1:], len(source.text)], strict=True)):
-        raw = source.text[start:end].rstrip("\r\n")
+        raw = valid_unicode(source.text[start:end].rstrip("\r\n"))
         text = _COLOUR_CODE.sub("", raw).translate(_ODD_SPACES).rstrip()
         if text and text[-1] in _QUOTES and text.lstrip("> ")[0] in _QUOTES:
             text = text[:-1].rstrip()

@@ -71,9 +71,7 @@ def read_log(source: SourceText) -> Log:
     if not log.dags and not log.problems:
         log = _Reader(source, accepts_mentions=True).read(lines)
     if not log.dags and not log.problems:
-        is_wide = "\0" in source.text[:2]
-        message = "the log looks like UTF-16 without a byte-order mark: save it as UTF-8" if is_wide else _NO_DAG
-        log.problems.append(Diagnostic(UNREADABLE_LOG, span_in(source, 0, len(lines[0].raw)), message))
+        log.problems.append(Diagnostic(UNREADABLE_LOG, span_in(source, 0, len(lines[0].raw)), _NO_DAG))
     return log
 
 
