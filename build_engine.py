@@ -22,7 +22,7 @@ from setuptools.errors import BaseError, CCompilerError
 from td_lsp.compiled import LIBRARY, MANIFEST_NAME, make_manifest, pure_python_requested
 
 PACKAGE = Path(__file__).resolve().parent / "td_lsp"
-LAYERS = ("base", "releases", "syntax", "analysis", "machine", "isel", "lints")
+LAYERS = ("base", "releases", "syntax", "analysis", "machine", "isel", "checks", "backends", "lints")
 NOT_ENGINE = ("isel/debugger/",)
 # A package's `__init__` stays source so that `importlib.resources` finds its data, and mypyc can't subclass `str`.
 INTERPRETED = ("__init__.py", "analysis/values/code_string.py")

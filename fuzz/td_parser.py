@@ -11,7 +11,7 @@ os.environ["TD_LSP_PURE_PYTHON"] = "1"  # Compiled modules give no coverage.
 
 import atheris
 
-from td_lsp.base.rules.registry import RULES
+from td_lsp.workspace.settings.rules import RULES
 from tests.support import text_properties
 from tests.support.generated import FRAGMENTS, OPERATIONS, PRELUDE
 from tests.syntax.test_grammar import ALL_SAMPLES

@@ -1,20 +1,21 @@
-"""Writes docs/diagnostics.md from the rule registry: `python -m scripts.write_diagnostics_page`."""
+"""Writes docs/diagnostics.md and a page for each area of rules: `python -m scripts.write_diagnostics_page`."""
 
 import re
+import shutil
 from pathlib import Path
 
 from td_lsp.base.diagnostics import Rule
 from td_lsp.base.markup import markdown_block
-from td_lsp.base.rules.registry import RULES_BY_AREA
+from td_lsp.workspace.settings.rules import RULES_BY_AREA
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "diagnostics.md"
 
-_FIRST_AREAS = ("syntax", "language", "target", "patterns", "lints")
+_FIRST_AREAS = ("syntax", "language", "target", "patterns")
 _LONG_RUN = re.compile(r"(\S)\1{20,}")
 _INTRODUCTION = """\
 # Diagnostics
 
-<!-- Generated from td_lsp/base/rules by `python -m scripts.write_diagnostics_page`. -->
+<!-- Generated from the rules in the source by `python -m scripts.write_diagnostics_page`. -->
 
 Every diagnostic has a stable code, which `td-lsp check` and the editor both show. Examples that include `Kite.td` use
 the [example target](example.md).
@@ -40,27 +41,30 @@ In settings, a rule can also be set to `error`, `warning`, `information` or `hin
 """
 
 
-def page() -> str:
-    names = dict.fromkeys([*_FIRST_AREAS, *RULES_BY_AREA])
-    areas = {name.capitalize(): RULES_BY_AREA[name] for name in names if RULES_BY_AREA.get(name)}
-    rows = [_row(rule) for rules in areas.values() for rule in rules]
-    parts = [_INTRODUCTION.rstrip(), "## Rules", "\n".join(["| Code | Severity | Meaning |", "|---|---|---|", *rows])]
-    for title, rules in areas.items():
-        parts += [f"## {title}", *(part for rule in rules for part in _section(rule))]
-    return "\n\n".join(parts) + "\n"
+def pages() -> dict[Path, str]:
+    index = [_INTRODUCTION.rstrip()]
+    written = {}
+    for area in dict.fromkeys([*_FIRST_AREAS, *RULES_BY_AREA]):
+        rules = RULES_BY_AREA[area]
+        title = f"`-{area}`" if area.startswith("gen-") else area.capitalize()
+        rows = [_row(rule, f"{PAGE.stem}/{area}.md") for rule in rules]
+        index += [f"## {title}", "\n".join(["| Code | Severity | Meaning |", "|---|---|---|", *rows])]
+        parts = [f"# Diagnostics: {title}", *(part for rule in rules for part in _section(rule))]
+        written[PAGE.with_suffix("") / f"{area}.md"] = "\n\n".join(parts) + "\n"
+    return written | {PAGE: "\n\n".join(index) + "\n"}
 
 
 def _summary(rule: Rule) -> str:
     return rule.summary.removesuffix(".") + "."
 
 
-def _row(rule: Rule) -> str:
+def _row(rule: Rule, page: str) -> str:
     summary = _summary(rule).replace("|", "\\|")
-    return f"| [`{rule.code}`](#{rule.code}) | {rule.severity.value} | {summary} |"
+    return f"| [`{rule.code}`]({page}#{rule.code}) | {rule.severity.value} | {summary} |"
 
 
 def _section(rule: Rule) -> list[str]:
-    parts = [f"### {rule.code}", f"{_summary(rule)} {rule.explanation}".rstrip()]
+    parts = [f"## {rule.code}", f"{_summary(rule)} {rule.explanation}".rstrip()]
     if rule.faulty:
         parts += ["Faulty:", _example(rule.faulty), "Fixed:", _example(rule.fixed)]
     return parts
@@ -72,4 +76,7 @@ def _example(text: str) -> str:
 
 
 if __name__ == "__main__":
-    PAGE.write_text(page(), encoding="utf-8")
+    shutil.rmtree(PAGE.with_suffix(""), ignore_errors=True)
+    PAGE.with_suffix("").mkdir()
+    for path, text in pages().items():
+        path.write_text(text, encoding="utf-8")

@@ -58,6 +58,8 @@ class Diagnostic:
     """The record in which it was found. Those with one rule and span are shown as one, with a count."""
     severity: Severity | None = None
     """Replaces the rule's."""
+    backends: tuple[str, ...] = ()
+    """The flags of the back ends that fail on it. An error of the language has none, and stops them all."""
 
     @property
     def level(self) -> Severity:

@@ -1,1 +1,1 @@
-"""Warnings that llvm-tblgen lacks."""
+"""What builds, but is probably wrong: one file or folder a rule."""

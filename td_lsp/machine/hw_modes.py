@@ -47,8 +47,8 @@ class HwModes:
         self._records = [mode for mode in program.by_name(list(modes)) if mode.name != _DEFAULT_NAME]
         self._numbers = {mode: number for number, mode in enumerate(self._records, 1)}
         self._all: list[HwMode] = []
-        self.described: Remembered[HwMode] = Remembered(self._describe)
-        self.selections: Remembered[dict[int, Record]] = Remembered(self._select, is_checked=False)
+        self.described: Remembered[HwMode] = Remembered(program, self._describe)
+        self.selections: Remembered[dict[int, Record]] = Remembered(program, self._select, is_checked=False)
 
     def all(self) -> list[HwMode]:
         if len(self._all) <= len(self._records):

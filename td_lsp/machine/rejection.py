@@ -5,6 +5,8 @@ from dataclasses import replace
 from typing import Generic, TypeVar
 
 from td_lsp.analysis.faults import Fault
+from td_lsp.analysis.program.memos import RecordMap
+from td_lsp.analysis.program.program import Program
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Fix, Label, Rule
 from td_lsp.base.spans import Span
@@ -42,39 +44,37 @@ class Remembered(Generic[Model]):
     it belongs to whoever uses it.
     """
 
-    def __init__(self, build: Callable[[Record], Model], is_checked: bool = True) -> None:
+    def __init__(self, program: Program, build: Callable[[Record], Model], is_checked: bool = True) -> None:
         self._build = build
         self._is_checked = is_checked
-        self._models: dict[Record, Model] = {}
-        self._faults: dict[Record, Diagnostic] = {}
+        self._outcomes: RecordMap[Model | Diagnostic] = RecordMap(program)
 
     def get(self, record: Record) -> Model:
-        model = self._models.get(record)
-        if model is not None:
-            return model
-        diagnostic = self._faults.get(record)
-        if diagnostic is None:
-            try:
-                model = self._build(record)
-            except Fault as fault:
-                if fault.reported:
-                    raise
-                diagnostic = self._faults[record] = found_in(record, fault.diagnostic)
-            else:
-                self._models[record] = model
-                return model
-        raise Fault(diagnostic, reported=self._is_checked and record.instance is None)
+        self._outcomes.read()
+        outcome = self._outcomes.entries.get(record)
+        if outcome is None:
+            outcome = self._outcomes.put(record, self._outcome(record))
+        if isinstance(outcome, Diagnostic):
+            raise Fault(outcome, reported=self._is_checked and record.instance is None)
+        return outcome
 
     def problems(self, record: Record) -> list[Diagnostic]:
         try:
             self.get(record)
-        except Fault:
-            return [self._faults[record]] if record in self._faults else []
+        except Fault as fault:
+            return [fault.diagnostic] if record in self._outcomes.entries else []
         return []
 
-    def forget(self, record: Record) -> None:
-        self._models.pop(record, None)
-        self._faults.pop(record, None)
+    def _outcome(self, record: Record) -> Model | Diagnostic:
+        outer = self._outcomes.enter()
+        try:
+            return self._build(record)
+        except Fault as fault:
+            if fault.reported:
+                raise
+            return found_in(record, fault.diagnostic)
+        finally:
+            self._outcomes.leave(outer)
 
 
 def problems_of(check: Callable[[Record], object], record: Record) -> list[Diagnostic]:

@@ -2,9 +2,10 @@
 
 from typing import Final
 
+from td_lsp.analysis.program.memos import ByShape
+from td_lsp.analysis.program.program import Program
 from td_lsp.analysis.records.reading import read_bit, read_int, read_list, read_string
 from td_lsp.analysis.records.record import Record
-from td_lsp.analysis.records.shapes import Shape
 from td_lsp.analysis.values.value import UNSET
 
 _INSTRUCTION_BITS: Final = """
@@ -31,19 +32,13 @@ _COSTLY: Final = ("AsmString",)
 class RequiredFields:
     """Records of one shape share their constant fields, so those are looked at once."""
 
-    def __init__(self) -> None:
-        self._doubtful: dict[Shape, list[str]] = {}
+    def __init__(self, program: Program) -> None:
+        self._doubtful: ByShape[list[str]] = ByShape(program, _doubtful_fields)
 
     def check(self, record: Record) -> None:
-        names = self._doubtful.get(record.shape)
-        if names is None:
-            names = self._doubtful[record.shape] = _doubtful_fields(record)
-        for name in names:
+        for name in self._doubtful.get(record):
             if record.get(name) is UNSET:
                 _read_as_declared(record, name)
-
-    def forget(self, record: Record) -> None:
-        self._doubtful.pop(record.shape, None)
 
 
 def _doubtful_fields(record: Record) -> list[str]:

@@ -1,12 +1,15 @@
 """The target as instruction selection sees it, worked out on demand and remembered for each record."""
 
-from typing import Final
+from collections.abc import Callable
+from typing import Final, TypeVar, cast
 
 from td_lsp.analysis.faults import Fault
-from td_lsp.analysis.program.program import Change, Program
+from td_lsp.analysis.program.memos import Once
+from td_lsp.analysis.program.program import Program
 from td_lsp.analysis.records.reading import read_bit, read_record, read_string
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.base.spans import Span
 from td_lsp.machine.completeness import incompleteness
 from td_lsp.machine.hw_modes import DEFAULT_MODE, HwMode, HwModes
 from td_lsp.machine.instructions.instruction import Instruction, OperandClass
@@ -14,7 +17,7 @@ from td_lsp.machine.instructions.ties import OperandConstraints
 from td_lsp.machine.operators.intrinsic_table import IntrinsicTable
 from td_lsp.machine.operators.intrinsics import Intrinsic
 from td_lsp.machine.operators.nodes import ComplexPattern, SDNode, Transform
-from td_lsp.machine.registers.bank import RegisterBank
+from td_lsp.machine.registers.bank import BANK_CLASSES, RegisterBank
 from td_lsp.machine.rejection import Remembered, problems_of
 from td_lsp.machine.required_fields import RequiredFields
 from td_lsp.machine.value_types import (
@@ -22,14 +25,24 @@ from td_lsp.machine.value_types import (
     TypeChoices,
     ValueType,
     ValueTypes,
-    declares_value_type,
     is_simple,
     merge,
 )
 from td_lsp.releases.profile import Release
 
-_REGISTER_CLASSES: Final = ("Register", "RegisterClass", "RegisterTuples", "SubRegIndex", "RegisterCategory")
-_WHOLE_TARGET_CLASSES: Final = frozenset(("Target", "InstrInfo", "HwMode", *_REGISTER_CLASSES))
+CHECKED_CLASSES: Final = (
+    "Instruction",
+    "Intrinsic",
+    "SDNode",
+    "ComplexPattern",
+    "SDNodeXForm",
+    "HwMode",
+    "HwModeSelect",
+    "Target",
+    *BANK_CLASSES,
+)
+
+Model = TypeVar("Model")
 
 
 class Target:
@@ -37,46 +50,35 @@ class Target:
 
     def __init__(self, program: Program, release: Release) -> None:
         self.program = program
+        self.release = release
         self._traits = release.target
-        self._reset()
+        self._models: dict[object, object] = {}
+        self._types: Once[ValueTypes] = Once(program, lambda: ValueTypes(program, release.target))
+        self._modes: Once[HwModes] = Once(program, lambda: HwModes(program, release.target))
+        self._bank: Once[RegisterBank] = Once(program, self._read_bank)
+        self._intrinsic_table: Once[IntrinsicTable] = Once(program, lambda: IntrinsicTable(program, release.target))
+        self._name_clashes: Once[list[Diagnostic]] = Once(program, self._find_name_clashes)
+        self._repeated_tuples: Once[list[Diagnostic]] = Once(program, lambda: self.bank().repeated_tuples())
+        self._required = RequiredFields(program)
+        self._types_by_mode: Remembered[TypeByMode] = Remembered(program, self._read_type, is_checked=False)
+        self._nodes: Remembered[SDNode] = Remembered(program, self._read_node)
+        self._complex_patterns: Remembered[ComplexPattern] = Remembered(program, self._read_complex_pattern)
+        self._transforms: Remembered[Transform] = Remembered(program, Transform)
+        self._intrinsics: Remembered[Intrinsic] = Remembered(program, self._read_intrinsic)
+        self._operand_classes: Remembered[OperandClass] = Remembered(program, OperandClass, is_checked=False)
+        self._instructions: Remembered[Instruction] = Remembered(program, self._read_instruction)
 
-    def _reset(self) -> None:
-        self._types: ValueTypes | None = None
-        self._modes: HwModes | None = None
-        self._bank: RegisterBank | None = None
-        self._intrinsic_table: IntrinsicTable | None = None
-        self._name_clashes: list[Diagnostic] | None = None
-        self._repeated_tuples: list[Diagnostic] | None = None
-        self._required = RequiredFields()
-        self._types_by_mode: Remembered[TypeByMode] = Remembered(self._read_type, is_checked=False)
-        self._nodes: Remembered[SDNode] = Remembered(self._read_node)
-        self._complex_patterns: Remembered[ComplexPattern] = Remembered(self._read_complex_pattern)
-        self._transforms: Remembered[Transform] = Remembered(Transform)
-        self._intrinsics: Remembered[Intrinsic] = Remembered(self._read_intrinsic)
-        self._operand_classes: Remembered[OperandClass] = Remembered(OperandClass, is_checked=False)
-        self._instructions: Remembered[Instruction] = Remembered(self._read_instruction)
-
-    def apply(self, change: Change) -> bool:
-        """Takes in an edit. Returns whether facts about the whole target changed, which makes every model new."""
-        if self._types is None and self._modes is None and not change.removed:
-            self._reset()  # Nothing was asked yet, so there is no need to look at the records.
-            return True
-        if self._bank is not None and self._bank.is_outdated():
-            self._reset()
-            return True
-        for unit in (*change.removed, *change.added):
-            for record in (*unit.records, *unit.instances):
-                if not _WHOLE_TARGET_CLASSES.isdisjoint(record.class_names()) or (
-                    record.derives("ValueType") and declares_value_type(record)
-                ):
-                    self._reset()
-                    return True
-                if record.derives("Intrinsic"):
-                    self._intrinsic_table = self._name_clashes = None
-        for unit in change.removed:
-            for record in unit.records:
-                self._forget(record)
-        return False
+    def model(self, kind: "Callable[[Target], Model]") -> Model:
+        """Returns the root's one object of a class that models more of the target. It lasts through all edits, and so
+        keeps what it works out in memos."""
+        if kind not in self._models:
+            dependencies = self.program.dependencies
+            outer, dependencies.working = dependencies.working, None
+            try:
+                self._models[kind] = kind(self)
+            finally:
+                dependencies.working = outer
+        return cast(Model, self._models[kind])
 
     def exists(self) -> bool:
         """Tells a target from other uses of TableGen, which may have a class Target of their own."""
@@ -85,6 +87,11 @@ class Target:
     def name(self) -> str:
         return self._targets()[0].name
 
+    def span(self) -> Span:
+        """Returns the place for a fault of the target as a whole."""
+        targets = self._targets()
+        return targets[0].span if targets else self.program.units[-1].span()
+
     def guesses_properties(self) -> bool:
         try:
             return _guesses_properties(self._targets()[0])
@@ -92,20 +99,16 @@ class Target:
             return True  # The target's own check reports it.
 
     def types(self) -> ValueTypes:
-        if self._types is None:
-            self._types = ValueTypes(self.program, self._traits)
-        return self._types
+        return self._types.get()
 
     def type_by_mode(self, record: Record) -> TypeByMode:
         return self._types_by_mode.get(record)
 
     def modes(self) -> list[HwMode]:
-        return self._hw_modes().all()
+        return self._modes.get().all()
 
     def bank(self) -> RegisterBank:
-        if self._bank is None:
-            self._bank = RegisterBank(self.program, self._traits, self._hw_modes(), self.type_by_mode)
-        return self._bank
+        return self._bank.get()
 
     def legal_types(self) -> TypeChoices:
         return self.bank().legal_types()
@@ -114,7 +117,7 @@ class Target:
         return self.bank().class_types(record)
 
     def classes_by_mode(self, record: Record) -> dict[int, Record]:
-        return self._hw_modes().selections.get(record)
+        return self._modes.get().selections.get(record)
 
     def register_types(self, record: Record) -> TypeChoices:
         return merge(self.bank().register_types(record))
@@ -154,10 +157,10 @@ class Target:
 
     def intrinsics(self) -> list[Record]:
         """Returns them in the order of their IDs, which start at 1."""
-        return self._all_intrinsics().records
+        return self._intrinsic_table.get().records
 
     def intrinsic_number(self, record: Record) -> int:
-        return self._all_intrinsics().numbers[record]
+        return self._intrinsic_table.get().numbers[record]
 
     def instruction(self, record: Record) -> Instruction:
         return self._instructions.get(record)
@@ -185,57 +188,35 @@ class Target:
         if record.derives("SDNodeXForm"):
             found += self._transforms.problems(record)
         if record.derives("HwMode"):
-            found += self._hw_modes().described.problems(record)
+            found += self._modes.get().described.problems(record)
         if record.derives("HwModeSelect"):
-            found += problems_of(self._hw_modes().pairs, record)
+            found += problems_of(self._modes.get().pairs, record)
         if record.derives("Target"):
             found += problems_of(_guesses_properties, record)
-        for name in _REGISTER_CLASSES:
+        for name in BANK_CLASSES:
             if record.derives(name):
                 return found + (self.bank().check(record) or problems_of(self._required.check, record))
         return found
 
     def check_whole(self) -> list[Diagnostic]:
         """Returns the faults that lie between records."""
-        if self._repeated_tuples is None:
-            self._repeated_tuples = self.bank().repeated_tuples()
-        if self._name_clashes is None:
-            checked = self._traits.checks_intrinsic_names
-            self._name_clashes = self._all_intrinsics().clashes(self.intrinsic) if checked else []
-        return incompleteness(self._targets(), self.bank()) + self._repeated_tuples + self._name_clashes
+        return incompleteness(self._targets(), self.bank()) + self._repeated_tuples.get() + self._name_clashes.get()
 
     def _targets(self) -> list[Record]:
         return [record for record in self.program.derived("Target") if record.has("InstructionSet")]
 
-    def _hw_modes(self) -> HwModes:
-        if self._modes is None:
-            self._modes = HwModes(self.program, self._traits)
-        return self._modes
+    def _read_bank(self) -> RegisterBank:
+        self.program.watch(["ValueType"])
+        return RegisterBank(self.program, self._traits, self._modes.get(), self.type_by_mode)
 
-    def _all_intrinsics(self) -> IntrinsicTable:
-        if self._intrinsic_table is None:
-            self._intrinsic_table = IntrinsicTable(self.program, self._traits)
-        return self._intrinsic_table
-
-    def _forget(self, record: Record) -> None:
-        if self._modes is not None:
-            self._modes.selections.forget(record)
-        if self._bank is not None:
-            self._bank.forget(record)
-        self._required.forget(record)
-        self._types_by_mode.forget(record)
-        self._nodes.forget(record)
-        self._complex_patterns.forget(record)
-        self._transforms.forget(record)
-        self._intrinsics.forget(record)
-        self._operand_classes.forget(record)
-        self._instructions.forget(record)
+    def _find_name_clashes(self) -> list[Diagnostic]:
+        return self._intrinsic_table.get().clashes(self.intrinsic) if self._traits.checks_intrinsic_names else []
 
     def _read_type(self, record: Record) -> TypeByMode:
         table = self.types()
         if not record.derives("HwModeSelect"):
             return {DEFAULT_MODE: table.of(record)}
-        return {mode: table.of(chosen) for mode, chosen in self._hw_modes().selections.get(record).items()}
+        return {mode: table.of(chosen) for mode, chosen in self._modes.get().selections.get(record).items()}
 
     def _read_node(self, record: Record) -> SDNode:
         return SDNode(record, self.types(), self.type_by_mode)

@@ -6,9 +6,12 @@ from typing import Final
 
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.program.program import Program
+from td_lsp.backends.dag_isel import DAG_ISEL
 from td_lsp.base.diagnostics import Diagnostic, Severity
 from td_lsp.base.storage import Cache, Files
 from td_lsp.base.text import encode
+from td_lsp.checks.batch import Batch
+from td_lsp.checks.protocol import Run
 from td_lsp.isel.matcher.include_file import include_file
 from td_lsp.isel.matcher.options import MatcherOptions
 from td_lsp.isel.matcher.pipeline import build_table
@@ -17,7 +20,6 @@ from td_lsp.isel.patterns.checker import PatternChecker
 from td_lsp.machine.target import Target
 from td_lsp.syntax.outline import Outline, OutlineReader
 from td_lsp.workspace.checking.second_core import SharedChecks
-from td_lsp.workspace.checking.target_checks import SelectionChecks
 from td_lsp.workspace.project import Project
 from td_lsp.workspace.storage.atomic_file import replacing
 
@@ -98,13 +100,13 @@ def build(
         raise Refusal(f"{project.release_doubt} To build its matcher anyway, name a release with --llvm-version.")
     outline = OutlineReader(project.root, project.include_dirs, project.defines, files, cache, project.limits).read()
     program = _make_records(project, outline, _RECORDS.reporter(progress))
-    selection = SelectionChecks(program, project, lints=False)
-    target, patterns = selection.target, selection.patterns
+    target = Target(program, project.release)
+    patterns = target.model(PatternChecker)
     table = None
     with SharedChecks([] if language_checked else list(program.units)) as language_checks:
-        found = _check_selection(program, selection, _PATTERNS.reporter(progress))
+        found = _check_dag_isel(target, _PATTERNS.reporter(progress))
         known = [*outline.diagnostics, *found, *(each for unit in program.units for each in unit.diagnostics)]
-        if selection.has_target and not _any_error(known):
+        if target.exists() and not _any_error(known):
             try:
                 table = build_table(patterns.all_patterns(), patterns, options, _TABLE.reporter(progress))
             except Fault as fault:
@@ -128,15 +130,17 @@ def _make_records(project: Project, outline: Outline, report: Callable[[float], 
     return program
 
 
-def _check_selection(program: Program, selection: SelectionChecks, report: Callable[[float], None]) -> list[Diagnostic]:
-    units = selection.apply(program.take_change())
+def _check_dag_isel(target: Target, report: Callable[[float], None]) -> list[Diagnostic]:
+    batch = Batch(target)
+    batch.add_run(Run(DAG_ISEL, {}), [])
+    units = batch.take(target.program.take_change())
     for position, unit in enumerate(units):
-        while not selection.is_checked(unit):
+        while not batch.is_checked(unit):
             report(position / len(units))
-            selection.check_some(unit)
-    while selection.whole_checks_left:
-        selection.check_whole()
-    return list(selection.diagnostics())
+            batch.check_some(unit)
+    while batch.has_whole_left():
+        batch.step_whole()
+    return batch.diagnostics()
 
 
 def _any_error(diagnostics: Iterable[Diagnostic]) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Mapping
 from td_lsp.base.diagnostics import Severity
 from td_lsp.base.storage import Cache
 from td_lsp.base.text import SourceText, encode
+from td_lsp.isel.patterns.checker import PatternChecker
 from td_lsp.workspace.checking.checker import Checker
 from td_lsp.workspace.checking.findings import Finding
 from td_lsp.workspace.checking.report import Reporter
@@ -41,8 +42,8 @@ class Session:
 
     def snapshot(self) -> Snapshot:
         """Until the checker is settled, only its files and outline are of use."""
-        checker, selection = self.checker, self.checker.selection
-        has_target = checker.is_settled and selection.has_target
+        checker, target = self.checker, self.checker.target
+        has_target = checker.is_settled and target.exists()
         if self._snapshot is None or has_target != (self._snapshot.target is not None):
             self._snapshot = Snapshot(
                 self._project,
@@ -50,8 +51,8 @@ class Session:
                 self._cache,
                 checker.outline,
                 checker.program,
-                selection.target if has_target else None,
-                selection.patterns if has_target else None,
+                target if has_target else None,
+                target.model(PatternChecker) if has_target else None,
                 self.findings,
                 lambda: not checker.agenda,
                 self._lasting,

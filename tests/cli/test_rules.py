@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from scripts.write_diagnostics_page import PAGE, page
-from td_lsp.base.rules.registry import RULES, RULES_BY_AREA
+from scripts.write_diagnostics_page import PAGE, pages
+from td_lsp.workspace.settings.rules import RULES, RULES_BY_AREA
 from tests.support.marked import INCLUDE_DIRS
 
 # No text of a `.td` file causes these, so their own tests set them up.
@@ -32,5 +32,6 @@ def test_codes_are_distinct():
     assert len(RULES) == sum(map(len, RULES_BY_AREA.values()))
 
 
-def test_the_page_is_current():
-    assert PAGE.read_text(encoding="utf-8") == page(), "run: python -m scripts.write_diagnostics_page"
+def test_the_pages_are_current():
+    written = {path: path.read_text(encoding="utf-8") for path in [PAGE, *PAGE.with_suffix("").iterdir()]}
+    assert written == pages(), "run: python -m scripts.write_diagnostics_page"

@@ -106,8 +106,9 @@ def _obtain(context: Evaluator, record: Record, span: Span) -> None:
         record.instance.users += 1
 
 
-def release(context: Evaluator, obtained: dict[Record, Span] | None) -> None:
-    """Lets go of instances, and drops those that nothing else uses."""
+def release(context: Evaluator, obtained: dict[Record, Span] | None) -> list[Record]:
+    """Lets go of instances. Drops and returns those that nothing else uses."""
+    dropped: list[Record] = []
     pending = list(obtained or ())
     while pending:
         record = pending.pop()
@@ -119,6 +120,8 @@ def release(context: Evaluator, obtained: dict[Record, Span] | None) -> None:
             del context.names.anonymous[record.name]
             context.record_count -= 1
             pending.extend(instance.obtained or ())
+            dropped.append(record)
+    return dropped
 
 
 def _identity(value: Value, exact: bool) -> object:

@@ -1,7 +1,7 @@
 """All the statements of one root, kept up to date. An edit reruns its statement and, in turn, whatever read that."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Final
 
 from td_lsp.analysis.compiler.environment import Environment
@@ -10,6 +10,7 @@ from td_lsp.analysis.evaluation.evaluator import Evaluator
 from td_lsp.analysis.evaluation.instances import release
 from td_lsp.analysis.faults import unexpected
 from td_lsp.analysis.program.blocks import Block
+from td_lsp.analysis.program.dependencies import Dependencies
 from td_lsp.analysis.program.unit import Unit
 from td_lsp.analysis.program.usage import records_using
 from td_lsp.analysis.records import ordering
@@ -42,6 +43,10 @@ class Program:
         self._added: dict[Unit, None] = {}
         self._removed: list[Unit] = []
         self._derived: dict[str, list[Record]] = {}
+        self.dependencies = Dependencies()
+        self._touched: list[Unit] = []
+        """The units that came or went since it was last settled."""
+        self._dead: set[Record] = set()
 
     @property
     def units(self) -> list[Unit]:
@@ -97,18 +102,26 @@ class Program:
             unit.alive = False
             context.names.remove(unit)
             context.record_count -= len(unit.records)
-            release(context, unit.obtained)
-            self._forget_derived(unit)
+            self._dead.update(unit.records)
+            self._dead.update(release(context, unit.obtained))
+            self._touched.append(unit)
             if unit in self._added:
                 del self._added[unit]
             else:
                 self._removed.append(unit)
 
-    def _forget_derived(self, unit: Unit) -> None:
-        if self._derived:
-            for record in unit.records + unit.instances:
-                for name in [name for name in self._derived if record.derives(name)]:
-                    del self._derived[name]
+    def _drop_outdated_memos(self) -> None:
+        touched, self._touched = self._touched, []
+        dead, self._dead = self._dead, set()
+        if not touched or not (self._derived or self.dependencies.is_in_use()):
+            return
+        changed = [record for unit in touched for record in unit.records + unit.instances]
+        classes = {name for shape in {record.shape for record in changed} for name in shape.ancestors}
+        if changed:
+            classes.add("")
+        for name in classes:
+            self._derived.pop(name, None)
+        self.dependencies.take_edit(changed, classes, dead)
 
     def step(self) -> bool:
         """Runs the next statement that needs it. Returns False if none does."""
@@ -123,7 +136,10 @@ class Program:
             self._retract_stale()
             fresh = units[unit.position] = self._by_piece[unit.piece] = Unit(self.context, unit.piece, unit.position)
             self._run(fresh)
+            if self.is_settled:
+                self._drop_outdated_memos()
             return True
+        self._drop_outdated_memos()
         return False
 
     def _has_same_members(self, unit: Unit) -> bool:
@@ -152,7 +168,7 @@ class Program:
             unit.instances = list(unit.obtained)
         self._block = unit.block_after
         self._added[unit] = None
-        self._forget_derived(unit)
+        self._touched.append(unit)
         self._retract_stale()
 
     def settle(self) -> None:
@@ -169,10 +185,20 @@ class Program:
     def unit_of(self, piece: Piece) -> Unit | None:
         return self._by_piece.get(piece)
 
+    def watch(self, class_names: Iterable[str]) -> None:
+        """Makes the memo that is being worked out depend on all records of these classes."""
+        for name in class_names:
+            self.dependencies.read_class(name)
+
     def find_record(self, name: str) -> Record | None:
+        self.dependencies.read_name(name)
         return self.context.names.records.get(name) or self.context.names.anonymous.get(name)
 
     def find_class(self, name: str) -> Class | None:
+        self.dependencies.read_answer(("class", name), lambda: self._class(name))
+        return self._class(name)
+
+    def _class(self, name: str) -> Class | None:
         found = self.context.names.classes.get(name) or self.context.names.empty_classes.get(name)
         return found if isinstance(found, Class) else None
 
@@ -182,11 +208,13 @@ class Program:
 
     def records(self) -> list[Record]:
         """Returns every def in the order of IDs. Unless `exact`, instances that only fields ask for are missing."""
+        self.dependencies.read_class("")
         records = [record for unit in self.context.units for record in unit.records]
         return self._with_instances(records, "")
 
     def derived(self, class_name: str) -> list[Record]:
         """Like `records`, for one class. The list is shared: don't change it."""
+        self.dependencies.read_class(class_name)
         found = self._derived.get(class_name)
         if found is None:
             found = [
@@ -205,13 +233,21 @@ class Program:
 
     def is_lost(self, name: str) -> bool:
         """Whether a statement with an error would have defined that name. Missing it is then no further error."""
+        self.dependencies.read_answer(("lost", name), lambda: self._is_lost(name))
+        return self._is_lost(name)
+
+    def _is_lost(self, name: str) -> bool:
         return bool(self.units) and self.context.names.is_lost(name, self.units[-1])
 
     def may_have_lost(self, class_name: str) -> bool:
         """Whether a statement with an error might have made a def of that class, going by the words after its `:`."""
+        self.dependencies.read_answer(("lost class", class_name), lambda: self._may_have_lost(class_name))
+        return self._may_have_lost(class_name)
+
+    def _may_have_lost(self, class_name: str) -> bool:
         for unit in self.context.names.broken_units():
             for word in _PARENT.findall(unit.piece.text):
-                parent = self.find_class(word)
+                parent = self._class(word)
                 if parent is not None and class_name in parent.lineage():
                     return True
         return False

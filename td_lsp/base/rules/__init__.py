@@ -1,1 +1,1 @@
-"""The registry of rules, one module an area."""
+"""The rules of the layers below the back ends and lints, one module an area."""

@@ -74,10 +74,10 @@ def _rank(checker: Checker, report: Callable[[float], None]) -> tuple[_Ranking, 
     """Returns the ranking, and how many faults may have kept patterns out of it."""
     while not checker.is_settled:
         checker.step()
-    patterns = checker.selection.patterns
+    patterns = checker.target.model(PatternChecker)
     units = checker.program.units
     faulty = len(checker.outline.diagnostics) + sum(bool(unit.diagnostics) for unit in units)
-    if not checker.selection.has_target:
+    if not checker.target.exists():
         return {}, faulty
     for position, unit in enumerate(units):
         report(position / len(units))

@@ -3,10 +3,9 @@
 from typing import Final
 
 from td_lsp.analysis.faults import Fault, unexpected
-from td_lsp.analysis.program.program import Change, Program
+from td_lsp.analysis.program.memos import Once, RecordMap
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Severity
-from td_lsp.base.limits import Limits
 from td_lsp.isel.patterns.checks.flag_inference import FlagInference
 from td_lsp.isel.patterns.checks.flags import Flags
 from td_lsp.isel.patterns.checks.type_checks import type_checks
@@ -19,90 +18,71 @@ from td_lsp.isel.patterns.trees.tree import PatternNode
 from td_lsp.isel.patterns.types.inference import Unexplained
 from td_lsp.machine.rejection import found_in
 from td_lsp.machine.target import Target
-from td_lsp.releases.profile import Release
 
-_SUBJECTS: Final = ("PatFrags", "OperandWithDefaultOps", "Instruction", "Pattern")
+SUBJECTS: Final = ("PatFrags", "OperandWithDefaultOps", "Instruction", "Pattern")
 _NOTHING: Final = Checked()
 
 
 class PatternChecker:
-    def __init__(self, program: Program, target: Target, release: Release, limits: Limits) -> None:
-        self.program = program
+    """Get it by `Target.model`."""
+
+    def __init__(self, target: Target) -> None:
         self.target = target
-        self.release = release
-        self.limits = limits
-        self.checked: dict[Record, Checked] = {}
-        """The records checked so far. Those without a pattern or a problem share one empty entry."""
+        self.program = program = target.program
+        self.release = target.release
+        self.limits = program.limits
         self.resolutions = 0
         """How many records were worked on, so that tests can tell what an edit cost."""
         self._conditions = Conditions(program, target)
-        self._context: PatternContext | None = None
-        self._flags: FlagInference | None = None
+        self._context: Once[PatternContext] = Once(program, self._make_context)
+        self._flags: Once[FlagInference] = Once(program, lambda: FlagInference(self.context, self.check))
+        self._checked: RecordMap[Checked] = RecordMap(program)
 
     @property
     def context(self) -> PatternContext:
         """Raises Fault if the target's types can't be had."""
-        if self._context is None:
-            self._context = PatternContext(self.program, self.target, self.release.patterns, self.limits)
-        return self._context
+        return self._context.get()
 
-    def apply(self, change: Change, target_changed: bool) -> bool:
-        """Returns whether all records must be checked again, and not just those that the change added."""
-        removed = [record for unit in change.removed for record in unit.records]
-        added = [record for unit in change.added for record in unit.records]
-        self._conditions.forget_dead()
-        context = self._context
-        if target_changed or (context is not None and any(context.looks_up(record) for record in removed + added)):
-            self.checked = {}
-            self._context = None
-            self._flags = None
-            return True
-        for record in removed:
-            self.checked.pop(record, None)
-        if context is not None:
-            context.forget(removed)
-        if self._flags is not None:
-            self._flags.forget(removed)
-        return False
+    @property
+    def checked(self) -> dict[Record, Checked]:
+        """The records checked so far. Those without a pattern or a problem share one empty entry."""
+        self._checked.read()
+        return self._checked.entries
+
+    def watch(self) -> None:
+        """Makes the memo that is being worked out go whenever all patterns are checked anew."""
+        self._checked.read()
 
     def check(self, record: Record) -> Checked:
         """Never raises: even a bug of ours costs this record alone."""
         checked = self.checked.get(record)
         if checked is not None:
             return checked
-        has_pattern = record.derives("Instruction") or record.derives("Pattern")
-        if not (has_pattern or record.derives("PatFrags") or record.derives("OperandWithDefaultOps")):
+        if not any(record.derives(name) for name in SUBJECTS):
             return _NOTHING
-        self.resolutions += 1
-        checked = self.checked[record] = Checked()
+        self._checked.depend_on(self._context)
+        outer = self._context.enter()
         try:
-            if not self.context.has_integers:
-                # Then even LLVM's own fragments contradict themselves. The target's check names the cause.
-                checked.is_faulty = True
-            elif has_pattern:
-                checked = self.checked[record] = self._resolve(record)
-                checked.diagnostics += self._flag_inference().add(record, checked)
-            else:
-                checked.diagnostics += self.context.fragments.problems(record)
-        except Exception as error:
-            _fail(checked, record, error)
-        if checked.diagnostics:
-            checked.diagnostics = _distinct([found_in(record, each) for each in checked.diagnostics])
-        elif not (checked.patterns or checked.is_faulty or checked.dropped or checked.scopes):
-            checked = self.checked[record] = _NOTHING
-        return checked
+            return self._checked.put(record, self._check(record))
+        finally:
+            self._context.leave(outer)
 
     def check_whole(self) -> list[Diagnostic]:
         """Returns the problems that depend on which Pat comes first. All records must have been checked."""
-        return [] if self._flags is None else self._flags.whole_problems()
+        return self._flags.get().whole_problems() if self.checked else []
 
     def trace(self, record: Record) -> Resolution:
         """Resolves an Instruction or a Pattern again, keeping each step of inference on the nodes."""
-        return self._run(record, not record.derives("Pattern"), True)
+        self._context.read()
+        outer = self._context.enter()
+        try:
+            return self._run(record, not record.derives("Pattern"), True)
+        finally:
+            self._context.leave(outer)
 
     def all_patterns(self) -> list[SelectionPattern]:
         """Returns the patterns of the whole table, in the order in which llvm-tblgen collects them."""
-        for base in _SUBJECTS:
+        for base in SUBJECTS:
             for record in self.program.derived(base):
                 self.check(record)
         expansion.number_scopes(self.context, self.checked)
@@ -115,19 +95,41 @@ class PatternChecker:
 
     def flags(self, instruction: Record) -> Flags:
         """Of the Pats, only those checked so far count."""
-        return self._flag_inference().flags(instruction)
+        return self._flags.get().flags(instruction)
 
     def selecting(self, instruction: Record) -> list[Record]:
         """Returns the Pats, of those checked so far, that have the instruction in their result."""
-        return [] if self._flags is None else self._flags.selecting(instruction)
+        try:
+            return self._flags.get().selecting(instruction)
+        except Fault:
+            return []
 
     def type_checks(self, source: PatternNode) -> list[int]:
         return type_checks(self.context, source)
 
-    def _flag_inference(self) -> FlagInference:
-        if self._flags is None:
-            self._flags = FlagInference(self.context, self.check)
-        return self._flags
+    def _make_context(self) -> PatternContext:
+        return PatternContext(self.program, self.target, self.release.patterns, self.limits)
+
+    def _check(self, record: Record) -> Checked:
+        """What it reads of the whole target goes to the context's account, since patterns share their fragments."""
+        self.resolutions += 1
+        checked = self._checked.put(record, Checked())
+        try:
+            if not self.context.has_integers:
+                # Then even LLVM's own fragments contradict themselves. The target's check names the cause.
+                checked.is_faulty = True
+            elif record.derives("Instruction") or record.derives("Pattern"):
+                checked = self._checked.put(record, self._resolve(record))
+                checked.diagnostics += self._flags.get().add(record, checked)
+            else:
+                checked.diagnostics += self.context.fragments.problems(record)
+        except Exception as error:
+            _fail(checked, record, error)
+        if checked.diagnostics:
+            checked.diagnostics = _distinct([found_in(record, each) for each in checked.diagnostics])
+        elif not (checked.patterns or checked.is_faulty or checked.dropped or checked.scopes):
+            return _NOTHING
+        return checked
 
     def _resolve(self, record: Record) -> Checked:
         is_instruction = record.derives("Instruction")

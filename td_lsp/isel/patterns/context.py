@@ -1,13 +1,13 @@
 """What all patterns of one target share. It lasts until a fact about the whole target changes."""
 
+from td_lsp.analysis.program.memos import ByRecord
 from td_lsp.analysis.program.program import Program
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.limits import Limits
 from td_lsp.isel.patterns.reading.fragments import Fragments
 from td_lsp.isel.patterns.reading.operators import describe_leaf, describe_operand, describe_operator
 from td_lsp.isel.patterns.trees import kinds
-from td_lsp.isel.patterns.trees.conditions import is_alive
-from td_lsp.isel.patterns.trees.tree import INTRINSIC_NODES, Operator, Scope
+from td_lsp.isel.patterns.trees.tree import Operator, Scope
 from td_lsp.isel.patterns.types import demands
 from td_lsp.isel.patterns.types.demands import Demand
 from td_lsp.isel.patterns.types.typesets import TypeSet, TypeSpace
@@ -27,8 +27,6 @@ class PatternContext:
         """The types that no operator is surprised by."""
         self.has_integers = has_integers(target.bank())
         self.guesses_flags = target.guesses_properties()
-        self.has_numbered_intrinsics = False
-        """Whether some pattern names an intrinsic by its number, which every other intrinsic can shift."""
         self.fragments = Fragments(self)
         self._serial = 0
         self.integer = self.new_operator(kinds.INTEGER, None)
@@ -39,44 +37,24 @@ class PatternContext:
         self.same_root = Demand(demands.SAME_ROOT, unknown)
         self.inlined = Demand(demands.INLINED, unknown)
         self.arbitrary = Demand(demands.ARBITRARY, unknown)
-        self._operators: dict[Record, Operator] = {}
-        self._leaves: dict[Record, Operator] = {}
-        self._casts: dict[Record, Demand] = {}
-        self._operands: dict[Record, TypeSet] = {}
-        self._instances: list[Record] = []
+        self._operators: ByRecord[Operator | None] = ByRecord(program, lambda record: describe_operator(self, record))
+        self._leaves: ByRecord[Operator] = ByRecord(program, self._describe_leaf)
+        self._casts: ByRecord[Demand] = ByRecord(program, self._describe_cast)
+        self._operands: ByRecord[TypeSet | None] = ByRecord(program, lambda record: describe_operand(self, record))
 
     def operator(self, record: Record) -> Operator | None:
         """Returns None for a record that can't be an operator."""
-        found = self._operators.get(record)
-        if found is None:
-            found = describe_operator(self, record)
-            if found is not None:
-                self._operators[self._watched(record)] = found
-        return found
+        return self._operators.get(record)
 
     def leaf(self, record: Record) -> Operator:
-        """An SDNode or a fragment written without parentheses is still an operator."""
-        found = self._leaves.get(record)
-        if found is None:
-            found = self.operator(record) if record.derives("SDNode") or record.derives("PatFrags") else None
-            found = self._leaves[self._watched(record)] = found or describe_leaf(self, record)
-        return found
+        return self._leaves.get(record)
 
     def cast(self, record: Record) -> Demand | None:
         """Returns None for a record that is no value type."""
-        found = self._casts.get(record)
-        if found is None and record.derives("ValueType"):
-            types = self.space.of_modes(self.target.type_by_mode(record))
-            found = self._casts[self._watched(record)] = Demand(demands.CAST, types, source=record)
-        return found
+        return self._casts.get(record) if record.derives("ValueType") else None
 
     def operand_types(self, record: Record) -> TypeSet | None:
-        found = self._operands.get(record)
-        if found is None:
-            found = describe_operand(self, record)
-            if found is not None:
-                self._operands[self._watched(record)] = found
-        return found
+        return self._operands.get(record)
 
     def new_operator(self, kind: int, record: Record | None) -> Operator:
         self._serial += 1
@@ -92,25 +70,10 @@ class PatternContext:
         """Whether llvm-tblgen, which goes by name, comes to `first` earlier."""
         return self.program.by_name([first, second])[0] is first
 
-    def looks_up(self, record: Record) -> bool:
-        """Whether patterns may depend on the record without referring to it."""
-        if self.has_numbered_intrinsics and record.derives("Intrinsic"):
-            return True
-        return not record.is_anonymous and record.name in INTRINSIC_NODES
+    def _describe_leaf(self, record: Record) -> Operator:
+        """An SDNode or a fragment written without parentheses is still an operator."""
+        found = self.operator(record) if record.derives("SDNode") or record.derives("PatFrags") else None
+        return found or describe_leaf(self, record)
 
-    def forget(self, records: list[Record]) -> None:
-        """Also lets go of the dead among the records that `Class<arguments>` made, which no change lists."""
-        dead = [record for record in self._instances if not is_alive(record)]
-        if dead:
-            self._instances = [record for record in self._instances if is_alive(record)]
-        for record in records + dead:
-            self._operators.pop(record, None)
-            self._leaves.pop(record, None)
-            self._casts.pop(record, None)
-            self._operands.pop(record, None)
-            self.fragments.forget(record)
-
-    def _watched(self, record: Record) -> Record:
-        if record.instance is not None:
-            self._instances.append(record)
-        return record
+    def _describe_cast(self, record: Record) -> Demand:
+        return Demand(demands.CAST, self.space.of_modes(self.target.type_by_mode(record)), source=record)

@@ -1,8 +1,10 @@
 """The target's registers and classes as a whole. Each part is worked out when it is first asked for."""
 
 from collections.abc import Callable
+from typing import Final
 
 from td_lsp.analysis.faults import Fault, follow_on
+from td_lsp.analysis.program.memos import RecordMap
 from td_lsp.analysis.program.program import Program
 from td_lsp.analysis.records.reading import read_int, read_optional_record, read_record, read_records
 from td_lsp.analysis.records.record import Record
@@ -19,41 +21,31 @@ from td_lsp.machine.rejection import Remembered, problems_of, rejection
 from td_lsp.machine.value_types import TypeByMode, TypeChoices, distinct, merge
 from td_lsp.releases.target import TargetTraits
 
+BANK_CLASSES: Final = ("Register", "RegisterClass", "RegisterTuples", "SubRegIndex", "RegisterCategory")
+
 
 class RegisterBank:
     def __init__(
         self, program: Program, traits: TargetTraits, modes: HwModes, types_of: Callable[[Record], TypeByMode]
     ) -> None:
+        program.watch(BANK_CLASSES)
         self._program = program
         self._traits = traits
         self._modes = modes
         self._types_of = types_of
         self.sets = RegisterSets(program)
-        self._stated_types: Remembered[list[TypeByMode]] = Remembered(self._read_types)
-        self._types_by_mode: Remembered[TypeChoices] = Remembered(self._choose_types, is_checked=False)
-        self._class_types: dict[Record, TypeChoices] = {}
+        self._stated_types: Remembered[list[TypeByMode]] = Remembered(program, self._read_types)
+        self._types_by_mode: Remembered[TypeChoices] = Remembered(program, self._choose_types, is_checked=False)
+        self._class_types: RecordMap[TypeChoices] = RecordMap(program)
         self._register_types: dict[Record, list[TypeByMode]] = {}
         self._classes_of: dict[Record, list[Record]] | None = None
         self._legal_types: TypeChoices | None = None
-        self._lacks_classes = program.may_have_lost("RegisterClass")
-        self._doubt: Span | None = program.units[0].span() if self._lacks_classes else None
+        self._doubt: Span | None = program.units[0].span() if program.may_have_lost("RegisterClass") else None
         self._graph: SubregisterGraph | None = None
         self._complete_graph: SubregisterGraph | None = None
         self._all_registers: list[Register] = []
         self._register_numbers: dict[Record, int] = {}
         self._class_numbers: dict[Record, int] = {}
-
-    def is_outdated(self) -> bool:
-        """Whether a broken statement came or went in a way that matters, although no record did."""
-        program = self._program
-        if self._lacks_classes != program.may_have_lost("RegisterClass"):
-            return True
-        return any(program.is_lost(name) != was_lost for name, was_lost in self.sets.missing.items())
-
-    def forget(self, record: Record) -> None:
-        """Takes a RegisterOperand or a RegClassByHwMode. When any other record of the bank goes, so does the bank."""
-        self._class_types.pop(record, None)
-        self._types_by_mode.forget(record)
 
     def classes(self) -> list[Record]:
         return self._program.derived("RegisterClass")
@@ -72,7 +64,7 @@ class RegisterBank:
 
     def class_types(self, record: Record) -> TypeChoices:
         """Takes a RegisterClass, a RegClassByHwMode, or a RegisterOperand of either."""
-        types = self._class_types.get(record)
+        types = self._class_types.entries.get(record)
         if types is None:
             if record.derives("RegisterOperand"):
                 types = self.class_types(read_record(record, "RegClass"))
@@ -80,7 +72,7 @@ class RegisterBank:
                 types = self._types_by_mode.get(record)
             else:
                 types = merge(self._usable_types(record))
-            self._class_types[record] = types
+            self._class_types.put(record, types)
         return types
 
     def register_types(self, register: Record) -> list[TypeByMode]:

@@ -50,9 +50,7 @@ class RegisterSets:
         self._program = program
         self._registers: dict[Record, Register] = {}
         self._expanding: set[Record] = set()
-        self.missing: dict[str, bool] = {}
-        """The names that sequences did not find, and whether a broken statement would have defined each."""
-        self.members: Remembered[list[Register]] = Remembered(self._expand)
+        self.members: Remembered[list[Register]] = Remembered(program, self._expand)
 
     def register(self, record: Record) -> Register:
         register = self._registers.get(record)
@@ -97,8 +95,7 @@ class RegisterSets:
             for name in sequence_names(operands):
                 record = self._program.find_record(name)
                 if record is None:
-                    self.missing[name] = self._program.is_lost(name)
-                    if self.missing[name]:
+                    if self._program.is_lost(name):
                         raise follow_on(dag.origin.span)
                     raise SetError(f"No def named '{name}', which this sequence includes")
                 sets.append(self._of_record(owner, record, dag.origin.span))

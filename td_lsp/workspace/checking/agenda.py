@@ -17,36 +17,39 @@ class Urgency(IntEnum):
     REST = 4
 
 
-class Check(IntEnum):
-    """Selection comes first: it reads few fields, and it is where most slips show."""
+class Stage(IntEnum):
+    """The kinds of check, in the order in which a statement gets them."""
 
-    SELECTION = 0
+    DAG_ISEL = 0
+    """It reads few fields, and it is where most slips show."""
     LANGUAGE = 1
+    OTHER_BACKENDS = 2
+    LINTS = 3
 
 
 class Agenda:
-    """A queue for each urgency and check. A task that moves or goes leaves its old entry behind, to be skipped."""
+    """A queue for each urgency and stage. A task that moves or goes leaves its old entry behind, to be skipped."""
 
     def __init__(self) -> None:
-        self._pending: dict[Check, dict[Unit, Urgency]] = {check: {} for check in Check}
-        self._queues: dict[tuple[Urgency, Check], deque[Unit]] = {key: deque() for key in product(Urgency, Check)}
-        self._first: tuple[Urgency, Check] | None = None
+        self._pending: dict[Stage, dict[Unit, Urgency]] = {stage: {} for stage in Stage}
+        self._queues: dict[tuple[Urgency, Stage], deque[Unit]] = {key: deque() for key in product(Urgency, Stage)}
+        self._first: tuple[Urgency, Stage] | None = None
         self._open_files: dict[str, Urgency] = {}
         self._peak = 0
 
     def __len__(self) -> int:
         return sum(map(len, self._pending.values()))
 
-    def add(self, units: Iterable[Unit], check: Check, cause: Urgency) -> None:
+    def add(self, units: Iterable[Unit], stage: Stage, cause: Urgency) -> None:
         if not self:
             self._peak = 0
-        pending, open_files = self._pending[check], self._open_files
+        pending, open_files = self._pending[stage], self._open_files
         for unit in units:
             path = unit.piece.source.path
             urgency = min(cause, open_files[path]) if path in open_files else cause
             if unit not in pending or urgency < pending[unit]:
                 pending[unit] = urgency
-                self._queues[urgency, check].append(unit)
+                self._queues[urgency, stage].append(unit)
         self._peak = max(self._peak, len(self))
         self._first = None
 
@@ -60,26 +63,26 @@ class Agenda:
         self._open_files = dict.fromkeys(open_paths, Urgency.OPEN_FILE)
         self._open_files.update(dict.fromkeys(open_paths[-1:], Urgency.FOCUSED_FILE))
         changed = {path for path, urgency in self._open_files.items() if before.get(path) != urgency}
-        for check, pending in self._pending.items() if changed else ():
+        for stage, pending in self._pending.items() if changed else ():
             moving = [unit for unit in pending if unit.piece.source.path in changed and pending[unit] > Urgency.EDITED]
             for unit in moving:
                 del pending[unit]
-            self.add(moving, check, Urgency.REST)
+            self.add(moving, stage, Urgency.REST)
 
-    def peek(self) -> tuple[Unit, Check, Urgency] | None:
+    def peek(self) -> tuple[Unit, Stage, Urgency] | None:
         """Returns the next task, if any is left."""
         while self._first is not None or self._find_first():
             assert self._first is not None
-            (urgency, check), queue = self._first, self._queues[self._first]
+            (urgency, stage), queue = self._first, self._queues[self._first]
             while queue:
-                if self._pending[check].get(queue[0]) is urgency:
-                    return queue[0], check, urgency
+                if self._pending[stage].get(queue[0]) is urgency:
+                    return queue[0], stage, urgency
                 queue.popleft()
             self._first = None
         return None
 
-    def finish(self, unit: Unit, check: Check) -> None:
-        del self._pending[check][unit]
+    def finish(self, unit: Unit, stage: Stage) -> None:
+        del self._pending[stage][unit]
 
     def fraction_done(self) -> float:
         return 1 - len(self) / self._peak if self._peak else 1.0

@@ -1,16 +1,18 @@
 """Keeps one root checked, in steps that are short enough to be interrupted."""
 
-from collections.abc import Sequence
 from typing import Final
 
-from td_lsp.analysis.program.program import Program
+from td_lsp.analysis.program.program import Change, Program
 from td_lsp.analysis.program.unit import Unit
+from td_lsp.backends.dag_isel import DAG_ISEL
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.storage import Cache, Files
+from td_lsp.checks.protocol import Run
+from td_lsp.machine.target import Target
 from td_lsp.syntax.outline import OutlineReader
-from td_lsp.workspace.checking.agenda import Agenda, Check, Urgency
+from td_lsp.workspace.checking.agenda import Agenda, Stage, Urgency
 from td_lsp.workspace.checking.sound_headers import SoundHeaders
-from td_lsp.workspace.checking.target_checks import SelectionChecks
+from td_lsp.workspace.checking.stages import batches_of
 from td_lsp.workspace.project import Project
 
 _SHARE_OF_RUNNING: Final = 0.2
@@ -24,7 +26,8 @@ class Checker:
         self._cache = cache
         self._reader = OutlineReader(project.root, project.include_dirs, project.defines, files, cache, project.limits)
         self.program = Program(project.release, project.limits, exact)
-        self.selection = SelectionChecks(self.program, project)
+        self.target = Target(self.program, project.release)
+        self._batches = batches_of(self.target, [Run(DAG_ISEL, {})])
         self.agenda = Agenda()
         self._found: dict[Unit, list[Diagnostic]] = {}
         self._headers: SoundHeaders | None = None
@@ -59,8 +62,8 @@ class Checker:
             self._run_statement()
         elif task := self.agenda.peek():
             self._check(*task)
-        elif self.selection.whole_checks_left:
-            self.selection.check_whole()
+        elif batch := next((batch for batch in self._batches.values() if batch.has_whole_left()), None):
+            self.finds += batch.step_whole()
         elif self._headers is not None and self._has_headers_to_store:
             self._has_headers_to_store = False
             self._headers.store()
@@ -79,7 +82,7 @@ class Checker:
 
     def diagnostics(self) -> list[Diagnostic]:
         """Returns those found so far, without the outline's own. The order does not depend on that of the work."""
-        return [*self.language_diagnostics(), *self.selection.diagnostics()]
+        return self.language_diagnostics() + [each for batch in self._batches.values() for each in batch.diagnostics()]
 
     def language_diagnostics(self) -> list[Diagnostic]:
         return [found for unit in sorted(self._found, key=lambda unit: unit.position) for found in self._found[unit]]
@@ -98,32 +101,31 @@ class Checker:
         for unit in change.added:
             if unit.diagnostics:
                 self._note(unit, list(unit.diagnostics))
-        self._schedule(change.added, self.selection.apply(change), change.removed)
+        self._schedule(change)
         self.is_settled, self.is_loading = True, False
 
-    def _schedule(self, added: Sequence[Unit], for_selection: Sequence[Unit], removed: Sequence[Unit]) -> None:
-        if self._headers is not None and not self._headers.outlives([*removed, *added]):
-            self.agenda.add([unit for unit in self._headers.trusted if unit.alive], Check.LANGUAGE, Urgency.REST)
+    def _schedule(self, change: Change) -> None:
+        if self._headers is not None and not self._headers.outlives([*change.removed, *change.added]):
+            self.agenda.add([unit for unit in self._headers.trusted if unit.alive], Stage.LANGUAGE, Urgency.REST)
             self._headers = None
         cause = Urgency.REST if self.is_loading else Urgency.AFFECTED
-        self.agenda.add(added, Check.LANGUAGE, cause)
-        self.agenda.add(for_selection, Check.SELECTION, cause)
-        if not self.is_loading:
-            old_pieces = {unit.piece for unit in removed}
-            edited = [unit for unit in added if unit.piece not in old_pieces]
-            self.agenda.add(edited, Check.LANGUAGE, Urgency.EDITED)
-            self.agenda.add(
-                [unit for unit in edited if not self.selection.is_checked(unit)], Check.SELECTION, Urgency.EDITED
-            )
+        old_pieces = {unit.piece for unit in change.removed}
+        edited = [] if self.is_loading else [unit for unit in change.added if unit.piece not in old_pieces]
+        self.agenda.add(change.added, Stage.LANGUAGE, cause)
+        self.agenda.add(edited, Stage.LANGUAGE, Urgency.EDITED)
+        for stage, batch in self._batches.items():
+            self.agenda.add(batch.take(change), stage, cause)
+            self.agenda.add([unit for unit in edited if not batch.is_checked(unit)], stage, Urgency.EDITED)
 
-    def _check(self, unit: Unit, check: Check, urgency: Urgency) -> None:
-        if check is Check.LANGUAGE:
-            if urgency is not Urgency.REST or not self._is_trusted(unit):
-                self._note(unit, unit.check())
-        elif not self.selection.is_checked(unit):
-            self.finds += self.selection.check_some(unit)
-            return
-        self.agenda.finish(unit, check)
+    def _check(self, unit: Unit, stage: Stage, urgency: Urgency) -> None:
+        if stage is not Stage.LANGUAGE:
+            batch = self._batches[stage]
+            self.finds += batch.check_some(unit)
+            if not batch.is_checked(unit):
+                return
+        elif urgency is not Urgency.REST or not self._is_trusted(unit):
+            self._note(unit, unit.check())
+        self.agenda.finish(unit, stage)
 
     def _is_trusted(self, unit: Unit) -> bool:
         if self._cache is None:

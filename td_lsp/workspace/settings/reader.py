@@ -137,7 +137,7 @@ def _llvm_version(value: object, folder: str) -> Settings:
 
 
 def _rule(entry: object, folder: str) -> Settings:
-    from td_lsp.base.rules.registry import RULES  # Only those who set rules pay for the import.
+    from td_lsp.workspace.settings.rules import RULES  # Only those who set rules pay for the import.
 
     assert isinstance(entry, tuple)
     code, setting = entry

@@ -6,7 +6,6 @@ from difflib import get_close_matches
 from typing import Final
 
 from td_lsp.base.diagnostics import Diagnostic
-from td_lsp.base.rules.registry import RULES
 from td_lsp.base.rules.syntax import INVALID_SUPPRESSION
 from td_lsp.base.spans import Location, span_in
 from td_lsp.base.text import SourceText
@@ -79,6 +78,8 @@ class _FileComments:
         )
 
     def _codes(self, marker: re.Match[str]) -> frozenset[str]:
+        from td_lsp.workspace.settings.rules import RULES  # Only those who suppress rules pay for the import.
+
         codes = list(_CODE.finditer(self.source.text, *marker.span("codes"))) if marker["codes"] else []
         if not codes:
             self._report(marker, "Name the rules to ignore, as in `td-lsp: ignore[unused-template-argument]`")

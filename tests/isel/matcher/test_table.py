@@ -1,16 +1,17 @@
 """The rules of building, ordering, factoring and encoding, on patterns added to the example target."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
-from td_lsp.base.limits import Limits
 from td_lsp.isel.matcher import factoring, numbers
 from td_lsp.isel.matcher.exclusion import excludes
 from td_lsp.isel.matcher.listing import Listing
 from td_lsp.isel.matcher.pipeline import build_table
 from td_lsp.isel.matcher.steps import Branch
 from td_lsp.isel.patterns.checker import PatternChecker
+from td_lsp.machine.target import Target
 from td_lsp.releases.profile import RELEASES
 from tests.support.marked import KITE
 from tests.support.snapshots import snapshot_of
@@ -35,7 +36,9 @@ def table_of(patterns, version=22):
     snapshot = marked.snapshot
     assert [finding.message for finding in snapshot.findings() if finding.severity.value == "error"] == []
     records = [record for record in snapshot.program.derived("Pattern") if record.span.locate().path == marked.path]
-    checker = PatternChecker(snapshot.program, snapshot.target, RELEASES[version], Limits())
+    checker = PatternChecker(
+        Target(snapshot.program, replace(RELEASES[version], target=snapshot.target.release.target))
+    )
     return build_table(checker.expand(records), checker)
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from td_lsp.isel.patterns.checker import PatternChecker
+from td_lsp.machine.target import Target
 from td_lsp.releases.profile import NEWEST, RELEASES
 from tests.isel.patterns.support import snapshot
 
@@ -13,7 +14,7 @@ def checked_as(version, text):
     """Checks the def `IT` by one release's rules for patterns. The example's headers suit only the newest."""
     example = snapshot(text)
     release = replace(NEWEST, patterns=RELEASES[version].patterns)
-    checker = PatternChecker(example.program, example.target, release, example.project.limits)
+    checker = PatternChecker(Target(example.program, release))
     return checker.check(example.program.find_record("IT"))
 
 

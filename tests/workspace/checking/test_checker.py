@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import pytest
 
+from td_lsp.backends.shared.patterns import PatternCheck
 from td_lsp.base.diagnostics import Severity
 from td_lsp.lsp.worker.garbage import Garbage
-from td_lsp.workspace.checking.agenda import Check
+from td_lsp.workspace.checking.agenda import Stage
 from td_lsp.workspace.session import Session
 from tests.support.marked import KITE
 from tests.support.snapshots import FOLDER, MAIN, PROJECT
@@ -20,14 +21,14 @@ CLASSES, USES = str(FOLDER / "Classes.td"), str(FOLDER / "Uses.td")
 
 def finish(session):
     """Returns the first words of each statement that was checked for the language, and for selection."""
-    checked = {check: {} for check in Check}
+    checked = {check: {} for check in Stage}
     checker = session.checker
     while True:
         if checker.is_settled and checker.agenda:
             unit, check, _ = checker.agenda.peek()
             checked[check][unit] = unit.piece.text.partition("<")[0]
         if not checker.step():
-            return list(checked[Check.LANGUAGE].values()), list(checked[Check.SELECTION].values())
+            return list(checked[Stage.LANGUAGE].values()), list(checked[Stage.DAG_ISEL].values())
 
 
 @pytest.fixture(scope="module")
@@ -92,19 +93,14 @@ def test_selection_is_checked_only_while_there_is_a_target():
     assert finish(session)[1] == [] and session.findings() == []
 
 
-def test_a_bug_of_ours_in_one_pattern_costs_that_one_only():
+@pytest.mark.pure_python
+def test_a_bug_of_ours_in_one_pattern_costs_that_one_only(monkeypatch):
     dead_name = "Pat<(udiv GPR:$left, GPR:$unused), (ADDrr GPR:$left, GPR:$left)>;\n"
     session = Session(PROJECT, None, {MAIN: f"{KITE}def Cursed : {dead_name}def Other : {dead_name}"})
-    patterns = session.checker.selection.patterns
-
-    class Buggy:
-        def __getattr__(self, name):
-            return getattr(patterns, name)
-
-        def check(self, record):
-            return {}[record.name] if record.name == "Cursed" else patterns.check(record)
-
-    session.checker.selection.patterns = Buggy()
+    sound = PatternCheck.check_record
+    monkeypatch.setattr(
+        PatternCheck, "check_record", lambda self, it: {}[0] if it.name == "Cursed" else sound(self, it)
+    )
     session.checker.run()
     errors = [(each.location.line, each.rule.code) for each in session.findings() if each.severity is Severity.ERROR]
     assert errors == [(2, "internal-error"), (3, "dead-named-input")]

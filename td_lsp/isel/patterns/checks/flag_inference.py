@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from td_lsp.analysis.faults import Fault
+from td_lsp.analysis.program.memos import ByGroup, ByRecord, Groups, RecordMap
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.values.value import Dag, ListValue, Value
 from td_lsp.base.diagnostics import Diagnostic
@@ -20,75 +21,57 @@ class FlagInference:
     def __init__(self, context: PatternContext, check: Callable[[Record], Checked]) -> None:
         self._context = context
         self._check = check
-        self._stated: dict[Record, Stated] = {}
-        self._flags: dict[Record, Flags] = {}
-        self._selecting: dict[Record, dict[Record, None]] = {}
+        program = context.program
+        self._stated: ByRecord[Stated] = ByRecord(program, Stated)
+        self._selecting: Groups[Record] = Groups(program)
         """The Pats that name each instruction in their result."""
-        self._selected: dict[Record, list[Record]] = {}
-        self._waiting: dict[Record, list[SelectionPattern]] = {}
-        self._unset: dict[Record, None] = {}
+        self._decided: ByRecord[Flags] = ByRecord(program, lambda instruction: self._infer(instruction, []))
+        self._undecided: ByGroup[Record, Flags] = ByGroup(program, self._selecting, self._infer)
+        self._waiting: RecordMap[list[SelectionPattern]] = RecordMap(program)
+        self._unset: RecordMap[bool] = RecordMap(program)
 
     def add(self, record: Record, checked: Checked) -> list[Diagnostic]:
         """Returns the problems that don't depend on other Pats."""
         own, others = checked.fitting(True), checked.fitting(False)
         if record.derives("Pattern"):
             named = flags.instructions_in(others[0].result, []) if others else []
-            self._selected[record] = _named_in_result(record) if checked.is_faulty else named
-            for instruction in self._selected[record]:
-                self._selecting.setdefault(instruction, {})[record] = None
-                self._flags.pop(instruction, None)
+            self._selecting.file(record, _named_in_result(record) if checked.is_faulty else named)
         is_unsettled = record.derives("Instruction") and not own and not checked.is_faulty
         if is_unsettled and not self._context.guesses_flags and not self._states_all(record):
-            self._unset[record] = None
+            self._unset.put(record, True)
         problems = self._problems(others, False)
         if problems is None:
-            self._waiting[record] = others
+            self._waiting.put(record, others)
         return (self._problems(own, False) or []) + (problems or [])
 
-    def forget(self, records: list[Record]) -> None:
-        self._flags.clear()
-        for record in records:
-            for instruction in self._selected.pop(record, []):
-                self._selecting.get(instruction, {}).pop(record, None)
-            self._stated.pop(record, None)
-            self._selecting.pop(record, None)
-            self._waiting.pop(record, None)
-            self._unset.pop(record, None)
-
     def selecting(self, instruction: Record) -> list[Record]:
-        return list(self._selecting.get(instruction, {}))
+        return self._selecting.members(instruction)
 
     def stated(self, instruction: Record) -> Stated:
-        stated = self._stated.get(instruction)
-        if stated is None:
-            stated = self._stated[instruction] = Stated(instruction)
-        return stated
+        return self._stated.get(instruction)
 
     def flags(self, instruction: Record) -> Flags:
-        found = self._flags.get(instruction)
-        if found is None:
-            stated = self.stated(instruction)
-            own = self._check(instruction).fitting(True)
-            first = own or (self._first_pat(instruction) if stated.given != ALL_FLAGS else [])
-            if first:
-                found = flags.inferred(stated, first)
-            else:
-                guessed = SIDE_EFFECT & ~stated.given if self._context.guesses_flags else 0
-                found = Flags(stated.true | guessed, None, None)
-            self._flags[instruction] = found
-        return found
+        return self._decided.get(instruction) if self._is_decided(instruction) else self._undecided.get(instruction)
 
     def whole_problems(self) -> list[Diagnostic]:
         problems = []
-        for record, patterns in list(self._waiting.items()):
+        for record, patterns in list(self._waiting.entries.items()):
             problems += [found_in(record, each) for each in self._problems(patterns, True) or []]
-        for record in list(self._unset):
-            if not self._first_pat(record) and not self._is_doubtful(record):
+        for record in list(self._unset.entries):
+            if not self._first_pat(self.selecting(record)) and not self._is_doubtful(record):
                 problems.append(found_in(record, flags.unset_problem(record, self.stated(record))))
         return problems
 
-    def _first_pat(self, instruction: Record) -> list[SelectionPattern]:
-        for record in self._context.program.by_name(self.selecting(instruction)):
+    def _infer(self, instruction: Record, pats: list[Record]) -> Flags:
+        stated = self.stated(instruction)
+        first = self._check(instruction).fitting(True) or self._first_pat(pats)
+        if first:
+            return flags.inferred(stated, first)
+        guessed = SIDE_EFFECT & ~stated.given if self._context.guesses_flags else 0
+        return Flags(stated.true | guessed, None, None)
+
+    def _first_pat(self, pats: list[Record]) -> list[SelectionPattern]:
+        for record in self._context.program.by_name(pats):
             patterns = self._check(record).fitting(False)
             if patterns and len(flags.instructions_in(patterns[0].result, [])) == 1:
                 return patterns

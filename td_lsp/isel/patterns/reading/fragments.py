@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from td_lsp.analysis.faults import Fault, fault, over_limit
+from td_lsp.analysis.program.memos import RecordMap
 from td_lsp.analysis.records.reading import read_dag, read_list, read_record
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Label
@@ -39,17 +40,17 @@ class Fragments:
 
     def __init__(self, context: PatternContext) -> None:
         self._context = context
-        self._fragments: dict[Record, Fragment] = {}
-        self._defaults: dict[Record, list[PatternNode]] = {}
-        self._faults: dict[Record, Fault] = {}
+        self._fragments: RecordMap[Fragment] = RecordMap(context.program)
+        self._defaults: RecordMap[list[PatternNode]] = RecordMap(context.program)
+        self._faults: RecordMap[Fault] = RecordMap(context.program)
         self._open: list[Record] = []
 
     def written(self, record: Record) -> Fragment:
-        fragment = self._fragments.get(record)
+        fragment = self._fragments.entries.get(record)
         if fragment is None:
             self._enter(record)
             try:
-                fragment = self._fragments[record] = self._read(record)
+                fragment = self._fragments.put(record, self._read(record))
             except Fault as failure:
                 raise self._failed(record, failure) from None
             finally:
@@ -81,11 +82,11 @@ class Fragments:
 
     def defaults(self, record: Record) -> list[PatternNode]:
         """Returns the operands that an OperandWithDefaultOps supplies."""
-        trees = self._defaults.get(record)
+        trees = self._defaults.entries.get(record)
         if trees is None:
             self._enter(record)
             try:
-                trees = self._defaults[record] = self._read_defaults(record)
+                trees = self._defaults.put(record, self._read_defaults(record))
             except Fault as failure:
                 raise self._failed(record, failure) from None
             finally:
@@ -99,23 +100,18 @@ class Fragments:
             if record.derives("OperandWithDefaultOps"):
                 self.defaults(record)
         except Fault:
-            failure = self._faults[record]
+            failure = self._faults.entries[record]
             return [] if failure.reported else [failure.diagnostic]
         return []
 
     def with_scopes(self) -> list[Fragment]:
-        return [fragment for fragment in self._fragments.values() if fragment.scopes]
-
-    def forget(self, record: Record) -> None:
-        self._fragments.pop(record, None)
-        self._defaults.pop(record, None)
-        self._faults.pop(record, None)
+        return [fragment for fragment in self._fragments.entries.values() if fragment.scopes]
 
     def _enter(self, record: Record) -> None:
         if record in self._open:
             self._blame_cycle(self._open[self._open.index(record) :])
-        if record in self._faults:
-            raise self._failed(record, self._faults[record])
+        if record in self._faults.entries:
+            raise self._failed(record, self._faults.entries[record])
         limit = self._context.limits.nesting
         if len(self._open) >= limit:
             raise over_limit(record.span, "Fragments use each other too deeply", limit, "nesting")
@@ -123,9 +119,9 @@ class Fragments:
 
     def _failed(self, record: Record, failure: Fault) -> Fault:
         """A record made by `Class<arguments>` may have no check of its own, so its users report for it."""
-        if record not in self._faults:
-            self._faults[record] = Fault(found_in(record, failure.diagnostic), failure.reported)
-        own = self._faults[record]
+        if record not in self._faults.entries:
+            self._faults.put(record, Fault(found_in(record, failure.diagnostic), failure.reported))
+        own = self._faults.entries[record]
         return Fault(own.diagnostic, own.reported or record.instance is None)
 
     def _blame_cycle(self, cycle: list[Record]) -> None:
@@ -136,7 +132,7 @@ class Fragments:
         labels = tuple([Label(member.span, "part of the cycle") for member in path[1:-1]])
         diagnostic = found_in(first, Diagnostic(FRAGMENT_CYCLE, first.span, message, labels))
         for member in cycle:
-            self._faults[member] = Fault(diagnostic, member is not first)
+            self._faults.put(member, Fault(diagnostic, member is not first))
 
     def _read(self, record: Record) -> Fragment:
         context = self._context

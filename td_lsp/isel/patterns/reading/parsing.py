@@ -193,7 +193,6 @@ class Parser:
 
     def _identify_intrinsic(self, node: PatternNode) -> None:
         """`(intrinsic_void 42, ...)` is the long way to write the intrinsic of that number."""
-        self._context.has_numbered_intrinsics = True
         intrinsics = self._context.target.intrinsics()
         number = node.children[0].value if node.children else 0
         if not 1 <= number <= len(intrinsics):

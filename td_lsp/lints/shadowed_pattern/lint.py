@@ -1,93 +1,97 @@
 """Patterns that can never be selected, since one that is tried earlier matches whenever they do."""
 
-from td_lsp.analysis.faults import Fault, unexpected
+from collections.abc import Iterator
+from typing import ClassVar, Final
+
+from td_lsp.analysis.faults import Fault
+from td_lsp.analysis.program.memos import ByGroup, Groups, Once, RecordMap
 from td_lsp.analysis.records.record import Record
-from td_lsp.base.diagnostics import Diagnostic, Label, Severity
-from td_lsp.base.rules.lints import SHADOWED_PATTERN
+from td_lsp.base.diagnostics import Diagnostic, Label, Rule, Severity
+from td_lsp.checks.protocol import KITE, Options
 from td_lsp.isel.matcher.context import MatcherContext
 from td_lsp.isel.matcher.ordering import in_matcher_order, priority
 from td_lsp.isel.patterns.checker import PatternChecker
-from td_lsp.isel.patterns.trees.pattern import SelectionPattern
+from td_lsp.isel.patterns.trees.pattern import Checked, SelectionPattern
 from td_lsp.isel.patterns.trees.places import whole_of
 from td_lsp.isel.patterns.trees.tree import PatternNode
-from td_lsp.lints.covering import Test, covers, test_of
-from td_lsp.lints.rivals import find_rivals, needs_no_more
+from td_lsp.lints.shadowed_pattern.covering import Test, covers, test_of
+from td_lsp.lints.shadowed_pattern.rivals import find_rivals, needs_no_more
+from td_lsp.lints.shared.pattern_lint import SOME_INSTANCES, PatternLint
 from td_lsp.machine.target import Target
 
+SHADOWED_PATTERN: Final = Rule(
+    "shadowed-pattern",
+    Severity.WARNING,
+    "A pattern can never be selected, since an earlier one always wins",
+    "The earlier pattern matches every DAG that this one does, and needs no condition that this one lacks. Plain "
+    "overlap is not reported. It is a hint if both give the same result, or if GlobalISel may tell them apart by "
+    "register bank." + SOME_INSTANCES,
+    faulty=KITE + "def : Pat<(sub GPR:$left, GPR:$right), (MAC $left, $right, $right)>;",
+    fixed=KITE + "def : Pat<(sub GPR:$left, (mul GPR:$right, GPR:$right)), (MAC $left, $right, $right)>;",
+)
 
-class Shadowing:
+Rivals = dict[SelectionPattern, list[Record]]
+
+
+class ShadowedPattern(PatternLint):
+    rules: ClassVar[tuple[Rule, ...]] = (SHADOWED_PATTERN,)
+
+    def __init__(self, target: Target, options: Options) -> None:
+        super().__init__(target, options)
+        self._search: Once[_Search] = Once(self.program, lambda: _Search(self.patterns))
+
+    def lint(self, record: Record, checked: Checked) -> list[Diagnostic]:
+        self._search.get().groups.file(record, [test_of(each.source) for each in checked.patterns if each.fits])
+        return []
+
+    def check_whole(self) -> Iterator[list[Diagnostic]]:
+        search = self._search.get()
+        rivals: Rivals = {}
+        for root in search.groups.all_keys():
+            rivals.update(search.rivals.get(root))
+            yield []
+        findings: dict[Record, list[Diagnostic]] = {}
+        for record in {pattern.record for pattern in rivals}:
+            own = [pattern for pattern in self.patterns.check(record).patterns if pattern.fits]
+            if all(pattern in rivals for pattern in own):
+                found = search.confirmed(record, {rival for pattern in own for rival in rivals[pattern]})
+                if found is not None:
+                    findings[record] = [found]
+                yield []
+        yield self.graded(findings)
+
+
+class _Search:
     """Keeps patterns in groups by their root, and searches a group again when one of its members comes or goes.
 
     The search is loose about HwModes and order. What it finds is then confirmed on the patterns as the table has them.
     """
 
-    def __init__(self, target: Target, checker: PatternChecker) -> None:
-        self._target = target
+    def __init__(self, checker: PatternChecker) -> None:
+        checker.watch()
+        program = checker.program
+        self._target = checker.target
         self._checker = checker
-        self._patterns: dict[Record, list[SelectionPattern]] = {}
-        self._groups: dict[Test, dict[SelectionPattern, None]] = {}
-        self._stale_groups: dict[Test, None] = {}
-        self._rivals: dict[SelectionPattern, list[Record]] = {}
-        self._unconfirmed: dict[Record, None] = {}
-        self.findings: dict[Record, Diagnostic] = {}
+        self._has_banks = bool(program.derived("RegisterBank"))
+        self.groups: Groups[Test] = Groups(program)
+        self.rivals: ByGroup[Test, Rivals] = ByGroup(program, self.groups, self._search)
+        self._confirmed: RecordMap[tuple[set[Record], Diagnostic | None]] = RecordMap(program)
 
-    def add(self, record: Record, patterns: list[SelectionPattern]) -> None:
-        self._patterns[record] = patterns
-        for pattern in patterns:
-            root = test_of(pattern.source)
-            self._groups.setdefault(root, {})[pattern] = None
-            self._stale_groups[root] = None
-
-    def remove(self, record: Record) -> None:
-        self.findings.pop(record, None)
-        self._unconfirmed.pop(record, None)
-        for pattern in self._patterns.pop(record, []):
-            root = test_of(pattern.source)
-            del self._groups[root][pattern]
-            self._stale_groups[root] = None
-            self._rivals.pop(pattern, None)
-
-    def reconsider(self) -> None:
-        """Words all findings anew, since their severity depends on whether the target has register banks."""
-        self._unconfirmed.update(dict.fromkeys(self.findings))
-
-    def step(self) -> bool:
-        """Does one short piece of the search. Returns False if there was nothing to do."""
-        if self._stale_groups:
-            self._search(self._stale_groups.popitem()[0])
-        elif self._unconfirmed:
-            record = self._unconfirmed.popitem()[0]
+    def confirmed(self, record: Record, rivals: set[Record]) -> Diagnostic | None:
+        known = self._confirmed.entries.get(record)
+        if known is None or known[0] != rivals:
             try:
-                self._confirm(record)
+                known = self._confirmed.put(record, (rivals, self._confirm(record, rivals)))
             except Fault:
-                pass  # An instruction or register is faulty, and says so itself.
-            except Exception as error:
-                self.findings[record] = unexpected(record.span, error)
-        else:
-            return False
-        return True
+                return None  # An instruction or register is faulty, and says so itself.
+        return known[1]
 
-    def _search(self, root: Test) -> None:
-        group = list(self._groups[root])
-        if not group:
-            del self._groups[root]
-        found = find_rivals(group, self._target) if len(group) > 1 else {}
-        for pattern in group:
-            rivals = found.get(pattern)
-            if rivals == self._rivals.get(pattern):
-                continue
-            if rivals is None:
-                del self._rivals[pattern]
-            else:
-                self._rivals[pattern] = rivals
-            self.findings.pop(pattern.record, None)
-            self._unconfirmed[pattern.record] = None
+    def _search(self, root: Test, members: list[Record]) -> Rivals:
+        patterns = [pattern for record in members for pattern in self._checker.check(record).patterns]
+        group = [pattern for pattern in patterns if pattern.fits and test_of(pattern.source) == root]
+        return find_rivals(group, self._target) if len(group) > 1 else {}
 
-    def _confirm(self, record: Record) -> None:
-        own = self._patterns[record]
-        if not all(pattern in self._rivals for pattern in own):
-            return
-        rivals = {rival for pattern in own for rival in self._rivals[pattern]}
+    def _confirm(self, record: Record, rivals: set[Record]) -> Diagnostic | None:
         context = MatcherContext(self._checker)
         earlier: list[SelectionPattern] = []
         beaten: list[tuple[SelectionPattern, SelectionPattern]] = []
@@ -97,11 +101,12 @@ class Shadowing:
                 continue
             winner = self._first_winner(earlier, pattern)
             if winner is None:
-                return
+                return None
             beaten.append((pattern, winner))
-        if beaten:
-            loser, winner = min(beaten, key=_as_written)
-            self.findings[record] = self._finding(loser, winner, context)
+        if not beaten:
+            return None
+        loser, winner = min(beaten, key=_as_written)
+        return self._finding(loser, winner, context)
 
     def _first_winner(self, earlier: list[SelectionPattern], pattern: SelectionPattern) -> SelectionPattern | None:
         for other in earlier:
@@ -122,7 +127,7 @@ class Shadowing:
         if _same_result(loser, winner):
             notes.append("Both give the same result, so only another selector, such as GlobalISel, can need this one.")
             severity = Severity.HINT
-        elif self._target.program.derived("RegisterBank") and _classes(loser) != _classes(winner):
+        elif self._has_banks and _classes(loser) != _classes(winner):
             notes.append("Their register classes differ, so GlobalISel may still choose this one.")
             severity = Severity.HINT
         labels = (Label(whole_of(winner.source), "this pattern wins"), *record.chain()[1:])

@@ -5,7 +5,7 @@ from typing import Final
 from td_lsp.analysis.records.record import Record
 from td_lsp.isel.patterns.trees.pattern import SelectionPattern
 from td_lsp.isel.patterns.trees.tree import PatternNode
-from td_lsp.lints.covering import Test, any_value_test, covers, test_of, tested_children
+from td_lsp.lints.shadowed_pattern.covering import Test, any_value_test, covers, test_of, tested_children
 from td_lsp.machine.target import Target
 
 # Many copies of one pattern would cost quadratic time. The strongest few rivals are enough to find a winner.

@@ -1,16 +1,36 @@
 """Patterns that llvm-tblgen leaves out of the table without a word."""
 
-from td_lsp.base.diagnostics import Diagnostic, Label
-from td_lsp.base.rules.lints import DROPPED_PATTERN
+from typing import ClassVar, Final
+
+from td_lsp.analysis.records.record import Record
+from td_lsp.base.diagnostics import Diagnostic, Label, Rule, Severity
+from td_lsp.checks.protocol import KITE
 from td_lsp.isel.patterns.context import PatternContext
 from td_lsp.isel.patterns.expanding.modes import named_modes
 from td_lsp.isel.patterns.explaining.wording import describe_types, either, mode_name
 from td_lsp.isel.patterns.trees.pattern import Checked, SelectionPattern
 from td_lsp.isel.patterns.trees.places import diagnostic_at, place_of
 from td_lsp.isel.patterns.trees.tree import PatternNode, subject
+from td_lsp.lints.shared.pattern_lint import SOME_INSTANCES, PatternLint
+
+DROPPED_PATTERN: Final = Rule(
+    "dropped-pattern",
+    Severity.WARNING,
+    "A pattern is dropped in every HwMode",
+    "Each node has a type in some mode, but no one mode gives a type to all of them." + SOME_INSTANCES,
+    faulty=KITE + "def : Pat<(select (i32 GPR:$test), GPR:$yes, (i64 GPR:$no)), (MAC $test, $yes, $no)>;",
+    fixed=KITE + "def : Pat<(select GPR:$test, GPR:$yes, GPR:$no), (MAC $test, $yes, $no)>;",
+)
 
 
-def dropped(context: PatternContext, checked: Checked) -> list[Diagnostic]:
+class DroppedPattern(PatternLint):
+    rules: ClassVar[tuple[Rule, ...]] = (DROPPED_PATTERN,)
+
+    def lint(self, record: Record, checked: Checked) -> list[Diagnostic]:
+        return _dropped(self.patterns.context, checked)
+
+
+def _dropped(context: PatternContext, checked: Checked) -> list[Diagnostic]:
     node = checked.dropped
     if node is None:
         return []

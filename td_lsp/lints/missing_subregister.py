@@ -1,29 +1,43 @@
 """Subregister indices that the class they are applied to does not have."""
 
-from typing import Final
+from typing import ClassVar, Final
 
+from td_lsp.analysis.program.memos import ByRecord
 from td_lsp.analysis.records.reading import read_record
 from td_lsp.analysis.records.record import Record
-from td_lsp.base.diagnostics import Diagnostic, Label
-from td_lsp.base.rules.lints import MISSING_SUBREGISTER
+from td_lsp.base.diagnostics import Diagnostic, Label, Rule, Severity
+from td_lsp.checks.protocol import KITE, Options
 from td_lsp.isel.patterns.trees import kinds
-from td_lsp.isel.patterns.trees.pattern import SelectionPattern
+from td_lsp.isel.patterns.trees.pattern import Checked, SelectionPattern
 from td_lsp.isel.patterns.trees.places import diagnostic_at
 from td_lsp.isel.patterns.trees.tree import PatternNode
+from td_lsp.lints.shared.pattern_lint import SOME_INSTANCES, PatternLint
 from td_lsp.machine.target import Target
 
 _USERS: Final = ("REG_SEQUENCE", "INSERT_SUBREG", "EXTRACT_SUBREG")
 _MOST_LISTED: Final = 8
+MISSING_SUBREGISTER: Final = Rule(
+    "missing-subregister",
+    Severity.WARNING,
+    "A subregister index is applied to a class that does not have it",
+    "No register of the class has that index, so REG_SEQUENCE, INSERT_SUBREG or EXTRACT_SUBREG makes code that can't "
+    "be given registers." + SOME_INSTANCES,
+    faulty=KITE + "def : Pat<(sdiv GPR:$left, GPR:$right), (EXTRACT_SUBREG (MULrr $left, $right), sub_lo)>;",
+    fixed=KITE + "def : Pat<(sdiv GPR:$left, GPR:$right), (EXTRACT_SUBREG (MULWIDE $left, $right), sub_lo)>;",
+)
 
 
-class SubregisterLint:
-    def __init__(self, target: Target) -> None:
-        self._target = target
-        self._has_index: dict[tuple[Record, Record], bool] = {}
+class MissingSubregister(PatternLint):
+    rules: ClassVar[tuple[Rule, ...]] = (MISSING_SUBREGISTER,)
 
-    def check(self, pattern: SelectionPattern) -> list[Diagnostic]:
+    def __init__(self, target: Target, options: Options) -> None:
+        super().__init__(target, options)
+        self._indices: ByRecord[dict[Record, bool]] = ByRecord(self.program, self._nothing_known)
+
+    def lint(self, record: Record, checked: Checked) -> list[Diagnostic]:
         found: list[Diagnostic] = []
-        self._visit(pattern, pattern.result, found)
+        for pattern in checked.patterns:
+            self._visit(pattern, pattern.result, found)
         return found
 
     def _visit(self, pattern: SelectionPattern, node: PatternNode, found: list[Diagnostic]) -> None:
@@ -61,17 +75,21 @@ class SubregisterLint:
         if record.derives("RegisterOperand"):
             return self._named_classes(read_record(record, "RegClass"))
         if record.derives("RegClassByHwMode"):
-            return list(self._target.classes_by_mode(record).values())
+            return list(self.target.classes_by_mode(record).values())
         return [record] if record.derives("RegisterClass") else []
 
+    def _nothing_known(self, register_class: Record) -> dict[Record, bool]:
+        self.target.bank()  # What is filled in later holds as long as the bank does.
+        return {}
+
     def _has(self, register_class: Record, index: Record) -> bool:
-        known = self._has_index.get((register_class, index))
-        if known is None:
-            known = self._has_index[register_class, index] = self._target.bank().has_index(register_class, index)
-        return known
+        known = self._indices.get(register_class)
+        if index not in known:
+            known[index] = self.target.bank().has_index(register_class, index)
+        return known[index]
 
     def _finding(self, place: PatternNode, register_class: Record, user: str) -> Diagnostic:
-        names = self._target.bank().index_names(register_class)
+        names = self.target.bank().index_names(register_class)
         listed = ", ".join(names[:_MOST_LISTED]) + (", ..." if len(names) > _MOST_LISTED else "")
         message = (
             f"No register of class {register_class.label} has the subregister index {place.operator.label} that "

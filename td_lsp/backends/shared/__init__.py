@@ -1,0 +1,1 @@
+"""The checks that several back ends make, since they read the same model of the target."""

@@ -1,0 +1,1 @@
+"""The one protocol of back ends and lints, and what runs them."""

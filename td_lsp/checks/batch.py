@@ -1,0 +1,129 @@
+"""Checks that are run together, a few records at a time. It knows none of them by name."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Final
+
+from td_lsp.analysis.program.program import Change
+from td_lsp.analysis.program.unit import Unit
+from td_lsp.analysis.records.shapes import Shape
+from td_lsp.base.diagnostics import Diagnostic, Severity
+from td_lsp.checks.protocol import Check, Options, Run
+from td_lsp.checks.running import RunningCheck
+from td_lsp.machine.target import Target
+
+_RECORDS_A_STEP: Final = 16
+
+
+class Batch:
+    def __init__(self, target: Target) -> None:
+        self._target = target
+        self.checks: list[RunningCheck] = []
+        self._active: list[RunningCheck] = []
+        self._pending: dict[Unit, list[RunningCheck]] = {}
+        self._records_done: dict[Unit, int] = {}
+
+    def add(self, kind: type[Check], options: Options) -> RunningCheck:
+        running = RunningCheck(kind(self._target, options))
+        self.checks.append(running)
+        return running
+
+    def add_run(self, run: Run, earlier: "list[Batch]") -> None:
+        """Adds the run's checks, but for those that this batch or an earlier one makes already."""
+        for kind in run.backend.checks:
+            options = {name: value for name, value in run.options.items() if name in kind.option_names}
+            known = [each for batch in (*earlier, self) for each in batch.checks if type(each.check) is kind]
+            same = [each for each in known if each.check.options == options]
+            running = same[0] if same else self.add(kind, options)
+            if run.backend.flag not in running.backends:
+                running.backends.append(run.backend.flag)
+
+    def take(self, change: Change) -> list[Unit]:
+        """Takes in an edit, and returns the units that are now to be checked."""
+        for unit in change.removed:
+            self._pending.pop(unit, None)
+            self._records_done.pop(unit, None)
+        has_target = self._target.exists()
+        before, self._active = self._active, [each for each in self.checks if has_target or not each.check.needs_target]
+        outdated = [each for each in self._active if each.is_outdated() or each not in before]
+        for running in self._active:
+            if running in outdated:
+                running.start_over()
+            else:
+                running.remove(change.removed)
+        if len(before) > len(self._active):
+            self._pending = dict.fromkeys(self._pending, self._active)
+        units = self._schedule(change.added, self._active)
+        return list(dict.fromkeys(units + self._schedule(self._target.program.units, outdated)))
+
+    def is_checked(self, unit: Unit) -> bool:
+        return unit not in self._pending
+
+    def check_some(self, unit: Unit) -> bool:
+        """Checks the unit's next few records, and tells whether that found anything."""
+        checks = self._pending.get(unit)
+        if checks is None:
+            return False
+        start = self._records_done.pop(unit, 0)
+        if not start:
+            for running in checks:
+                running.found.pop(unit, None)
+        if start + _RECORDS_A_STEP < len(unit.records):
+            self._records_done[unit] = start + _RECORDS_A_STEP
+        else:
+            del self._pending[unit]
+        has_found = False
+        shape: Shape | None = None
+        concerned: list[RunningCheck] = []
+        for record in unit.records[start : start + _RECORDS_A_STEP]:
+            if record.shape is not shape:
+                shape = record.shape
+                concerned = [running for running in checks if _concerns(running, shape)]
+            for running in concerned:
+                has_found = running.check_record(record) or has_found
+        return has_found
+
+    def has_whole_left(self) -> bool:
+        return any(running.has_whole_left() for running in self._active)
+
+    def step_whole(self) -> bool:
+        """Does a step of the checks that lie between records, and tells whether that changed what was found."""
+        for running in self._active:
+            if running.has_whole_left():
+                return running.step_whole()
+        return False
+
+    def diagnostics(self) -> list[Diagnostic]:
+        """The order does not depend on that of the work."""
+        diagnostics: list[Diagnostic] = []
+        for running in self._active:
+            found = [each for unit in sorted(running.found, key=_position) for each in running.found[unit]]
+            found += running.found_in_whole
+            # Many records may meet one fault, and it is counted once as long as it is one object.
+            marked = {id(each): _marked(each, running.backends) for each in found}
+            diagnostics += [marked[id(each)] for each in found]
+        return diagnostics
+
+    def _schedule(self, units: Iterable[Unit], checks: list[RunningCheck]) -> list[Unit]:
+        if not any(running.subjects for running in checks):
+            return []
+        scheduled = [unit for unit in units if unit.records]
+        for unit in scheduled:
+            waiting = self._pending.get(unit, checks)
+            if waiting is not checks and waiting is not self._active:
+                waiting = [running for running in self._active if running in waiting or running in checks]
+            self._pending[unit] = waiting
+            self._records_done.pop(unit, None)
+        return scheduled
+
+
+def _concerns(running: RunningCheck, shape: Shape) -> bool:
+    return any(name in shape.ancestors for name in running.subjects)
+
+
+def _marked(diagnostic: Diagnostic, backends: list[str]) -> Diagnostic:
+    return replace(diagnostic, backends=tuple(backends)) if diagnostic.level is Severity.ERROR else diagnostic
+
+
+def _position(unit: Unit) -> int:
+    return unit.position

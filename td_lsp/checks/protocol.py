@@ -1,0 +1,59 @@
+"""What a back end or a lint has to say about itself, so that it can be run live and incrementally."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar, Final
+
+from td_lsp.analysis.records.record import Record
+from td_lsp.base.diagnostics import Diagnostic, Rule
+from td_lsp.machine.target import Target
+
+Options = dict[str, str]
+"""A run's flags besides `-gen-*`, without their dashes. One that is given no value has the empty string."""
+KITE: Final = 'include "Kite.td"\n'
+"""The start of a rule's example."""
+
+
+class Check:
+    """One for each root. It keeps what it works out in memos, and is run again for what an edit touched.
+
+    A `Fault` that a method raises is its finding, unless the fault is marked as reported elsewhere.
+    """
+
+    subjects: ClassVar[tuple[str, ...]] = ()
+    """The classes whose records it checks one at a time."""
+    rules: ClassVar[tuple[Rule, ...]] = ()
+    """The rules that it adds to the registry."""
+    option_names: ClassVar[tuple[str, ...]] = ()
+    """The options that it reads. Runs that agree on those share the check."""
+    needs_target: ClassVar[bool] = True
+
+    def __init__(self, target: Target, options: Options) -> None:
+        self.target = target
+        self.program = target.program
+        self.options = options
+
+    def check_record(self, record: Record) -> list[Diagnostic]:
+        """Is called once for each subject, and for all of them again if anything else that it read changes."""
+        return []
+
+    def check_whole(self) -> Iterator[list[Diagnostic]]:
+        """Finds what lies between records, once all subjects are checked. It yields after each short step.
+
+        It starts anew when a subject, or anything that it read, changes.
+        """
+        yield []
+
+
+@dataclass(frozen=True)
+class Backend:
+    flag: str
+    checks: tuple[type[Check], ...]
+
+
+@dataclass(frozen=True)
+class Run:
+    """One run of llvm-tblgen, such as `-gen-asm-writer -asmwriternum=1`."""
+
+    backend: Backend
+    options: Options

@@ -1,0 +1,100 @@
+"""One check at work: what it has found, and whether that still holds."""
+
+from collections.abc import Iterator
+
+from td_lsp.analysis.faults import Fault, unexpected
+from td_lsp.analysis.program.dependencies import Memo
+from td_lsp.analysis.program.unit import Unit
+from td_lsp.analysis.records.record import Record
+from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.base.spans import Span
+from td_lsp.checks.protocol import Check
+from td_lsp.machine.rejection import found_in
+
+
+class RunningCheck:
+    def __init__(self, check: Check) -> None:
+        self.check = check
+        self.subjects = check.subjects
+        self.backends: list[str] = []
+        """The flags of the back ends that fail if it finds an error."""
+        self.found: dict[Unit, list[Diagnostic]] = {}
+        self.found_in_whole: list[Diagnostic] = []
+        self._records = Memo(check.program.dependencies)
+        self._records_drops = -1
+        self._whole = Memo(check.program.dependencies)
+        self._whole_drops = -1
+        self._steps: Iterator[list[Diagnostic]] | None = None
+        self._found_so_far: list[Diagnostic] = []
+
+    def is_outdated(self) -> bool:
+        """Whether all its subjects must be checked again."""
+        return self._records_drops != self._records.drops
+
+    def start_over(self) -> None:
+        self._records.drop()
+        self._records_drops = self._records.drops
+        self._whole_drops = -1
+        self.found, self.found_in_whole = {}, []
+
+    def remove(self, units: list[Unit]) -> None:
+        for unit in units if self.found else []:
+            self.found.pop(unit, None)
+        if self.found_in_whole:
+            # What concerns untouched statements stays until it is looked at again, so that it does not flicker.
+            gone = {unit.piece for unit in units}
+            kept = [each for each in self.found_in_whole if gone.isdisjoint(_anchors(each))]
+            if len(kept) < len(self.found_in_whole):
+                self.found_in_whole, self._whole_drops = kept, -1
+
+    def check_record(self, record: Record) -> bool:
+        """Tells whether that found anything."""
+        outer = self._records.enter()
+        try:
+            found = self.check.check_record(record)
+        except Exception as error:
+            found = _diagnostics_of(error, record.span)
+        finally:
+            self._records.leave(outer)
+        if not found:
+            return False
+        self.found.setdefault(record.unit, []).extend([found_in(record, each) for each in found])
+        return True
+
+    def has_whole_left(self) -> bool:
+        return self._steps is not None or self._whole_drops != self._whole.drops
+
+    def step_whole(self) -> bool:
+        """Tells whether that changed what was found."""
+        outer = self._whole.enter()
+        try:
+            if self._steps is None or self._whole_drops != self._whole.drops:
+                self._steps = self._start_whole()
+            found = next(self._steps, None)
+            if found is not None:
+                self._found_so_far += found
+                return False
+        except Exception as error:
+            self._found_so_far += _diagnostics_of(error, self.check.target.span())
+        finally:
+            self._whole.leave(outer)
+        before, self.found_in_whole, self._steps = self.found_in_whole, self._found_so_far, None
+        return bool(before or self.found_in_whole)
+
+    def _start_whole(self) -> Iterator[list[Diagnostic]]:
+        self._whole.drop()
+        self._whole_drops = self._whole.drops
+        self._found_so_far = []
+        self.check.program.watch(self.subjects)
+        return self.check.check_whole()
+
+
+def _diagnostics_of(error: Exception, span: Span) -> list[Diagnostic]:
+    """A fault of ours costs one record its check, and no more."""
+    if isinstance(error, Fault):
+        return [] if error.reported else [error.diagnostic]
+    return [unexpected(span, error)]
+
+
+def _anchors(diagnostic: Diagnostic) -> list[object]:
+    return [diagnostic.span.anchor, *[label.span.anchor for label in (*diagnostic.labels, *diagnostic.chain)]]

@@ -1,0 +1,1 @@
+"""Patterns that can never be selected."""

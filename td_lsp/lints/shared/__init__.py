@@ -1,0 +1,1 @@
+"""What several lints have in common."""
