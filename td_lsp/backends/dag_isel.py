@@ -2,8 +2,7 @@
 
 from typing import Final
 
-from td_lsp.backends.shared.machine import MachineCheck
-from td_lsp.backends.shared.patterns import PatternCheck
+from td_lsp.backends.shared.patterns import PATTERN_CHECKS
 from td_lsp.checks.protocol import Backend
 
-DAG_ISEL: Final = Backend("-gen-dag-isel", (MachineCheck, PatternCheck))
+DAG_ISEL: Final = Backend("-gen-dag-isel", PATTERN_CHECKS)

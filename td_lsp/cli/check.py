@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Final
 
 from td_lsp.cli.formats.machine import format_github, format_json, format_sarif
@@ -24,11 +25,20 @@ _FORMATS: Final[dict[str, Callable[[Sequence[Finding]], str]]] = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", metavar="FILE", nargs="+", help="a root, or a file that one includes")
     add_project_options(parser)
+    parser.add_argument(
+        "--backend",
+        dest="backends",
+        metavar="FLAGS",
+        action="append",
+        help="check this run of llvm-tblgen, as in --backend='-gen-asm-writer -asmwriternum=1'; may be repeated",
+    )
     parser.add_argument("--format", choices=list(_FORMATS), default="text", help="how to print (default: text)")
 
 
 def run(arguments: argparse.Namespace) -> int:
     invocations = open_projects(arguments, arguments.files)
+    if backends := tuple(arguments.backends or ()):
+        invocations = [replace(each, project=replace(each.project, backends=backends)) for each in invocations]
     for notice in dict.fromkeys(invocation.project.release_doubt for invocation in invocations):
         print_notice(notice)
     # Roots share headers, and a fault there is printed once.

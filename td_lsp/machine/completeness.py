@@ -8,26 +8,30 @@ from td_lsp.machine.registers.bank import RegisterBank
 from td_lsp.machine.rejection import rejection
 
 
-def incompleteness(targets: list[Record], bank: RegisterBank) -> list[Diagnostic]:
+def extra_targets(targets: list[Record]) -> list[Diagnostic]:
     target, *others = targets
     found: list[Diagnostic] = []
     for other in others:
         message = "Multiple subclasses of Target defined: a root describes one target"
         labels = (Label(target.span, "the first one"),)
         found.append(rejection(INVALID_TARGET, other, other.span, message, labels).diagnostic)
+    return found
+
+
+def missing_classes(target: Record, bank: RegisterBank) -> list[Diagnostic]:
     try:
         if has_integers(bank):
-            return found
+            return []
     except Fault:
-        return found  # A broken class may be the one with the integers.
+        return []  # A broken class may be the one with the integers.
     classes = bank.classes()
     if not classes:
         message = "No 'RegisterClass' subclasses defined: a target needs at least one register class"
-        return [*found, rejection(INVALID_TARGET, target, target.span, message).diagnostic]
+        return [rejection(INVALID_TARGET, target, target.span, message).diagnostic]
     first = classes[0]
     message = "The target has no legal integer type, so the type set is empty for every constant and address"
     note = "A type is legal if some register class lists it. Give one class an integer type, such as i32."
-    return [*found, rejection(INVALID_TARGET, first, first.span_of("RegTypes"), message, notes=(note,)).diagnostic]
+    return [rejection(INVALID_TARGET, first, first.span_of("RegTypes"), message, notes=(note,)).diagnostic]
 
 
 def has_integers(bank: RegisterBank) -> bool:

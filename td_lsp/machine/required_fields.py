@@ -3,10 +3,10 @@
 from typing import Final
 
 from td_lsp.analysis.program.memos import ByShape
-from td_lsp.analysis.program.program import Program
 from td_lsp.analysis.records.reading import read_bit, read_int, read_list, read_string
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.values.value import UNSET
+from td_lsp.machine.target import Target
 
 _INSTRUCTION_BITS: Final = """
     FastISelShouldIgnore canFoldAsLoad hasCtrlDep hasDelaySlot hasExtraDefRegAllocReq hasExtraSrcRegAllocReq
@@ -32,8 +32,8 @@ _COSTLY: Final = ("AsmString",)
 class RequiredFields:
     """Records of one shape share their constant fields, so those are looked at once."""
 
-    def __init__(self, program: Program) -> None:
-        self._doubtful: ByShape[list[str]] = ByShape(program, _doubtful_fields)
+    def __init__(self, target: Target) -> None:
+        self._doubtful: ByShape[list[str]] = ByShape(target.program, _doubtful_fields)
 
     def check(self, record: Record) -> None:
         for name in self._doubtful.get(record):

@@ -1,25 +1,21 @@
 """The target as instruction selection sees it, worked out on demand and remembered for each record."""
 
 from collections.abc import Callable
-from typing import Final, TypeVar, cast
+from typing import TypeVar, cast
 
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.program.memos import Once
 from td_lsp.analysis.program.program import Program
 from td_lsp.analysis.records.reading import read_bit, read_record, read_string
 from td_lsp.analysis.records.record import Record
-from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.spans import Span
-from td_lsp.machine.completeness import incompleteness
 from td_lsp.machine.hw_modes import DEFAULT_MODE, HwMode, HwModes
 from td_lsp.machine.instructions.instruction import Instruction, OperandClass
-from td_lsp.machine.instructions.ties import OperandConstraints
 from td_lsp.machine.operators.intrinsic_table import IntrinsicTable
 from td_lsp.machine.operators.intrinsics import Intrinsic
 from td_lsp.machine.operators.nodes import ComplexPattern, SDNode, Transform
-from td_lsp.machine.registers.bank import BANK_CLASSES, RegisterBank
-from td_lsp.machine.rejection import Remembered, problems_of
-from td_lsp.machine.required_fields import RequiredFields
+from td_lsp.machine.registers.bank import RegisterBank
+from td_lsp.machine.rejection import Remembered
 from td_lsp.machine.value_types import (
     TypeByMode,
     TypeChoices,
@@ -30,23 +26,11 @@ from td_lsp.machine.value_types import (
 )
 from td_lsp.releases.profile import Release
 
-CHECKED_CLASSES: Final = (
-    "Instruction",
-    "Intrinsic",
-    "SDNode",
-    "ComplexPattern",
-    "SDNodeXForm",
-    "HwMode",
-    "HwModeSelect",
-    "Target",
-    *BANK_CLASSES,
-)
-
 Model = TypeVar("Model")
 
 
 class Target:
-    """Asking about a faulty record raises a `Fault`, which is marked as reported if `check` reports it."""
+    """Asking about a faulty record raises a `Fault`, which is marked as reported if its own check reports it."""
 
     def __init__(self, program: Program, release: Release) -> None:
         self.program = program
@@ -57,16 +41,13 @@ class Target:
         self._modes: Once[HwModes] = Once(program, lambda: HwModes(program, release.target))
         self._bank: Once[RegisterBank] = Once(program, self._read_bank)
         self._intrinsic_table: Once[IntrinsicTable] = Once(program, lambda: IntrinsicTable(program, release.target))
-        self._name_clashes: Once[list[Diagnostic]] = Once(program, self._find_name_clashes)
-        self._repeated_tuples: Once[list[Diagnostic]] = Once(program, lambda: self.bank().repeated_tuples())
-        self._required = RequiredFields(program)
         self._types_by_mode: Remembered[TypeByMode] = Remembered(program, self._read_type, is_checked=False)
-        self._nodes: Remembered[SDNode] = Remembered(program, self._read_node)
-        self._complex_patterns: Remembered[ComplexPattern] = Remembered(program, self._read_complex_pattern)
-        self._transforms: Remembered[Transform] = Remembered(program, Transform)
-        self._intrinsics: Remembered[Intrinsic] = Remembered(program, self._read_intrinsic)
+        self.nodes: Remembered[SDNode] = Remembered(program, self._read_node)
+        self.complex_patterns: Remembered[ComplexPattern] = Remembered(program, self._read_complex_pattern)
+        self.transforms: Remembered[Transform] = Remembered(program, Transform)
+        self.signatures: Remembered[Intrinsic] = Remembered(program, self._read_intrinsic)
         self._operand_classes: Remembered[OperandClass] = Remembered(program, OperandClass, is_checked=False)
-        self._instructions: Remembered[Instruction] = Remembered(program, self._read_instruction)
+        self.instructions: Remembered[Instruction] = Remembered(program, self._read_instruction)
 
     def model(self, kind: "Callable[[Target], Model]") -> Model:
         """Returns the root's one object of a class that models more of the target. It lasts through all edits, and so
@@ -82,19 +63,19 @@ class Target:
 
     def exists(self) -> bool:
         """Tells a target from other uses of TableGen, which may have a class Target of their own."""
-        return bool(self._targets())
+        return bool(self.records())
 
     def name(self) -> str:
-        return self._targets()[0].name
+        return self.records()[0].name
 
     def span(self) -> Span:
         """Returns the place for a fault of the target as a whole."""
-        targets = self._targets()
+        targets = self.records()
         return targets[0].span if targets else self.program.units[-1].span()
 
     def guesses_properties(self) -> bool:
         try:
-            return _guesses_properties(self._targets()[0])
+            return guesses_properties(self.records()[0])
         except Fault:
             return True  # The target's own check reports it.
 
@@ -103,6 +84,9 @@ class Target:
 
     def type_by_mode(self, record: Record) -> TypeByMode:
         return self._types_by_mode.get(record)
+
+    def hw_modes(self) -> HwModes:
+        return self._modes.get()
 
     def modes(self) -> list[HwMode]:
         return self._modes.get().all()
@@ -141,19 +125,22 @@ class Target:
         return self.bank().graph().table.number(record)
 
     def node(self, record: Record) -> SDNode:
-        return self._nodes.get(record)
+        return self.nodes.get(record)
 
     def complex_pattern(self, record: Record) -> ComplexPattern:
-        return self._complex_patterns.get(record)
+        return self.complex_patterns.get(record)
 
     def transform(self, record: Record) -> Transform:
-        return self._transforms.get(record)
+        return self.transforms.get(record)
 
     def condition(self, predicate: Record) -> str:
         return read_string(predicate, "CondString")
 
     def intrinsic(self, record: Record) -> Intrinsic:
-        return self._intrinsics.get(record)
+        return self.signatures.get(record)
+
+    def intrinsic_table(self) -> IntrinsicTable:
+        return self._intrinsic_table.get()
 
     def intrinsics(self) -> list[Record]:
         """Returns them in the order of their IDs, which start at 1."""
@@ -163,7 +150,7 @@ class Target:
         return self._intrinsic_table.get().numbers[record]
 
     def instruction(self, record: Record) -> Instruction:
-        return self._instructions.get(record)
+        return self.instructions.get(record)
 
     def implicit_type(self, instruction: Instruction) -> ValueType | None:
         """Returns the type of the first implicit def, if all classes of that register agree on one."""
@@ -174,43 +161,12 @@ class Target:
         only = types[0][DEFAULT_MODE]
         return None if only is self.types().other else only
 
-    def check(self, record: Record) -> list[Diagnostic]:
-        """Returns what llvm-tblgen rejects in this record while it builds its own model of the target."""
-        found: list[Diagnostic] = []
-        if record.derives("Instruction"):
-            found += self._instructions.problems(record) + problems_of(self._check_instruction, record)
-        if record.derives("Intrinsic"):
-            found += self._intrinsics.problems(record)
-        if record.derives("SDNode"):
-            found += self._nodes.problems(record) + problems_of(self._required.check, record)
-        if record.derives("ComplexPattern"):
-            found += self._complex_patterns.problems(record)
-        if record.derives("SDNodeXForm"):
-            found += self._transforms.problems(record)
-        if record.derives("HwMode"):
-            found += self._modes.get().described.problems(record)
-        if record.derives("HwModeSelect"):
-            found += problems_of(self._modes.get().pairs, record)
-        if record.derives("Target"):
-            found += problems_of(_guesses_properties, record)
-        for name in BANK_CLASSES:
-            if record.derives(name):
-                return found + (self.bank().check(record) or problems_of(self._required.check, record))
-        return found
-
-    def check_whole(self) -> list[Diagnostic]:
-        """Returns the faults that lie between records."""
-        return incompleteness(self._targets(), self.bank()) + self._repeated_tuples.get() + self._name_clashes.get()
-
-    def _targets(self) -> list[Record]:
+    def records(self) -> list[Record]:
         return [record for record in self.program.derived("Target") if record.has("InstructionSet")]
 
     def _read_bank(self) -> RegisterBank:
         self.program.watch(["ValueType"])
         return RegisterBank(self.program, self._traits, self._modes.get(), self.type_by_mode)
-
-    def _find_name_clashes(self) -> list[Diagnostic]:
-        return self._intrinsic_table.get().clashes(self.intrinsic) if self._traits.checks_intrinsic_names else []
 
     def _read_type(self, record: Record) -> TypeByMode:
         table = self.types()
@@ -230,19 +186,8 @@ class Target:
     def _read_instruction(self, record: Record) -> Instruction:
         return Instruction(record, self._operand_classes)
 
-    def _check_instruction(self, record: Record) -> None:
-        instruction = self.instruction(record)
-        self._required.check(record)
-        instruction.implicit_defs()
-        instruction.implicit_uses()
-        for operand in instruction.operands:
-            self._required.check(operand.record)
-        constraints = OperandConstraints(instruction)
-        if self._traits.has_disable_encoding:
-            constraints.check_disabled_encoding()
 
-
-def _guesses_properties(target: Record) -> bool:
+def guesses_properties(target: Record) -> bool:
     return read_bit(read_record(target, "InstructionSet"), "guessInstructionProperties")
 
 

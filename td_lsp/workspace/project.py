@@ -32,6 +32,8 @@ class Project:
     """Why `llvm_version` may not be the tree's release, if nobody asked for it."""
     setup_faults: tuple[str, ...] = ()
     """Those of editor settings and of options, which have no place in a file."""
+    backends: tuple[str, ...] = ("-gen-dag-isel",)
+    """The flags of each run of llvm-tblgen that is checked."""
     host: "Project | None" = None
     """For a root that is no target: the target beside it, which does not include it."""
 

@@ -14,9 +14,11 @@ FAULTY_ENCODING = {"unreadable-file": "utf-16"}
 
 @pytest.mark.parametrize("code", [code for code, rule in RULES.items() if rule.faulty])
 def test_examples(td_lsp, code):
+    flags = [f"--backend=-{area}" for area, rules in RULES_BY_AREA.items() if "gen-" in area and RULES[code] in rules]
+
     def findings(example, encoding):
         Path("example.td").write_text(example, encoding=encoding)
-        done = td_lsp("check", "--format=json", "example.td", *(f"-I{folder}" for folder in INCLUDE_DIRS))
+        done = td_lsp("check", "--format=json", "example.td", *flags, *(f"-I{folder}" for folder in INCLUDE_DIRS))
         return [(entry["code"], entry["message"]) for entry in json.loads(done.stdout)]
 
     faults = findings(RULES[code].faulty, FAULTY_ENCODING.get(code, "utf-8"))

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from td_lsp.backends.shared.machine import InstructionsCheck, IntrinsicsCheck, RegistersCheck, TargetCheck
 from td_lsp.machine.target import Target
 from td_lsp.releases.profile import RELEASES
 from tests.support.marked import KITE
@@ -15,6 +16,13 @@ def target_of(text, version):
     release = RELEASES[version]
     traits = replace(release.target, value_types_state_numbers=False, modes_have_features=False)
     return Target(snapshot_of(KITE + text).snapshot.program, replace(release, target=traits))
+
+
+def faults_of(target):
+    new = target.program.records()[-1]
+    checks = [kind(target, {}) for kind in (RegistersCheck, InstructionsCheck, IntrinsicsCheck, TargetCheck)]
+    own = [check.check_record(new) for check in checks if any(new.derives(name) for name in check.subjects)]
+    return [fault for found in (*own, *(step for check in checks for step in check.check_whole())) for fault in found]
 
 
 @pytest.mark.parametrize(
@@ -33,15 +41,14 @@ def target_of(text, version):
 def test_newer_releases_reject_more(text, since):
     for version, count in ((since - 1, 0), (since, 1)):
         target = target_of(text, version)
-        new = target.program.records()[-1]
-        assert len(target.check(new) + target.check_whole()) == count
+        assert len(faults_of(target)) == count
 
 
 def test_disable_encoding_names_operands_until_22():
     text = 'def NEW : KiteInst<(outs), (ins), ""> { string DisableEncoding = "$gone"; }'
     for version, count in ((21, 1), (22, 0)):
         target = target_of(text, version)
-        assert len(target.check(target.program.find_record("NEW"))) == count
+        assert len(faults_of(target)) == count
 
 
 def test_19_sorts_intrinsics_by_prefix_and_later_releases_by_name():

@@ -1,4 +1,4 @@
-"""What llvm-tblgen refuses while it builds its model of the target."""
+"""What llvm-tblgen refuses while it builds each part of its model of the target. A back end lists those it needs."""
 
 from collections.abc import Iterator
 from typing import ClassVar
@@ -6,14 +6,88 @@ from typing import ClassVar
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.checks.protocol import Check
-from td_lsp.machine.target import CHECKED_CLASSES
+from td_lsp.machine.completeness import extra_targets, missing_classes
+from td_lsp.machine.instructions.ties import OperandConstraints
+from td_lsp.machine.registers.bank import BANK_CLASSES
+from td_lsp.machine.rejection import problems_of
+from td_lsp.machine.required_fields import RequiredFields
+from td_lsp.machine.target import guesses_properties
 
 
-class MachineCheck(Check):
-    subjects: ClassVar[tuple[str, ...]] = CHECKED_CLASSES
+class TargetCheck(Check):
+    """Every back end that reads a target makes this check."""
+
+    subjects: ClassVar[tuple[str, ...]] = ("Target", "HwMode", "HwModeSelect")
 
     def check_record(self, record: Record) -> list[Diagnostic]:
-        return self.target.check(record)
+        found: list[Diagnostic] = []
+        if record.derives("HwMode"):
+            found += self.target.hw_modes().described.problems(record)
+        if record.derives("HwModeSelect"):
+            found += problems_of(self.target.hw_modes().pairs, record)
+        return found
 
     def check_whole(self) -> Iterator[list[Diagnostic]]:
-        yield self.target.check_whole()
+        yield extra_targets(self.target.records())
+
+
+class RegistersCheck(Check):
+    subjects: ClassVar[tuple[str, ...]] = BANK_CLASSES
+
+    def check_record(self, record: Record) -> list[Diagnostic]:
+        return self.target.bank().check(record) or problems_of(self.target.model(RequiredFields).check, record)
+
+    def check_whole(self) -> Iterator[list[Diagnostic]]:
+        yield self.target.bank().repeated_tuples()
+
+
+class InstructionsCheck(Check):
+    subjects: ClassVar[tuple[str, ...]] = ("Instruction",)
+
+    def check_record(self, record: Record) -> list[Diagnostic]:
+        return self.target.instructions.problems(record) + problems_of(self._check, record)
+
+    def _check(self, record: Record) -> None:
+        instruction = self.target.instruction(record)
+        required = self.target.model(RequiredFields)
+        required.check(record)
+        instruction.implicit_defs()
+        instruction.implicit_uses()
+        for operand in instruction.operands:
+            required.check(operand.record)
+        constraints = OperandConstraints(instruction)
+        if self.target.release.target.has_disable_encoding:
+            constraints.check_disabled_encoding()
+
+
+class IntrinsicsCheck(Check):
+    subjects: ClassVar[tuple[str, ...]] = ("Intrinsic",)
+
+    def check_record(self, record: Record) -> list[Diagnostic]:
+        return self.target.signatures.problems(record)
+
+    def check_whole(self) -> Iterator[list[Diagnostic]]:
+        if self.target.release.target.checks_intrinsic_names:
+            yield self.target.intrinsic_table().clashes(self.target.intrinsic)
+
+
+class OperatorsCheck(Check):
+    """What patterns are made of, and what a target needs before any pattern can be typed."""
+
+    subjects: ClassVar[tuple[str, ...]] = ("SDNode", "ComplexPattern", "SDNodeXForm", "Target")
+
+    def check_record(self, record: Record) -> list[Diagnostic]:
+        target = self.target
+        found: list[Diagnostic] = []
+        if record.derives("SDNode"):
+            found += target.nodes.problems(record) + problems_of(target.model(RequiredFields).check, record)
+        if record.derives("ComplexPattern"):
+            found += target.complex_patterns.problems(record)
+        if record.derives("SDNodeXForm"):
+            found += target.transforms.problems(record)
+        if record.derives("Target"):
+            found += problems_of(guesses_properties, record)
+        return found
+
+    def check_whole(self) -> Iterator[list[Diagnostic]]:
+        yield missing_classes(self.target.records()[0], self.target.bank())

@@ -4,13 +4,12 @@ from typing import Final
 
 from td_lsp.analysis.program.program import Change, Program
 from td_lsp.analysis.program.unit import Unit
-from td_lsp.backends.dag_isel import DAG_ISEL
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.storage import Cache, Files
-from td_lsp.checks.protocol import Run
 from td_lsp.machine.target import Target
 from td_lsp.syntax.outline import OutlineReader
 from td_lsp.workspace.checking.agenda import Agenda, Stage, Urgency
+from td_lsp.workspace.checking.runs import runs_of
 from td_lsp.workspace.checking.sound_headers import SoundHeaders
 from td_lsp.workspace.checking.stages import batches_of
 from td_lsp.workspace.project import Project
@@ -27,7 +26,7 @@ class Checker:
         self._reader = OutlineReader(project.root, project.include_dirs, project.defines, files, cache, project.limits)
         self.program = Program(project.release, project.limits, exact)
         self.target = Target(self.program, project.release)
-        self._batches = batches_of(self.target, [Run(DAG_ISEL, {})])
+        self._batches = batches_of(self.target, runs_of(project.backends))
         self.agenda = Agenda()
         self._found: dict[Unit, list[Diagnostic]] = {}
         self._headers: SoundHeaders | None = None

@@ -1,0 +1,43 @@
+"""Checks texts with one back end, beside llvm-tblgen. Both get LLVM's real headers."""
+
+from functools import cache
+
+from td_lsp.base.diagnostics import Severity
+from td_lsp.workspace.project import Project
+from td_lsp.workspace.session import Session
+from td_lsp.workspace.storage.paths import canonical
+from tests.support.marked import unmark
+from tests.support.reference import Verdict, reference_include_dirs, run_tblgen
+from tests.support.snapshots import MAIN
+
+
+@cache
+def _session(flags, version):
+    """Each text is an edit of the one before, so the headers are evaluated once, and every case tests the memos."""
+    folders = tuple(canonical(str(folder)) for folder in reference_include_dirs(version))
+    return Session(Project(MAIN, folders, llvm_version=version, backends=(flags,)), None, {MAIN: ""})
+
+
+def errors_of(text, flags, version=22):
+    session = _session(flags, version)
+    session.update({MAIN: text})
+    session.checker.run()
+    return [finding for finding in session.findings() if finding.severity is Severity.ERROR]
+
+
+def assert_accepted(text, flags, version=22):
+    assert [finding.message for finding in errors_of(text, flags, version)] == []
+    theirs = run_tblgen(text, *flags.split(), version=version)
+    assert theirs.verdict is Verdict.ACCEPTED, theirs.messages
+
+
+def assert_refused(marked, flags, code, words="", version=22, verdict=Verdict.REJECTED):
+    """Each `|` marks where an error of that code starts, and there is no other. Returns the errors."""
+    text, offsets = unmark(marked)
+    errors = errors_of(text, flags, version)
+    found = [(error.rule.code, error.location.path, error.location.start) for error in errors]
+    assert errors and found == [(code, MAIN, offset) for offset in offsets], [error.message for error in errors]
+    assert words in errors[0].message
+    theirs = run_tblgen(text, *flags.split(), version=version)
+    assert theirs.verdict is verdict, theirs.messages
+    return errors
