@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from td_lsp.analysis.program.program import Program
+from td_lsp.analysis.records.printing import show_record
 from td_lsp.analysis.records.record import Record
-from td_lsp.analysis.values.printing import show_record
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.text import encode
 from td_lsp.cli.options import add_project_options, open_project

@@ -83,7 +83,7 @@ def test_edits_leave_no_instances_or_readers_behind():
     sizes = set()
     for number in range(20):
         result.edit(f"class Box<int n> {{ int v = n; }}\ndef D{number} {{ Box b = Box<{number}>; }}")
-        names = result.program.context.names
+        names = result.program.evaluator.names
         sizes.add((len(names.anonymous), len(names.readers), len(result.program.find_class("Box").instances)))
     assert len(sizes) == 1
 

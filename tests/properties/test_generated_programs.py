@@ -3,7 +3,7 @@ import re
 from hypothesis import given
 
 from td_lsp.analysis.program.program import Program
-from td_lsp.analysis.values.printing import show_record
+from td_lsp.analysis.records.printing import show_record
 from td_lsp.base.limits import Limits
 from td_lsp.releases.profile import NEWEST
 from tests.support.generated import OPERATIONS, programs, seeded

@@ -1,7 +1,8 @@
 """Evaluates TableGen text, with no target and no disk."""
 
 from td_lsp.analysis.program.program import Program
-from td_lsp.analysis.values.printing import show, show_record
+from td_lsp.analysis.records.printing import show_record
+from td_lsp.analysis.values.printing import show
 from td_lsp.base.limits import Limits
 from td_lsp.releases.profile import RELEASES
 from tests.support.outlines import MemoryFiles, reader_of, text_at

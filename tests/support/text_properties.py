@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from td_lsp.analysis.values.printing import show_record
+from td_lsp.analysis.records.printing import show_record
 from td_lsp.base.limits import Limits
 from td_lsp.base.text import encode
 from td_lsp.cli.formats.text import format_text

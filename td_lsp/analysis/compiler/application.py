@@ -4,9 +4,9 @@ from td_lsp.analysis.compiler import values
 from td_lsp.analysis.compiler.environment import Environment
 from td_lsp.analysis.compiler.resolution import resolve_type
 from td_lsp.analysis.compiler.signatures import Operand
-from td_lsp.analysis.evaluation.frames import Expr
 from td_lsp.analysis.faults import Fault, fault
 from td_lsp.analysis.records.hierarchy import common_type, is_convertible
+from td_lsp.analysis.state.frames import Expr
 from td_lsp.analysis.values.types import UNTYPED, ListType, Type
 from td_lsp.base.rules.language import INVALID_OPERATION, TYPE_MISMATCH
 from td_lsp.syntax import nodes
@@ -32,7 +32,7 @@ class Application:
             raise fault(INVALID_OPERATION, self.span, f"expected {wanted} {noun} to !{self.name}, got {self.count}")
 
     def require_result(self, result: Type) -> None:
-        if self.expected is not None and not is_convertible(self.env.context, result, self.expected):
+        if self.expected is not None and not is_convertible(self.env.evaluator, result, self.expected):
             raise fault(TYPE_MISMATCH, self.span, f"expected value of type '{self.expected}', got '{result}'")
 
     def type_argument(self) -> Type:
@@ -63,7 +63,7 @@ class Application:
         if (not kind.types and not kind.may_be_list) or (kind.may_be_list and isinstance(found, ListType)):
             return
         for option in kind.types:
-            if option is found or (kind.converts and is_convertible(self.env.context, found, option)):
+            if option is found or (kind.converts and is_convertible(self.env.evaluator, found, option)):
                 return
         raise self.mismatch(index, f"expected value of type '{kind.describe()}' in !{self.name}, got '{found}'")
 
@@ -71,7 +71,7 @@ class Application:
         """Returns the type that two operands share. `?` goes with anything."""
         if so_far is UNTYPED or found is UNTYPED:
             return found if so_far is UNTYPED else so_far
-        shared = common_type(self.env.context, so_far, found)
+        shared = common_type(self.env.evaluator, so_far, found)
         if shared is None:
             raise self.mismatch(index, f"inconsistent types '{so_far}' and '{found}' for !{self.name}")
         return shared

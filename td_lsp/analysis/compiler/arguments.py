@@ -4,11 +4,11 @@ from td_lsp.analysis.compiler import values
 from td_lsp.analysis.compiler.environment import Environment
 from td_lsp.analysis.compiler.resolution import resolve_type
 from td_lsp.analysis.evaluation.expressions.variables import Invalid, Parameter
-from td_lsp.analysis.evaluation.frames import Call, Const, Expr
+from td_lsp.analysis.evaluation.inheritance import cast, described
 from td_lsp.analysis.faults import Fault, fault, follow_on
 from td_lsp.analysis.records.hierarchy import is_convertible
-from td_lsp.analysis.records.inheritance import cast, described
 from td_lsp.analysis.records.templates import Multiclass, Template
+from td_lsp.analysis.state.frames import Call, Const, Expr
 from td_lsp.analysis.values.types import UNTYPED
 from td_lsp.analysis.values.value import UNSET, Bits, ListValue, Value, parts_of, reference
 from td_lsp.base.diagnostics import Diagnostic, Label
@@ -48,7 +48,7 @@ def _default(env: Environment, name: str, parameter: Expr, node: nodes.ValueNode
     if isinstance(parameter, Invalid):
         return parameter
     given = values.compile_value(env, node, parameter.type)
-    default = cast(env.context, given, parameter.type, env.span(node))
+    default = cast(env.evaluator, given, parameter.type, env.span(node))
     if given is parameter:
         message = "Recursion / self-assignment forbidden"
     elif default is None:
@@ -142,8 +142,8 @@ class Arguments:
                 message = "The value of named argument should be initialized, but we got '?'"
                 raise fault(TEMPLATE_ARGUMENTS, env.span(argument.value), message)
             if self._is_checked:
-                expr = cast(env.context, given, wanted, env.span(argument.value))
-            elif given.type is not UNTYPED and not is_convertible(env.context, given.type, wanted):
+                expr = cast(env.evaluator, given, wanted, env.span(argument.value))
+            elif given.type is not UNTYPED and not is_convertible(env.evaluator, given.type, wanted):
                 self.mismatch = self._mismatch(target, argument, given)
         if expr is None:
             expr = env.absorb(Fault(self._mismatch(target, argument, given)), argument)

@@ -6,10 +6,10 @@ from td_lsp.analysis.compiler.resolution import allow_width
 from td_lsp.analysis.evaluation.expressions.control import Cond, If
 from td_lsp.analysis.evaluation.expressions.data import Conversion, FieldAccess
 from td_lsp.analysis.evaluation.expressions.variables import Local
-from td_lsp.analysis.evaluation.frames import Const, Expr
+from td_lsp.analysis.evaluation.inheritance import cast, described
 from td_lsp.analysis.faults import fault, over_limit
 from td_lsp.analysis.records.bit_fields import BitRun, Gather
-from td_lsp.analysis.records.inheritance import cast, described
+from td_lsp.analysis.state.frames import Const, Expr
 from td_lsp.analysis.values.types import BIT, INT, BitsType
 from td_lsp.base.rules.language import TYPE_MISMATCH
 from td_lsp.syntax import nodes
@@ -18,7 +18,7 @@ from td_lsp.syntax import nodes
 def constant_numbers(env: Environment, ranges: list[nodes.Range], first: Expr | None = None) -> list[int]:
     """Returns the numbers of `{0-3, 7}` as written. `first` is the first one, if it has been compiled."""
     numbers: list[int] = []
-    limit = env.context.limits.loop_iterations
+    limit = env.evaluator.limits.loop_iterations
     for part in ranges:
         start = _bound(env, part.first, first)
         first = None
@@ -71,7 +71,7 @@ def compile_literal(env: Environment, node: nodes.BitsLiteral) -> Expr:
         span = env.span(node.items[index])
         count = item.type.width if isinstance(item.type, BitsType) and _spreads(item) else -1
         if count < 0:
-            bit = cast(env.context, item, BIT, span)
+            bit = cast(env.evaluator, item, BIT, span)
             if bit is None:
                 raise fault(TYPE_MISMATCH, span, f"Element #{index}, of {described(item)}, is not convertable to a bit")
             item = bit

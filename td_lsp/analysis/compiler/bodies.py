@@ -10,15 +10,15 @@ from td_lsp.analysis.compiler.resolution import resolve_class, resolve_type
 from td_lsp.analysis.compiler.values import compile_value, folded
 from td_lsp.analysis.evaluation.expressions.data import Operation
 from td_lsp.analysis.evaluation.expressions.variables import FieldRead, Invalid, Local, LoopVariable
-from td_lsp.analysis.evaluation.frames import LOOKS_UP, PENDING, Call, Const, Expr
-from td_lsp.analysis.evaluation.numbering import visit_early
+from td_lsp.analysis.evaluation.inheritance import Let, field_for, inherit
 from td_lsp.analysis.evaluation.operators.strings import represent
 from td_lsp.analysis.faults import Fault, fault
 from td_lsp.analysis.records.hierarchy import is_convertible
-from td_lsp.analysis.records.inheritance import Let, field_for, inherit
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.records.shapes import OWN, Check, Declaration, Field, Shape
 from td_lsp.analysis.records.templates import Class
+from td_lsp.analysis.state.frames import LOOKS_UP, PENDING, Call, Const, Expr
+from td_lsp.analysis.substitution.visits import visit_early
 from td_lsp.analysis.values.types import STRING, UNTYPED, BitsType, Type, bits_type
 from td_lsp.analysis.values.value import UNSET
 from td_lsp.base.diagnostics import Label
@@ -33,7 +33,7 @@ def compile_parent(env: Environment, node: nodes.Parent) -> tuple[Class, Call]:
     except Fault:
         skim(env, node.arguments)
         raise
-    heir = env.context.names.draft
+    heir = env.evaluator.names.draft
     if heir is not None and heir.name in parent.lineage():
         route = "" if parent is heir else f", by way of '{parent.name}'"
         raise fault(INVALID_INHERITANCE, env.span(node.name), f"Class '{heir.name}' inherits itself{route}")
@@ -121,12 +121,12 @@ class BodyCompiler:
         env = self._env
         try:
             parent, call = compile_parent(env, node)
-            inherit(env.context, self._shape, parent, call, OWN, env.span(node.name))
+            inherit(env.evaluator, self._shape, parent, call, OWN, env.span(node.name))
         except Fault as failure:
             env.absorb(failure, node)
             env.is_incomplete = True
             return
-        if env.context.exact and (self._shape.instantiating() or self._shape.checks):
+        if env.evaluator.exact and (self._shape.instantiating() or self._shape.checks):
             so_far = Record(self._name, self._span, env.unit, self._shape, env.frame.outer, None)
             so_far.frames = [None] * len(self._shape.levels)
             so_far.frames.append(env.frame)
@@ -138,7 +138,7 @@ class BodyCompiler:
         env = self._env
         env.flags |= let.expr.flags
         try:
-            let.apply(env.context, self._shape, OWN)
+            let.apply(env.evaluator, self._shape, OWN)
         except Fault as failure:
             if not env.is_incomplete:
                 chain = (Label(self._span, "the let applies to this record"),)
@@ -150,12 +150,12 @@ class BodyCompiler:
             old = self._shape.field(node.name.text)
             if old is not None:
                 env.note(node.name, old.declaration)
-                compile_let(env, node, old.type).apply(env.context, self._shape, OWN)
+                compile_let(env, node, old.type).apply(env.evaluator, self._shape, OWN)
                 return
             skim(env, [nodes.Argument(node.start, node.end, None, node.value)])
             if not env.is_incomplete:
                 span = env.span(node.name)
-                Let(node.name.text, None, Invalid(span), span, span).apply(env.context, self._shape, OWN)
+                Let(node.name.text, None, Invalid(span), span, span).apply(env.evaluator, self._shape, OWN)
         elif isinstance(node, nodes.FieldDeclaration):
             self._declare(node)
         elif isinstance(node, nodes.Defvar):
@@ -183,7 +183,7 @@ class BodyCompiler:
             declaration = Declaration(name, stated, node.has_field_keyword, span, self._owner)
         else:
             declaration = old.declaration
-            if isinstance(stated, BitsType) and not is_convertible(env.context, stated, old.type):
+            if isinstance(stated, BitsType) and not is_convertible(env.evaluator, stated, old.type):
                 message = (
                     f"New definition of '{name}' of type '{stated}' is incompatible with "
                     f"previous definition of type '{old.type}'"
@@ -191,8 +191,8 @@ class BodyCompiler:
                 raise fault(TYPE_MISMATCH, span, message)
         env.note(node.name, declaration, old is None)
         own = self._shape.own
-        own[name] = field_for(env.context, declaration, Const(UNSET, UNTYPED), OWN, span)
+        own[name] = field_for(env.evaluator, declaration, Const(UNSET, UNTYPED), OWN, span)
         if node.value is not None:
             expr = _not_itself(env, name, compile_value(env, node.value, stated), node.value)
             own[name] = Field(declaration, Invalid(span), OWN, span)
-            own[name] = field_for(env.context, declaration, expr, OWN, env.span(node.value))
+            own[name] = field_for(env.evaluator, declaration, expr, OWN, env.span(node.value))

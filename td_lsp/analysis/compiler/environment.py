@@ -1,14 +1,14 @@
 """Where the compiler stands: the scopes, the frame that is being laid out, and the enclosing statements."""
 
-from td_lsp.analysis.evaluation.evaluator import Evaluator
 from td_lsp.analysis.evaluation.expressions.variables import Detached, Invalid
-from td_lsp.analysis.evaluation.frames import Const, Expr, Frame
+from td_lsp.analysis.evaluation.inheritance import Let
 from td_lsp.analysis.faults import Fault
-from td_lsp.analysis.program.definitions import Definition, Variable
 from td_lsp.analysis.program.unit import Unit
-from td_lsp.analysis.records.inheritance import Let
 from td_lsp.analysis.records.shapes import Declaration, Shape
 from td_lsp.analysis.records.templates import Multiclass
+from td_lsp.analysis.state.definitions import Definition, Variable
+from td_lsp.analysis.state.evaluator import Evaluator
+from td_lsp.analysis.state.frames import Const, Expr, Frame
 from td_lsp.analysis.values.types import Type
 from td_lsp.analysis.values.value import Value
 from td_lsp.base.diagnostics import Diagnostic
@@ -45,10 +45,10 @@ class Environment:
 
     def __init__(self, unit: Unit, notes: Notes | None) -> None:
         self.unit = unit
-        self.context: Evaluator = unit.context
+        self.evaluator: Evaluator = unit.evaluator
         self.notes = notes
         self.scope: Scope | None = None
-        self.frame = Frame(unit.context, 0, [], None)
+        self.frame = Frame(unit.evaluator, 0, [], None)
         """Below the top level its variables are unknown. Constants are folded in it."""
         self.lets: list[Let] = [] if unit.block is None else unit.block.lets
         self.multiclass: Multiclass | None = None
@@ -89,7 +89,7 @@ class Environment:
         self.scope = self.scope.outer
 
     def open_frame(self) -> None:
-        self.frame = Frame(self.context, self.frame.depth + 1, [], self.frame)
+        self.frame = Frame(self.evaluator, self.frame.depth + 1, [], self.frame)
 
     def close_frame(self) -> int:
         """Returns its size."""

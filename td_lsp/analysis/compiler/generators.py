@@ -9,7 +9,7 @@ from td_lsp.analysis.compiler.values import compile_value, joined, valid
 from td_lsp.analysis.evaluation.expansion import Expansion
 from td_lsp.analysis.evaluation.expressions.data import Concatenation
 from td_lsp.analysis.evaluation.expressions.variables import Invalid, LoopVariable, Parameter
-from td_lsp.analysis.evaluation.frames import INSTANTIATES, Const, Expr
+from td_lsp.analysis.evaluation.inheritance import Extension, Let
 from td_lsp.analysis.evaluation.statements import (
     Assertion,
     Branch,
@@ -21,12 +21,12 @@ from td_lsp.analysis.evaluation.statements import (
     Statement,
     any_instantiates,
     run_all,
+    shapes_in,
 )
 from td_lsp.analysis.faults import Fault, fault
-from td_lsp.analysis.program.usage import shapes_in
-from td_lsp.analysis.records.inheritance import Extension, Let
 from td_lsp.analysis.records.shapes import Shape
 from td_lsp.analysis.records.templates import Multiclass
+from td_lsp.analysis.state.frames import INSTANTIATES, Const, Expr
 from td_lsp.analysis.values.types import INT, STRING, UNTYPED, ListType
 from td_lsp.analysis.values.value import UNSET, ListValue, reference
 from td_lsp.base.rules.language import MISPLACED_STATEMENT, TYPE_MISMATCH
@@ -78,7 +78,7 @@ class GeneratorCompiler:
     def _conclude(self, expansion: Expansion) -> None:
         if expansion.is_incomplete or self.env.unit.is_exhausted:
             for name, is_stem in self._declared:
-                self.env.context.names.mark_broken(name, self.env.unit, is_stem)
+                self.env.evaluator.names.mark_broken(name, self.env.unit, is_stem)
         self._declared = []
 
     def _name(self, node: nodes.ValueNode | None, is_stem: bool) -> Expr | None:
@@ -108,13 +108,13 @@ class GeneratorCompiler:
         env = self.env
         name = self._name(node.name, False)
         span = env.span(nodes.SyntaxNode(node.start, node.start + len("def")) if node.name is None else node.name)
-        spare_name = env.context.next_anonymous_name() if name is None and env.context.exact else ""
+        spare_name = env.evaluator.next_anonymous_name() if name is None and env.evaluator.exact else ""
         known_name = str(name.value) if isinstance(name, Const) else ""
         shape = Shape()
         shape.extent = env.span(node)
         env.own_name = known_name
         if env.notes is not None and node.name is not None and known_name:
-            own = env.context.names.records.get(known_name)
+            own = env.evaluator.names.records.get(known_name)
             if own is not None and own.unit is env.unit:
                 env.note(node.name, own, True)
         env.open_frame()
@@ -126,7 +126,7 @@ class GeneratorCompiler:
             self._emit(Lost(span, False))
             return
         flags = 0 if name is None else name.flags
-        instantiates = env.context.exact and bool(flags & INSTANTIATES or shape.checks or shape.instantiating())
+        instantiates = env.evaluator.exact and bool(flags & INSTANTIATES or shape.checks or shape.instantiating())
         statement = Def(span, name, shape, instantiates)
         statement.spare_name = spare_name
         self._emit(statement)
@@ -135,11 +135,13 @@ class GeneratorCompiler:
         env = self.env
         name = self._name(node.name, True)
         if name is None:
-            name = Const(env.context.next_anonymous_name(), STRING)
+            name = Const(env.evaluator.next_anonymous_name(), STRING)
             if env.multiclass is not None:
                 name = self._prefixed(name, env.span(node))
         count = 1
-        while count < len(node.parents) and not env.context.names.class_named(node.parents[count].name.text, env.unit):
+        while count < len(node.parents) and not env.evaluator.names.class_named(
+            node.parents[count].name.text, env.unit
+        ):
             count += 1
         self.instantiate(env.span(node), name, node.parents[:count], node.parents[count:], False)
 
@@ -157,7 +159,7 @@ class GeneratorCompiler:
             try:
                 use = self._use(parent, name, is_inheritance)
                 statement.add(use)
-                if is_real or env.context.exact:
+                if is_real or env.evaluator.exact:
                     self._run_use(statement, use, expansion)
             except Fault as failure:
                 env.absorb(failure, parent)
@@ -205,12 +207,12 @@ class GeneratorCompiler:
         return use
 
     def _run_use(self, statement: Defm, use: MulticlassUse, expansion: Expansion) -> None:
-        context = self.env.context
-        context.early = expansion.is_rehearsal
+        evaluator = self.env.evaluator
+        evaluator.early = expansion.is_rehearsal
         try:
             statement.run_use(use, self.env.frame, None, expansion)
         finally:
-            context.early = False
+            evaluator.early = False
 
     def lets(self, bindings: list[nodes.Assignment]) -> list[Let]:
         """Returns the lets in force once these are added."""
@@ -246,7 +248,7 @@ class GeneratorCompiler:
             items = env.absorb(failure, node.variable)
         element = items.type.element if isinstance(items.type, ListType) else UNTYPED
         name = node.variable.text
-        env.context.loop_variables.add(name)
+        env.evaluator.loop_variables.add(name)
         env.open_frame()
         env.open_scope(node)
         env.allocate(reference(name, element))
@@ -286,13 +288,13 @@ class GeneratorCompiler:
 
     def _close_loop(self, statement: Statement) -> None:
         """In a multiclass, llvm-tblgen unrolls what it can as the outermost loop ends."""
-        context = self.env.context
-        if context.exact and self.env.multiclass is not None and self._loop_depth == 0:
-            context.early = True
+        evaluator = self.env.evaluator
+        if evaluator.exact and self.env.multiclass is not None and self._loop_depth == 0:
+            evaluator.early = True
             try:
                 run_all([statement], self.env.frame, None, Expansion(self.env.unit, True))
             finally:
-                context.early = False
+                evaluator.early = False
         self._emit(statement)
 
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 from td_lsp.analysis.compiler import values
 from td_lsp.analysis.evaluation.expressions.control import Filter, Foldl, Foreach, Iteration, visit
 from td_lsp.analysis.evaluation.expressions.variables import Slot
-from td_lsp.analysis.evaluation.frames import INSTANTIATES, VARIES, Const, Expr
 from td_lsp.analysis.faults import fault
+from td_lsp.analysis.state.frames import INSTANTIATES, VARIES, Const, Expr
 from td_lsp.analysis.values.types import DAG, INT, UNTYPED, ListType, Type
 from td_lsp.analysis.values.value import reference
 from td_lsp.base.rules.language import DUPLICATE_DEFINITION, TYPE_MISMATCH
@@ -83,12 +83,12 @@ def _body(use: "Application", first: int, types: list[Type], expected: Type | No
 
 def _parsed(use: "Application", expr: Iteration) -> Expr:
     """llvm-tblgen unrolls a known list as it parses it, which may instantiate classes."""
-    context = use.env.context
+    evaluator = use.env.evaluator
     is_constant = not (expr.flags & VARIES or expr.bound)
-    if context.exact and expr.flags & INSTANTIATES and isinstance(expr.source, Const) and not is_constant:
-        context.early = True
+    if evaluator.exact and expr.flags & INSTANTIATES and isinstance(expr.source, Const) and not is_constant:
+        evaluator.early = True
         try:
             visit(expr, use.env.frame)
         finally:
-            context.early = False
+            evaluator.early = False
     return expr

@@ -10,10 +10,10 @@ from td_lsp.analysis.compiler.signatures import SIGNATURES, Signature
 from td_lsp.analysis.evaluation.expressions.control import Cond, If, ShortCircuit
 from td_lsp.analysis.evaluation.expressions.data import Concatenation, Conversion, Operation
 from td_lsp.analysis.evaluation.expressions.lookups import CastToRecord, Exists, Instances, IsA
-from td_lsp.analysis.evaluation.frames import Const, Expr
 from td_lsp.analysis.evaluation.operators import dags, lists, strings
 from td_lsp.analysis.faults import Fault, fault
 from td_lsp.analysis.records.hierarchy import is_a, is_convertible, type_of
+from td_lsp.analysis.state.frames import Const, Expr
 from td_lsp.analysis.values.conversion import converted
 from td_lsp.analysis.values.types import ANY_RECORD, BIT, INT, STRING, UNTYPED, ListType, RecordType, Type
 from td_lsp.analysis.values.value import as_int
@@ -28,7 +28,7 @@ _TAKE_A_TYPE: Final = frozenset({"cast", "isa", "exists", "instances", "getdagop
 
 def compile_operation(env: Environment, node: nodes.Operation, expected: Type | None) -> Expr:
     name = _OLD_NAMES.get(node.name.text, node.name.text)
-    if name in env.context.traits.missing_operators:
+    if name in env.evaluator.traits.missing_operators:
         message = f"Unknown operator '!{name}' in this release: it needs LLVM {FIRST_RELEASE_OF_OPERATOR[name]}"
         raise fault(UNKNOWN_OPERATOR, env.span(node.name), message)
     signature = SIGNATURES.get(name)
@@ -55,7 +55,7 @@ def _by_signature(use: Application, signature: Signature) -> Expr:
         raise use.mismatch(1, "expected one list in !range, got an extra value")
     elif use.name == "dag" and operands[1].type is UNTYPED and operands[2].type is UNTYPED:
         raise use.mismatch(1, "cannot have both unset children and unset names in !dag")
-    if use.name in ("and", "or") and use.env.context.traits.short_circuits_and_or:
+    if use.name in ("and", "or") and use.env.evaluator.traits.short_circuits_and_or:
         return ShortCircuit(use.name, operands, INT, use.span, signature.fold)
     return Operation(use.name, operands, signature.result, use.span, signature.fold)
 
@@ -110,7 +110,7 @@ def _cast(use: Application) -> Expr:
     wanted = use.type_argument()
     operand = _only_operand(use)
     # A value whose type is int may turn out a bit, so only a conversion to int has to happen anyway.
-    if is_a(use.env.context, operand.type, wanted) and wanted is not INT:
+    if is_a(use.env.evaluator, operand.type, wanted) and wanted is not INT:
         return operand
     if isinstance(wanted, RecordType):
         return CastToRecord("cast", operand, wanted, wanted, use.span)
@@ -120,7 +120,7 @@ def _cast(use: Application) -> Expr:
 def _isa(use: Application) -> Expr:
     wanted = use.type_argument()
     operand = _only_operand(use)
-    if is_convertible(use.env.context, operand.type, wanted):
+    if is_convertible(use.env.evaluator, operand.type, wanted):
         return Const(1, INT)
     if operand.type is not UNTYPED and not isinstance(wanted, RecordType):
         return Const(0, INT)

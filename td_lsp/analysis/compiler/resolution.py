@@ -5,10 +5,10 @@ from typing import Final
 from td_lsp.analysis.compiler.environment import Environment
 from td_lsp.analysis.evaluation.expressions.lookups import CastToRecord
 from td_lsp.analysis.evaluation.expressions.variables import FieldRead
-from td_lsp.analysis.evaluation.frames import VARIES, Const, Expr
 from td_lsp.analysis.faults import Fault, fault, follow_on, over_limit
-from td_lsp.analysis.program.definitions import Definition, Variable
 from td_lsp.analysis.records.templates import Class, Multiclass
+from td_lsp.analysis.state.definitions import Definition, Variable
+from td_lsp.analysis.state.frames import VARIES, Const, Expr
 from td_lsp.analysis.values.types import BIT, DAG, INT, STRING, Type, bits_type
 from td_lsp.base.rules.language import UNDEFINED_NAME
 from td_lsp.base.spelling import misspelt, one_slip_away
@@ -24,9 +24,9 @@ def resolve_value(env: Environment, name: nodes.Name, globals_are_text: bool) ->
     text = name.text
     if globals_are_text:
         return Const(text, STRING)
-    names = env.context.names
+    names = env.evaluator.names
     record = names.record(text, env.unit, len(env.unit.records) if env.notes is None else 0)
-    if record is not None and (env.context.exact or not record.is_anonymous):
+    if record is not None and (env.evaluator.exact or not record.is_anonymous):
         env.note(name, record)
         return Const(record, record.shape.type())
     variable = names.variable(text, env.unit)
@@ -61,7 +61,7 @@ def _local(env: Environment, name: nodes.Name) -> Expr | None:
     block = env.unit.block
     while block is not None:
         if block.variables is not None:
-            found = env.context.names.find(block.variables, text, env.unit)
+            found = env.evaluator.names.find(block.variables, text, env.unit)
             if isinstance(found, Variable):
                 return _use(env, name, found)
         block = block.outer
@@ -91,12 +91,12 @@ def _is_earlier(env: Environment, definition: Definition | None) -> bool:
 
 
 def _similar(env: Environment, name: str, table: dict[str, Definition]) -> list[str]:
-    env.context.names.read_similar(name, env.unit)
+    env.evaluator.names.read_similar(name, env.unit)
     return one_slip_away(name, lambda guess: _is_earlier(env, table.get(guess)))
 
 
 def resolve_class(env: Environment, name: nodes.Name, complaint: str = "Couldn't find class") -> Class:
-    names = env.context.names
+    names = env.evaluator.names
     found = names.class_named(name.text, env.unit)
     if found is not None:
         env.note(name, found)
@@ -111,7 +111,7 @@ def resolve_class(env: Environment, name: nodes.Name, complaint: str = "Couldn't
 
 
 def resolve_multiclass(env: Environment, name: nodes.Name) -> Multiclass:
-    names = env.context.names
+    names = env.evaluator.names
     own = env.multiclass
     found = own if own is not None and own.name == name.text else names.multiclass(name.text, env.unit)
     if found is not None:
@@ -136,7 +136,7 @@ def resolve_type(env: Environment, node: nodes.TypeNode) -> Type:
     built_in = _BUILT_IN_TYPES.get(node.name)
     if built_in is not None:
         return built_in
-    alias = env.context.names.alias(node.name, env.unit)
+    alias = env.evaluator.names.alias(node.name, env.unit)
     if alias is not None:
         env.note(node, alias)
         return alias.type
@@ -144,5 +144,5 @@ def resolve_type(env: Environment, node: nodes.TypeNode) -> Type:
 
 
 def allow_width(env: Environment, width: int, node: nodes.SyntaxNode) -> None:
-    if width > env.context.limits.bits_width:
-        raise over_limit(env.span(node), "This bits value is too wide", env.context.limits.bits_width, "bits-width")
+    if width > env.evaluator.limits.bits_width:
+        raise over_limit(env.span(node), "This bits value is too wide", env.evaluator.limits.bits_width, "bits-width")

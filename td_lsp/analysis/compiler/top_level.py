@@ -1,18 +1,18 @@
 """Compiles and runs one top-level statement."""
 
 from td_lsp.analysis.compiler.arguments import declare_parameters, warn_of_unused
+from td_lsp.analysis.compiler.blocks import Block, Defset
 from td_lsp.analysis.compiler.bodies import BodyCompiler
 from td_lsp.analysis.compiler.generators import GeneratorCompiler
 from td_lsp.analysis.compiler.resolution import resolve_type
 from td_lsp.analysis.compiler.values import compile_value
 from td_lsp.analysis.evaluation.expressions.variables import Parameter, RecordName
-from td_lsp.analysis.evaluation.frames import LOOKS_UP, Const, Expr
 from td_lsp.analysis.evaluation.statements import any_instantiates
 from td_lsp.analysis.faults import Fault, fault
-from td_lsp.analysis.program.blocks import Block, Defset
-from td_lsp.analysis.program.definitions import Definition, TypeAlias, Variable
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.records.templates import Class, Multiclass, Template
+from td_lsp.analysis.state.definitions import Definition, TypeAlias, Variable
+from td_lsp.analysis.state.frames import LOOKS_UP, Const, Expr
 from td_lsp.analysis.values.types import STRING, ListType, RecordType
 from td_lsp.analysis.values.value import ListValue, Value, reference
 from td_lsp.base.diagnostics import Diagnostic, Label
@@ -51,7 +51,7 @@ class TopLevelCompiler(GeneratorCompiler):
 
     def _mark_broken(self, name: str, is_stem: bool = False) -> None:
         if self.env.notes is None:
-            self.env.context.names.mark_broken(name, self.env.unit, is_stem)
+            self.env.evaluator.names.mark_broken(name, self.env.unit, is_stem)
 
     def _broken(self, node: nodes.Broken) -> None:
         may_paste = "#" in self.env.unit.piece.text
@@ -66,10 +66,10 @@ class TopLevelCompiler(GeneratorCompiler):
             return
         if earlier is not None:
             raise _duplicate(definition, earlier)
-        self.env.context.names.define(table, definition)
+        self.env.evaluator.names.define(table, definition)
 
     def _global_named(self, name: str) -> Definition | None:
-        names = self.env.context.names
+        names = self.env.evaluator.names
         unit = self.env.unit
         return names.record(name, unit, len(unit.records)) or names.variable(name, unit)
 
@@ -83,13 +83,13 @@ class TopLevelCompiler(GeneratorCompiler):
         while block is not None and block.variables is None:
             block = block.outer
         if block is not None and block.variables is not None:
-            self._define(block.variables, variable, env.context.names.find(block.variables, name, env.unit))
+            self._define(block.variables, variable, env.evaluator.names.find(block.variables, name, env.unit))
         else:
-            self._define(env.context.names.variables, variable, self._global_named(name))
+            self._define(env.evaluator.names.variables, variable, self._global_named(name))
 
     def _deftype(self, node: nodes.Deftype) -> None:
         env = self.env
-        names = env.context.names
+        names = env.evaluator.names
         name = node.name.text
         try:
             aliased = resolve_type(env, node.type)
@@ -116,7 +116,7 @@ class TopLevelCompiler(GeneratorCompiler):
 
     def _class(self, node: nodes.Class) -> None:
         env = self.env
-        names = env.context.names
+        names = env.evaluator.names
         name = node.name.text
         created = names.draft = Class(name, env.span(node.name), env.unit)
         env.flags = 0
@@ -140,7 +140,7 @@ class TopLevelCompiler(GeneratorCompiler):
 
     def _multiclass(self, node: nodes.Multiclass) -> None:
         env = self.env
-        names = env.context.names
+        names = env.evaluator.names
         created = env.multiclass = Multiclass(node.name.text, env.span(node.name), env.unit)
         self.body = created.body
         env.open_frame()
@@ -169,7 +169,7 @@ class TopLevelCompiler(GeneratorCompiler):
             return
         unit.block_after = block.outer
         if block.defset is not None:
-            unit.members = unit.context.units[block.opening.position + 1 : unit.position]
+            unit.members = unit.evaluator.units[block.opening.position + 1 : unit.position]
             self._collect(block.defset, [record for member in unit.members for record in member.records])
 
     def _defset(self, type_node: nodes.TypeNode, name: nodes.Name) -> Defset | None:
@@ -207,7 +207,7 @@ class TopLevelCompiler(GeneratorCompiler):
             env.report(Diagnostic(TYPE_MISMATCH, record.span, message, (label,), record.chain(), instance=record.label))
         value = Const(ListValue(members, element), defset.type)
         variable = Variable(defset.name, defset.span, env.unit, "variable", value)
-        self._define(env.context.names.variables, variable, self._global_named(defset.name))
+        self._define(env.evaluator.names.variables, variable, self._global_named(defset.name))
 
 
 def _duplicate(definition: Definition, earlier: Definition) -> Fault:

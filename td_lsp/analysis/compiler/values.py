@@ -14,7 +14,7 @@ from td_lsp.analysis.evaluation.expressions.data import (
 )
 from td_lsp.analysis.evaluation.expressions.lookups import Instantiation
 from td_lsp.analysis.evaluation.expressions.variables import Invalid
-from td_lsp.analysis.evaluation.frames import LOOKS_UP, VARIES, Const, Expr
+from td_lsp.analysis.evaluation.inheritance import described
 from td_lsp.analysis.evaluation.operators import lists
 from td_lsp.analysis.faults import Fault, fault, follow_on
 from td_lsp.analysis.records.hierarchy import (
@@ -25,9 +25,9 @@ from td_lsp.analysis.records.hierarchy import (
     is_convertible,
     type_of,
 )
-from td_lsp.analysis.records.inheritance import described
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.records.storing import cause_of
+from td_lsp.analysis.state.frames import LOOKS_UP, VARIES, Const, Expr
 from td_lsp.analysis.values.code_string import Code
 from td_lsp.analysis.values.types import INT, STRING, UNTYPED, ListType, Type, bits_type
 from td_lsp.analysis.values.value import UNSET, Bits, DagOrigin, is_concrete
@@ -67,8 +67,8 @@ def all_valid(exprs: list[Expr]) -> list[Expr]:
 def folded(env: Environment, expr: Expr) -> Expr:
     if expr.flags & VARIES or expr.bound:
         return expr
-    env.context.iterations = 0
-    value = env.context.evaluate_at(True, expr, env.frame)
+    env.evaluator.iterations = 0
+    value = env.evaluator.evaluate_at(True, expr, env.frame)
     if is_concrete(value):
         return Const(value, type_of(value))
     cause = cause_of(value)
@@ -115,7 +115,7 @@ def _compile(env: Environment, node: nodes.ValueNode, expected: Type | None, is_
 def _dag(env: Environment, node: nodes.DagLiteral) -> Expr:
     head = node.operator
     assert head.value is not None
-    if isinstance(head.value, nodes.ListLiteral) and not env.context.traits.allows_list_as_dag_operator:
+    if isinstance(head.value, nodes.ListLiteral) and not env.evaluator.traits.allows_list_as_dag_operator:
         raise fault(TYPE_MISMATCH, env.span(head), "expected identifier in dag init: a list there needs LLVM 20")
     operator = compile_value(env, head.value)
     operands: list[Expr] = []
@@ -140,22 +140,22 @@ def _list(env: Environment, node: nodes.ListLiteral, expected: Type | None) -> E
     for index, item in enumerate(items):
         if item.type is UNTYPED:
             continue
-        shared = item.type if element is None else common_type(env.context, element, item.type)
+        shared = item.type if element is None else common_type(env.evaluator, element, item.type)
         if shared is None:
             message = f"Incompatible types in list elements: '{element}' and '{item.type}'"
             raise fault(TYPE_MISMATCH, env.span(node.items[index]), message)
         element = shared
     if node.element is not None:
         stated = resolve_type(env, node.element)
-        if element is not None and not is_convertible(env.context, element, stated):
+        if element is not None and not is_convertible(env.evaluator, element, stated):
             raise fault(TYPE_MISMATCH, span, f"Incompatible types in list elements: '{element}' is no '{stated}'")
         element = stated
     if element is None:
         if wanted is None:
             raise fault(TYPE_MISMATCH, span, "No type for list: state one, as in []<int>")
         element = wanted
-    elif wanted is not None and not is_convertible(env.context, element, wanted):
-        misfits = [index for index, item in enumerate(items) if not is_convertible(env.context, item.type, wanted)]
+    elif wanted is not None and not is_convertible(env.evaluator, element, wanted):
+        misfits = [index for index, item in enumerate(items) if not is_convertible(env.evaluator, item.type, wanted)]
         if misfits and items[misfits[0]].type is not UNTYPED:
             span = env.span(node.items[misfits[0]])
             element = items[misfits[0]].type
@@ -167,16 +167,16 @@ def _list(env: Environment, node: nodes.ListLiteral, expected: Type | None) -> E
 def _field_access(env: Environment, node: nodes.FieldAccess, base: Expr) -> Expr:
     name = node.field.text
     record = base.value if isinstance(base, Const) else None
-    field = record.shape.field(name) if isinstance(record, Record) else field_of(env.context, base.type, name)
+    field = record.shape.field(name) if isinstance(record, Record) else field_of(env.evaluator, base.type, name)
     if field is not None:
         env.note(node.field, field.declaration)
         return folded(env, FieldAccess(base, name, field.type, env.span(node)))
-    if has_broken_class(env.context, base.type):
+    if has_broken_class(env.evaluator, base.type):
         raise follow_on(env.span(node))
     if isinstance(record, Record):
         known = record.field_names()
     else:
-        known = [other.name for other in fields_of(env.context, base.type)]
+        known = [other.name for other in fields_of(env.evaluator, base.type)]
     message = f"Cannot access field '{name}' of {described(base)}"
     raise Fault(misspelt(UNKNOWN_FIELD, env.span(node.field), message, name, known))
 

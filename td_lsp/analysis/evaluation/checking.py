@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from td_lsp.analysis.evaluation.frames import Frame
 from td_lsp.analysis.faults import Fault, unexpected
 from td_lsp.analysis.records.bit_fields import plan_of
 from td_lsp.analysis.records.record import Failure, Record
 from td_lsp.analysis.records.shapes import Check, Field
 from td_lsp.analysis.records.storing import cause_of, is_acceptable
+from td_lsp.analysis.state.frames import Frame
 from td_lsp.analysis.values.printing import brief
 from td_lsp.analysis.values.value import Unresolved, Value, as_int, is_concrete, parts_of
 from td_lsp.base.diagnostics import Diagnostic, Label
@@ -77,20 +77,20 @@ def _own_problems(record: Record) -> list[Diagnostic]:
                 roots.add(root)
                 problems.append(_unresolved(record, field, value, cause))
     if record.shape.checks:
-        context = record.unit.context
-        outer = context.enter(record, False)
+        evaluator = record.unit.evaluator
+        outer = evaluator.enter(record, False)
         try:
             for check in record.shape.checks:
                 problems.extend(run_check(check, record.frame(check.level)))
         finally:
-            context.leave(outer)
+            evaluator.leave(outer)
     return problems if len(problems) < 2 else _distinct(problems)
 
 
 def _has_sound_runs(record: Record, field: Field) -> bool:
     """An encoding may stay unresolved, so it need not be put together to see that it has no error."""
-    context = record.unit.context
-    outer = context.enter(record, False)
+    evaluator = record.unit.evaluator
+    outer = evaluator.enter(record, False)
     try:
         for run in plan_of(field).runs:
             if cause_of(run.expr.evaluate(record.frame(run.level))) is not None:
@@ -98,7 +98,7 @@ def _has_sound_runs(record: Record, field: Field) -> bool:
     except Exception:
         return False
     finally:
-        context.leave(outer)
+        evaluator.leave(outer)
     return True
 
 
@@ -130,7 +130,7 @@ def _unresolved(record: Record, field: Field, value: Value, cause: Diagnostic | 
 
 def run_check(check: Check, frame: Frame) -> list[Diagnostic]:
     """Runs an `assert` or a `dump`."""
-    frame.context.iterations = 0
+    frame.evaluator.iterations = 0
     try:
         if check.condition is None:
             return _dump(check, frame)
@@ -152,7 +152,7 @@ def _dump(check: Check, frame: Frame) -> list[Diagnostic]:
     text = check.message.evaluate(frame)
     if isinstance(text, str):
         return [Diagnostic(DUMP, check.span, text)]
-    if not frame.context.traits.dump_needs_string:
+    if not frame.evaluator.traits.dump_needs_string:
         return []
     detail = f"{brief(text)} can't be resolved here" if isinstance(text, Unresolved) else f"it is {brief(text)}"
     return [cause_of(text) or Diagnostic(TYPE_MISMATCH, check.span, f"dump value is not of type string: {detail}")]

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 from td_lsp.analysis.evaluation.checking import run_check
 from td_lsp.analysis.evaluation.expressions.control import visit
-from td_lsp.analysis.evaluation.frames import Frame
 from td_lsp.analysis.evaluation.instances import count_record
-from td_lsp.analysis.evaluation.numbering import visit_early, visit_finally
 from td_lsp.analysis.faults import Fault, fault, over_limit
 from td_lsp.analysis.program.unit import Unit
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.records.shapes import Check, Shape
 from td_lsp.analysis.records.storing import cause_of
+from td_lsp.analysis.state.frames import Frame
+from td_lsp.analysis.substitution.visits import visit_early, visit_finally
 from td_lsp.analysis.values.printing import brief
 from td_lsp.base.diagnostics import Diagnostic, Label
 from td_lsp.base.rules.language import DUPLICATE_DEFINITION, UNRESOLVED_VALUE
@@ -49,22 +49,22 @@ class Expansion:
         self.depth = 0
         self.is_incomplete = False
         """Whether a fault cost it records."""
-        self._context = unit.context
+        self._evaluator = unit.evaluator
         self.defm = defm
         self._held: list[_Entry] = []
         self._iterations = 0
 
     def enter(self, span: Span) -> None:
-        limits = self._context.limits
+        limits = self._evaluator.limits
         if self.depth >= limits.recursion:
             raise over_limit(span, "Multiclasses are nested too deeply", limits.recursion, "recursion")
         self.iterate(1, span)
         self.depth += 1
 
     def iterate(self, count: int, span: Span, foreseen: int = 0) -> None:
-        self._context.iterations = 0
+        self._evaluator.iterations = 0
         self._iterations += count
-        limit = self._context.limits.loop_iterations
+        limit = self._evaluator.limits.loop_iterations
         if self._iterations > limit or foreseen > limit:
             raise self.unit.exhausted(over_limit(span, "Too many loop iterations", limit, "loop-iterations"))
 
@@ -93,7 +93,7 @@ class Expansion:
         entry = _Entry(frame, origin)
         entry.record = record
         entry.source = source
-        if self._context.exact:
+        if self._evaluator.exact:
             entry.has_postponed = visit_early(record)
         if self.defm is not None:
             self._held.append(entry)
@@ -106,18 +106,18 @@ class Expansion:
         while origin is not None:
             extension = origin.defm.extension
             if extension is not None:
-                shape = extension.applied_to(shape, self._context)
+                shape = extension.applied_to(shape, self._evaluator)
             origin = origin.outer
         return shape
 
     def assert_that(self, check: Check, frame: Frame, origin: "Origin | None") -> None:
-        early = self._context.early
-        self._context.early = True
+        early = self._evaluator.early
+        self._evaluator.early = True
         try:
             for expr in check.exprs():
                 visit(expr, frame)
         finally:
-            self._context.early = early
+            self._evaluator.early = early
         if not self.is_rehearsal:
             entry = _Entry(frame, origin)
             entry.check = check
@@ -133,13 +133,13 @@ class Expansion:
             record = entry.record
             if record is None or entry.source is None:
                 continue
-            if self._context.exact:
+            if self._evaluator.exact:
                 record.forget()
             record.shape = self._shape(entry.source.shape, entry.origin)
-            if self._context.exact and is_parent:
+            if self._evaluator.exact and is_parent:
                 record.frame(len(record.shape.levels) - 1).mark_arguments_fresh()
                 entry.has_postponed = visit_early(record)
-            elif self._context.exact and self.defm.extension.instantiates:
+            elif self._evaluator.exact and self.defm.extension.instantiates:
                 entry.has_postponed = True
 
     def finish(self) -> None:
@@ -154,25 +154,25 @@ class Expansion:
                 self.fail(failure, entry.origin)
 
     def _complete(self, entry: _Entry) -> None:
-        context = self._context
+        evaluator = self._evaluator
         record = entry.record
         if record is None or entry.source is None:
             assert entry.check is not None
-            context.early = entry.check.condition is not None
+            evaluator.early = entry.check.condition is not None
             try:
                 for problem in run_check(entry.check, entry.frame):
                     self._report(problem, entry.origin)
             finally:
-                context.early = False
+                evaluator.early = False
             return
         unit = self.unit
         if record.is_anonymous:
-            record.name = entry.source.spare_name or context.next_anonymous_name()
+            record.name = entry.source.spare_name or evaluator.next_anonymous_name()
             entry.source.spare_name = ""
         else:
-            earlier = context.names.records.get(record.name)
+            earlier = evaluator.names.records.get(record.name)
             if earlier is not None and earlier.unit.position <= unit.position:
-                context.names.read(record.name, unit)
+                evaluator.names.read(record.name, unit)
                 label = Label(earlier.span, "location of previous definition")
                 message = f"def already exists: {record.label}"
                 self._report(Diagnostic(DUPLICATE_DEFINITION, record.span, message, (label,)), record.origin)
@@ -182,4 +182,4 @@ class Expansion:
         if entry.has_postponed:
             visit_finally(record)
         unit.records.append(record)
-        context.names.add_record(record)
+        evaluator.names.add_record(record)

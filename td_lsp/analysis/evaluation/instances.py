@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING, Final
 
-from td_lsp.analysis.evaluation.evaluator import Evaluator
-from td_lsp.analysis.evaluation.numbering import number_contents
 from td_lsp.analysis.faults import follow_on, over_limit
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.records.templates import Class
+from td_lsp.analysis.state.evaluator import Evaluator
+from td_lsp.analysis.substitution.visits import number_contents
 from td_lsp.analysis.values.value import Bits, Compound, Dag, ListValue, Unresolved, Value, parts_of
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.spans import Span
@@ -35,64 +35,64 @@ class Instance:
 
 
 def instantiate(
-    context: Evaluator, source: Class, targets: list[int], values: list[Value], spelling: object, span: Span
+    evaluator: Evaluator, source: Class, targets: list[int], values: list[Value], spelling: object, span: Span
 ) -> Record:
-    unit = context.unit()
-    parts = [_identity(value, context.exact) for value in values]
+    unit = evaluator.unit()
+    parts = [_identity(value, evaluator.exact) for value in values]
     parts.append(spelling)
-    if source.looks_up and not context.exact:
+    if source.looks_up and not evaluator.exact:
         # What it finds depends on where it is used, and each statement must be rerun for its own reads.
         parts.append(unit)
     key = tuple(parts)
     record = source.instances.get(key)
     is_new = record is None
     if record is None:
-        record = source.instances[key] = _create(context, source, key, targets, values, span)
-    _obtain(context, record, span)
-    if is_new and context.exact:
+        record = source.instances[key] = _create(evaluator, source, key, targets, values, span)
+    _obtain(evaluator, record, span)
+    if is_new and evaluator.exact:
         number_contents(record)
     return record
 
 
 def _create(
-    context: Evaluator, source: Class, key: object, targets: list[int], values: list[Value], span: Span
+    evaluator: Evaluator, source: Class, key: object, targets: list[int], values: list[Value], span: Span
 ) -> Record:
-    unit = context.unit()
-    parent = None if context.reader is None else context.reader.instance
+    unit = evaluator.unit()
+    parent = None if evaluator.reader is None else evaluator.reader.instance
     generation = 1 if parent is None else parent.generation + 1
     if unit.is_exhausted:
         raise follow_on(span)
-    if generation > context.limits.recursion:
+    if generation > evaluator.limits.recursion:
         what = f"Class '{source.name}' is instantiated recursively without end"
-        raise unit.exhausted(over_limit(span, what, context.limits.recursion, "recursion"))
+        raise unit.exhausted(over_limit(span, what, evaluator.limits.recursion, "recursion"))
     count_record(unit, span)
     # In the editor an instance outlives the statement that happened to ask first.
-    site = span if context.exact else source.span
-    record = Record(context.next_anonymous_name(), site, unit, source.instance_shape(), None, None)
+    site = span if evaluator.exact else source.span
+    record = Record(evaluator.next_anonymous_name(), site, unit, source.instance_shape(), None, None)
     record.is_anonymous = True
-    record.index = context.horizon() if context.exact else _WHOLE_UNIT
+    record.index = evaluator.horizon() if evaluator.exact else _WHOLE_UNIT
     record.instance = Instance(source, key, values, generation)
     frame = record.frame(len(record.shape.levels) - 1)
     frame.mark_arguments_fresh()
     for index, target in enumerate(targets):
         frame.slots[target] = values[index]
-    context.names.anonymous[record.name] = record
+    evaluator.names.anonymous[record.name] = record
     return record
 
 
 def count_record(unit: "Unit", span: Span) -> None:
-    context = unit.context
-    if context.record_count >= context.limits.records:
-        if len(unit.records) < context.limits.records // 2:
-            context.starved.append(unit)
-        raise unit.exhausted(over_limit(span, "Too many records", context.limits.records, "records"))
-    context.record_count += 1
+    evaluator = unit.evaluator
+    if evaluator.record_count >= evaluator.limits.records:
+        if len(unit.records) < evaluator.limits.records // 2:
+            evaluator.starved.append(unit)
+        raise unit.exhausted(over_limit(span, "Too many records", evaluator.limits.records, "records"))
+    evaluator.record_count += 1
 
 
-def _obtain(context: Evaluator, record: Record, span: Span) -> None:
-    parent = None if context.reader is None else context.reader.instance
+def _obtain(evaluator: Evaluator, record: Record, span: Span) -> None:
+    parent = None if evaluator.reader is None else evaluator.reader.instance
     if parent is None:
-        unit = context.unit()
+        unit = evaluator.unit()
         if unit.obtained is None:
             unit.obtained = {}
         obtained = unit.obtained
@@ -106,7 +106,7 @@ def _obtain(context: Evaluator, record: Record, span: Span) -> None:
         record.instance.users += 1
 
 
-def release(context: Evaluator, obtained: dict[Record, Span] | None) -> list[Record]:
+def release(evaluator: Evaluator, obtained: dict[Record, Span] | None) -> list[Record]:
     """Lets go of instances. Drops and returns those that nothing else uses."""
     dropped: list[Record] = []
     pending = list(obtained or ())
@@ -117,8 +117,8 @@ def release(context: Evaluator, obtained: dict[Record, Span] | None) -> list[Rec
         instance.users -= 1
         if instance.users == 0 and instance.source.instances.get(instance.key) is record:
             del instance.source.instances[instance.key]
-            del context.names.anonymous[record.name]
-            context.record_count -= 1
+            del evaluator.names.anonymous[record.name]
+            evaluator.record_count -= 1
             pending.extend(instance.obtained or ())
             dropped.append(record)
     return dropped
@@ -145,7 +145,7 @@ def is_same_record(first: Record, second: Record) -> bool:
     """In the editor, equal arguments may have given two records, which must still compare equal."""
     if first is second:
         return True
-    if first.instance is None or second.instance is None or first.unit.context.exact:
+    if first.instance is None or second.instance is None or first.unit.evaluator.exact:
         return False
     return first.shape is second.shape and _all_same(first.instance.arguments, second.instance.arguments)
 

@@ -3,11 +3,11 @@
 from typing import TYPE_CHECKING
 
 from td_lsp.analysis.evaluation.expansion import Expansion
-from td_lsp.analysis.evaluation.frames import EARLIER, INSTANTIATES, PENDING, Call, Const, Expr, Frame, LoopStep
 from td_lsp.analysis.faults import Fault, fault, follow_on
 from td_lsp.analysis.records.shapes import Check, Shape
 from td_lsp.analysis.records.storing import cause_of
 from td_lsp.analysis.records.templates import Multiclass
+from td_lsp.analysis.state.frames import EARLIER, INSTANTIATES, PENDING, Call, Const, Expr, Frame, LoopStep
 from td_lsp.analysis.values.printing import brief
 from td_lsp.analysis.values.types import ListType
 from td_lsp.analysis.values.value import ListValue, Value, as_int, is_concrete, reference
@@ -16,7 +16,7 @@ from td_lsp.base.rules.language import UNRESOLVED_VALUE
 from td_lsp.base.spans import Span
 
 if TYPE_CHECKING:
-    from td_lsp.analysis.records.inheritance import Extension
+    from td_lsp.analysis.evaluation.inheritance import Extension
 
 
 class MulticlassUse:
@@ -112,7 +112,7 @@ class Defm(Statement):
         self.instantiates = self.instantiates or use.target.instantiates or bool(use.call.flags & INSTANTIATES)
 
     def run_use(self, use: MulticlassUse, frame: Frame, origin: Origin | None, expansion: Expansion) -> None:
-        inner = Frame(frame.context, 1, use.call.slots.copy(), None)
+        inner = Frame(frame.evaluator, 1, use.call.slots.copy(), None)
         inner.call = use.call
         inner.caller = frame
         if expansion.defm is self:
@@ -145,9 +145,9 @@ class Loop(Statement):
             self.least_turns = len(items.value.items) * (1 + inner)
 
     def run(self, frame: Frame, origin: Origin | None, expansion: Expansion) -> None:
-        frame.context.newest = EARLIER
+        frame.evaluator.newest = EARLIER
         items = self.items.evaluate(frame)
-        is_fresh = origin is None or frame.context.newest != EARLIER
+        is_fresh = origin is None or frame.evaluator.newest != EARLIER
         if isinstance(items, ListValue):
             expansion.iterate(len(items.items), self.span, self.least_turns)
             for index, item in enumerate(items.items):
@@ -166,7 +166,7 @@ class Loop(Statement):
     def _turn(self, item: Value, index: int, frame: Frame) -> Frame:
         slots: list[Value] = [PENDING] * self.frame_size
         slots[0] = item
-        inner = Frame(frame.context, frame.depth + 1, slots, frame)
+        inner = Frame(frame.evaluator, frame.depth + 1, slots, frame)
         inner.loop = LoopStep(self.variable, self.items, index)
         return inner
 
@@ -203,3 +203,18 @@ class Assertion(Statement):
 def _unresolved(value: Value, span: Span, message: str) -> Fault:
     cause = cause_of(value)
     return fault(UNRESOLVED_VALUE, span, message) if cause is None else Fault(cause)
+
+
+def shapes_in(body: list[Statement]) -> list[Shape]:
+    """Returns a few shapes of the defs that these statements make."""
+    shapes: list[Shape] = []
+    for statement in body:
+        if isinstance(statement, Def):
+            shapes.append(statement.shape)
+        elif isinstance(statement, Loop | Branch):
+            shapes.extend(shapes_in(statement.body))
+        elif isinstance(statement, Defm) and statement.uses:
+            shapes.extend(shapes_in(statement.uses[0].target.body))
+        if len(shapes) > 4:
+            break
+    return shapes

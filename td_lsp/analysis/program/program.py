@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Final
 
+from td_lsp.analysis.compiler.blocks import Block
 from td_lsp.analysis.compiler.environment import Environment
 from td_lsp.analysis.compiler.top_level import TopLevelCompiler
-from td_lsp.analysis.evaluation.evaluator import Evaluator
 from td_lsp.analysis.evaluation.instances import release
 from td_lsp.analysis.faults import unexpected
-from td_lsp.analysis.program.blocks import Block
 from td_lsp.analysis.program.dependencies import Dependencies
 from td_lsp.analysis.program.unit import Unit
 from td_lsp.analysis.program.usage import records_using
 from td_lsp.analysis.records import ordering
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.records.templates import Class, Multiclass
+from td_lsp.analysis.state.evaluator import Evaluator
 from td_lsp.base.limits import Limits
 from td_lsp.releases.profile import Release
 from td_lsp.syntax.piece import Piece
@@ -36,7 +36,7 @@ class Program:
         self.release = release
         self.limits = limits
         self.exact = exact
-        self.context = Evaluator(release.language, limits, exact)
+        self.evaluator = Evaluator(release.language, limits, exact)
         self._by_piece: dict[Piece, Unit] = {}
         self._next = 0
         self._block: Block | None = None
@@ -50,28 +50,28 @@ class Program:
 
     @property
     def units(self) -> list[Unit]:
-        return self.context.units
+        return self.evaluator.units
 
     @property
     def is_settled(self) -> bool:
-        return self._next >= len(self.context.units)
+        return self._next >= len(self.evaluator.units)
 
     def progress(self) -> float:
-        return self._next / max(len(self.context.units), 1)
+        return self._next / max(len(self.evaluator.units), 1)
 
     def update(self, pieces: list[Piece]) -> None:
         """Takes the statements as they now are. `step` then runs what that left to do."""
-        self.context.names.stale.extend(self.context.starved)
-        self.context.starved = []
+        self.evaluator.names.stale.extend(self.evaluator.starved)
+        self.evaluator.starved = []
         self._retract_stale()
-        old = self.context.units
+        old = self.evaluator.units
         units: list[Unit] = []
         passed = 0
         for piece in pieces:
             unit = self._by_piece.get(piece)
             # The units that another moved past see other names now, so they are dropped and then count as new.
             if unit is None:
-                unit = Unit(self.context, piece, -1)
+                unit = Unit(self.evaluator, piece, -1)
             else:
                 for index in range(passed, unit.position):
                     self._drop(old[index])
@@ -83,27 +83,27 @@ class Program:
             if unit.position < 0:
                 self._by_piece[unit.piece] = unit
             unit.position = position
-        self.context.units = units
+        self.evaluator.units = units
         self._next = 0
         self._block = None
 
     def _drop(self, unit: Unit) -> None:
         del self._by_piece[unit.piece]
-        self.context.names.stale.append(unit)
+        self.evaluator.names.stale.append(unit)
         self._retract_stale()
 
     def _retract_stale(self) -> None:
-        context = self.context
-        stale = context.names.stale
+        evaluator = self.evaluator
+        stale = evaluator.names.stale
         while stale:
             unit = stale.pop()
             if not unit.alive:
                 continue
             unit.alive = False
-            context.names.remove(unit)
-            context.record_count -= len(unit.records)
+            evaluator.names.remove(unit)
+            evaluator.record_count -= len(unit.records)
             self._dead.update(unit.records)
-            self._dead.update(release(context, unit.obtained))
+            self._dead.update(release(evaluator, unit.obtained))
             self._touched.append(unit)
             if unit in self._added:
                 del self._added[unit]
@@ -125,16 +125,16 @@ class Program:
 
     def step(self) -> bool:
         """Runs the next statement that needs it. Returns False if none does."""
-        units = self.context.units
+        units = self.evaluator.units
         while self._next < len(units):
             unit = units[self._next]
             self._next += 1
             if unit.alive and unit.block is self._block and self._has_same_members(unit):
                 self._block = unit.block_after
                 continue
-            self.context.names.stale.append(unit)
+            self.evaluator.names.stale.append(unit)
             self._retract_stale()
-            fresh = units[unit.position] = self._by_piece[unit.piece] = Unit(self.context, unit.piece, unit.position)
+            fresh = units[unit.position] = self._by_piece[unit.piece] = Unit(self.evaluator, unit.piece, unit.position)
             self._run(fresh)
             if self.is_settled:
                 self._drop_outdated_memos()
@@ -145,24 +145,24 @@ class Program:
     def _has_same_members(self, unit: Unit) -> bool:
         if unit.members is None or unit.block is None:
             return True
-        return unit.members == self.context.units[unit.block.opening.position + 1 : unit.position]
+        return unit.members == self.evaluator.units[unit.block.opening.position + 1 : unit.position]
 
     def _run(self, unit: Unit) -> None:
-        context = self.context
+        evaluator = self.evaluator
         unit.alive = True
         unit.block = unit.block_after = self._block
-        context.running = unit
+        evaluator.running = unit
         try:
             TopLevelCompiler(Environment(unit, None)).statement(unit.piece.parse())
         except Exception as error:
             unit.report(unexpected(unit.span(), error))
-            context.reader = None
-            context.early = False
-            context.depth = 0
+            evaluator.reader = None
+            evaluator.early = False
+            evaluator.depth = 0
         if unit.is_exhausted:
             # A runaway's records would leave no room for the statements after it.
-            context.names.remove_records(unit)
-            context.record_count -= len(unit.records)
+            evaluator.names.remove_records(unit)
+            evaluator.record_count -= len(unit.records)
             unit.records = []
         if unit.obtained is not None:
             unit.instances = list(unit.obtained)
@@ -192,24 +192,24 @@ class Program:
 
     def find_record(self, name: str) -> Record | None:
         self.dependencies.read_name(name)
-        return self.context.names.records.get(name) or self.context.names.anonymous.get(name)
+        return self.evaluator.names.records.get(name) or self.evaluator.names.anonymous.get(name)
 
     def find_class(self, name: str) -> Class | None:
         self.dependencies.read_answer(("class", name), lambda: self._class(name))
         return self._class(name)
 
     def _class(self, name: str) -> Class | None:
-        found = self.context.names.classes.get(name) or self.context.names.empty_classes.get(name)
+        found = self.evaluator.names.classes.get(name) or self.evaluator.names.empty_classes.get(name)
         return found if isinstance(found, Class) else None
 
     def find_multiclass(self, name: str) -> Multiclass | None:
-        found = self.context.names.multiclasses.get(name)
+        found = self.evaluator.names.multiclasses.get(name)
         return found if isinstance(found, Multiclass) else None
 
     def records(self) -> list[Record]:
         """Returns every def in the order of IDs. Unless `exact`, instances that only fields ask for are missing."""
         self.dependencies.read_class("")
-        records = [record for unit in self.context.units for record in unit.records]
+        records = [record for unit in self.evaluator.units for record in unit.records]
         return self._with_instances(records, "")
 
     def derived(self, class_name: str) -> list[Record]:
@@ -218,16 +218,19 @@ class Program:
         found = self._derived.get(class_name)
         if found is None:
             found = [
-                record for unit in self.context.units for record in unit.records if class_name in record.shape.ancestors
+                record
+                for unit in self.evaluator.units
+                for record in unit.records
+                if class_name in record.shape.ancestors
             ]
             found = self._derived[class_name] = self._with_instances(found, class_name)
         return found
 
     def _with_instances(self, records: list[Record], class_name: str) -> list[Record]:
         if self.exact:
-            known = [record for record in self.context.names.anonymous.values() if record.instance is not None]
+            known = [record for record in self.evaluator.names.anonymous.values() if record.instance is not None]
         else:
-            known = [record for unit in self.context.units for record in unit.instances]
+            known = [record for unit in self.evaluator.units for record in unit.instances]
         instances = [record for record in known if not class_name or class_name in record.shape.ancestors]
         return sorted(records + list(dict.fromkeys(instances)), key=Record.order) if instances else records
 
@@ -237,7 +240,7 @@ class Program:
         return self._is_lost(name)
 
     def _is_lost(self, name: str) -> bool:
-        return bool(self.units) and self.context.names.is_lost(name, self.units[-1])
+        return bool(self.units) and self.evaluator.names.is_lost(name, self.units[-1])
 
     def may_have_lost(self, class_name: str) -> bool:
         """Whether a statement with an error might have made a def of that class, going by the words after its `:`."""
@@ -245,7 +248,7 @@ class Program:
         return self._may_have_lost(class_name)
 
     def _may_have_lost(self, class_name: str) -> bool:
-        for unit in self.context.names.broken_units():
+        for unit in self.evaluator.names.broken_units():
             for word in _PARENT.findall(unit.piece.text):
                 parent = self._class(word)
                 if parent is not None and class_name in parent.lineage():

@@ -4,20 +4,20 @@ from typing import TYPE_CHECKING
 
 from td_lsp.analysis.evaluation.checking import check_unit
 from td_lsp.analysis.faults import Fault
-from td_lsp.analysis.program.definitions import Definition
 from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.state.definitions import Definition
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.spans import Span
 from td_lsp.syntax.piece import Piece
 
 if TYPE_CHECKING:
-    from td_lsp.analysis.evaluation.evaluator import Evaluator
-    from td_lsp.analysis.program.blocks import Block
+    from td_lsp.analysis.compiler.blocks import Block
+    from td_lsp.analysis.state.evaluator import Evaluator
 
 
 class Unit:
-    def __init__(self, context: "Evaluator", piece: Piece, position: int) -> None:
-        self.context = context
+    def __init__(self, evaluator: "Evaluator", piece: Piece, position: int) -> None:
+        self.evaluator = evaluator
         self.piece = piece
         self.position = position
         self.alive = False

@@ -3,23 +3,21 @@
 from collections.abc import Iterator
 from heapq import heappop, heappush
 
-from td_lsp.analysis.evaluation.statements import Branch, Def, Defm, Loop, Statement
 from td_lsp.analysis.program.unit import Unit
 from td_lsp.analysis.records.record import Record
-from td_lsp.analysis.records.shapes import Shape
 from td_lsp.analysis.records.templates import Class, Multiclass
 from td_lsp.base.spans import Span
 
 
 def dependents(start: Unit) -> Iterator[Unit]:
     """Yields the unit and, in order, those that use its classes, multiclasses, variables or lets, even indirectly."""
-    context = start.context
+    evaluator = start.evaluator
     pending = [start.position]
     seen = {start.position}
     while pending:
-        unit = context.units[heappop(pending)]
+        unit = evaluator.units[heappop(pending)]
         yield unit
-        users = [reader for _, made in unit.definitions for reader in context.names.readers.get(made.name, set())]
+        users = [reader for _, made in unit.definitions for reader in evaluator.names.readers.get(made.name, set())]
         if unit.block_after is not None and unit.block_after.opening is unit:
             users.extend(units_inside(unit))
         for user in users:
@@ -29,7 +27,7 @@ def dependents(start: Unit) -> Iterator[Unit]:
 
 
 def units_inside(opening: Unit) -> list[Unit]:
-    units = opening.context.units
+    units = opening.evaluator.units
     end = opening.position + 1
     while end < len(units) and units[end].block is not opening.block:
         end += 1
@@ -70,21 +68,6 @@ def _came_through(record: Record, multiclass: Multiclass) -> bool:
     while origin is not None and origin.target is not multiclass:
         origin = origin.outer
     return origin is not None
-
-
-def shapes_in(body: list[Statement]) -> list[Shape]:
-    """Returns a few shapes of the defs that these statements make."""
-    shapes: list[Shape] = []
-    for statement in body:
-        if isinstance(statement, Def):
-            shapes.append(statement.shape)
-        elif isinstance(statement, Loop | Branch):
-            shapes.extend(shapes_in(statement.body))
-        elif isinstance(statement, Defm) and statement.uses:
-            shapes.extend(shapes_in(statement.uses[0].target.body))
-        if len(shapes) > 4:
-            break
-    return shapes
 
 
 def outermost_defm(record: Record) -> Span | None:

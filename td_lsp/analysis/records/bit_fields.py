@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from td_lsp.analysis.evaluation.frames import Const, Expr, Frame
 from td_lsp.analysis.faults import fault
 from td_lsp.analysis.records.shapes import Field
+from td_lsp.analysis.state.frames import Const, Expr, Frame
 from td_lsp.analysis.values.printing import brief
 from td_lsp.analysis.values.types import bits_type
 from td_lsp.analysis.values.value import UNSET, Bits, Value, bit_of, bits_of, is_bit
@@ -33,9 +33,9 @@ class BitRun:
             bit = bit_of(value, source)
             if not is_bit(bit):
                 raise fault(TYPE_MISMATCH, span, f"Invalid value {brief(value)}: it has no bit {source}")
-            if bit is UNSET and not frame.context.early:
+            if bit is UNSET and not frame.evaluator.early:
                 if earlier is None:
-                    earlier = frame.context.evaluate_at(True, self.expr, frame)
+                    earlier = frame.evaluator.evaluate_at(True, self.expr, frame)
                 bit = bit_of(earlier, source)
             entries[self.targets[index]] = bit
 

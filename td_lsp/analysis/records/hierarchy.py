@@ -1,8 +1,8 @@
 """How types relate. Classes are looked up by name, as the asking statement sees them."""
 
-from td_lsp.analysis.evaluation.evaluator import Evaluator
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.records.shapes import Field
+from td_lsp.analysis.state.evaluator import Evaluator
 from td_lsp.analysis.values.types import (
     BIT,
     DAG,
@@ -35,87 +35,87 @@ def type_of(value: Value) -> Type:
     return value.type if isinstance(value, Unresolved) else UNTYPED
 
 
-def is_a(context: Evaluator, found: Type, wanted: Type) -> bool:
+def is_a(evaluator: Evaluator, found: Type, wanted: Type) -> bool:
     """Whether a value of one type is of the other as it stands."""
     if found is wanted:
         return True
     if isinstance(found, RecordType) and isinstance(wanted, RecordType):
-        return all(_derives(context, found, name) for name in wanted.classes)
+        return all(_derives(evaluator, found, name) for name in wanted.classes)
     if isinstance(found, ListType) and isinstance(wanted, ListType):
-        return is_a(context, found.element, wanted.element)
+        return is_a(evaluator, found.element, wanted.element)
     return False
 
 
-def is_convertible(context: Evaluator, found: Type, wanted: Type) -> bool:
+def is_convertible(evaluator: Evaluator, found: Type, wanted: Type) -> bool:
     """Whether some values of one type convert to the other."""
     if isinstance(found, ListType):
-        return isinstance(wanted, ListType) and is_convertible(context, found.element, wanted.element)
+        return isinstance(wanted, ListType) and is_convertible(evaluator, found.element, wanted.element)
     if found is INT:
         return wanted is INT or wanted is BIT or isinstance(wanted, BitsType)
     if found is BIT:
         return wanted is BIT or wanted is INT or wanted is bits_type(1)
     if isinstance(found, BitsType):
         return wanted is found or wanted is INT or (wanted is BIT and found.width == 1)
-    return is_a(context, found, wanted)
+    return is_a(evaluator, found, wanted)
 
 
-def common_type(context: Evaluator, first: Type, second: Type) -> Type | None:
+def common_type(evaluator: Evaluator, first: Type, second: Type) -> Type | None:
     if first is second:
         return first
     if isinstance(first, RecordType) and isinstance(second, RecordType):
-        return _common_classes(context, first, second)
-    if is_convertible(context, first, second):
+        return _common_classes(evaluator, first, second)
+    if is_convertible(evaluator, first, second):
         return second
-    if is_convertible(context, second, first):
+    if is_convertible(evaluator, second, first):
         return first
     if isinstance(first, ListType) and isinstance(second, ListType):
-        element = common_type(context, first.element, second.element)
+        element = common_type(evaluator, first.element, second.element)
         return None if element is None else element.listed()
     return None
 
 
-def fields_of(context: Evaluator, owner: Type) -> list[Field]:
-    classes = [context.names.class_named(name, context.unit()) for name in _class_names(owner)]
+def fields_of(evaluator: Evaluator, owner: Type) -> list[Field]:
+    classes = [evaluator.names.class_named(name, evaluator.unit()) for name in _class_names(owner)]
     return [field for found in classes if found is not None for field in found.shape.fields().values()]
 
 
-def field_of(context: Evaluator, owner: Type, name: str) -> Field | None:
+def field_of(evaluator: Evaluator, owner: Type, name: str) -> Field | None:
     for class_name in _class_names(owner):
-        found = context.names.class_named(class_name, context.unit())
+        found = evaluator.names.class_named(class_name, evaluator.unit())
         field = None if found is None else found.shape.field(name)
         if field is not None:
             return field
     return None
 
 
-def has_broken_class(context: Evaluator, owner: Type) -> bool:
-    return any(context.names.is_broken(name, context.unit()) for name in _class_names(owner))
+def has_broken_class(evaluator: Evaluator, owner: Type) -> bool:
+    return any(evaluator.names.is_broken(name, evaluator.unit()) for name in _class_names(owner))
 
 
 def _class_names(owner: Type) -> tuple[str, ...]:
     return owner.classes if isinstance(owner, RecordType) else ()
 
 
-def _derives(context: Evaluator, found: RecordType, ancestor: str) -> bool:
+def _derives(evaluator: Evaluator, found: RecordType, ancestor: str) -> bool:
     if ancestor in found.classes:
         return True
     for name in found.classes:
-        known = context.names.class_named(name, context.unit())
+        known = evaluator.names.class_named(name, evaluator.unit())
         # A class with an error gets the benefit of the doubt.
         if known is None or ancestor in known.shape.ancestors:
             return True
     return False
 
 
-def _common_classes(context: Evaluator, first: RecordType, second: RecordType) -> RecordType:
+def _common_classes(evaluator: Evaluator, first: RecordType, second: RecordType) -> RecordType:
     common = []
     candidates = list(first.classes)
     while candidates:
         name = candidates.pop()
-        if _derives(context, second, name):
+        if _derives(evaluator, second, name):
             common.append(name)
             continue
-        known = context.names.class_named(name, context.unit())
+        known = evaluator.names.class_named(name, evaluator.unit())
         if known is None:
             common.append(name)
         else:

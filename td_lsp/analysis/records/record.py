@@ -3,14 +3,14 @@
 import re
 from typing import TYPE_CHECKING, Final
 
-from td_lsp.analysis.evaluation.frames import PENDING, Const, Frame
 from td_lsp.analysis.faults import Fault, fault, follow_on, unexpected
-from td_lsp.analysis.program.definitions import Definition
 from td_lsp.analysis.records.bit_fields import assemble
 from td_lsp.analysis.records.shapes import OWN, Field, Shape
 from td_lsp.analysis.records.storing import is_acceptable, stored
+from td_lsp.analysis.state.definitions import Definition
+from td_lsp.analysis.state.frames import PENDING, Const, Frame
 from td_lsp.analysis.values.types import RecordType
-from td_lsp.analysis.values.value import Value, is_concrete, reference
+from td_lsp.analysis.values.value import Unset, Value, is_concrete, reference
 from td_lsp.base.diagnostics import Diagnostic, Label
 from td_lsp.base.rules.language import MISSING_VALUE
 from td_lsp.base.spans import Span
@@ -23,14 +23,14 @@ if TYPE_CHECKING:
 ANONYMOUS_NAME: Final = re.compile(r"anonymous_\d+")
 
 
-class Failure:
+class Failure(Unset):
     """Stands for a field that has no value. Without a diagnostic, the fault lies in something that it read."""
 
     def __init__(self, diagnostic: Diagnostic | None) -> None:
         self.diagnostic = diagnostic
 
 
-class _InProgress:
+class _InProgress(Unset):
     """Stands for a field that is being computed."""
 
 
@@ -50,7 +50,7 @@ class Record(Definition):
         self.origin = origin
         self.index = len(unit.records)
         """How many records of its unit come before it. It sees only those."""
-        self.serial = unit.context.next_serial()
+        self.serial = unit.evaluator.next_serial()
         self.is_anonymous = False
         self.instance: Instance | None = None
         """Set if `Class<arguments>` made it, not a `def`."""
@@ -139,8 +139,8 @@ class Record(Definition):
         return value
 
     def _compute(self, field: Field, values: dict[str, Value], state: _InProgress) -> Value:
-        context = self.unit.context
-        outer = context.enter(self, False)
+        evaluator = self.unit.evaluator
+        outer = evaluator.enter(self, False)
         values[field.name] = state
         try:
             value = self.evaluate(field)
@@ -148,12 +148,12 @@ class Record(Definition):
             value = Failure(None if failure.reported else failure.diagnostic)
         except Exception as error:
             value = Failure(unexpected(field.span, error))
-        context.leave(outer)
+        evaluator.leave(outer)
         values[field.name] = value
         return value
 
     def evaluate(self, field: Field) -> Value:
-        """Computes a field in the context as it stands, and remembers nothing."""
+        """Computes a field as things stand, and remembers nothing."""
         value = assemble(self, field) if field.width >= 0 else field.expr.evaluate(self.frame(field.level))
         return stored(field, value)
 
@@ -167,16 +167,16 @@ class Record(Definition):
         return frame
 
     def _make_frame(self, index: int) -> Frame:
-        context = self.unit.context
+        evaluator = self.unit.evaluator
         if index == OWN:
             scope = self.scope
-            frame = Frame(context, 1 if scope is None else scope.depth + 1, [PENDING] * self.shape.frame_size, scope)
+            frame = Frame(evaluator, 1 if scope is None else scope.depth + 1, [PENDING] * self.shape.frame_size, scope)
         else:
             level = self.shape.levels[index]
             if level.call is None:
                 assert self.origin is not None
                 return self.origin.frame_of(level.extension)
-            frame = Frame(context, 1, level.call.slots.copy(), None)
+            frame = Frame(evaluator, 1, level.call.slots.copy(), None)
             frame.call = level.call
             frame.caller_level = level.caller
         frame.record = self

@@ -6,14 +6,14 @@ of the hierarchy, so that a child shares its first parent's fields as they are.
 
 from typing import TYPE_CHECKING, Final
 
-from td_lsp.analysis.evaluation.frames import INSTANTIATES, Call, Const, Expr
+from td_lsp.analysis.state.frames import INSTANTIATES, Call, Const, Expr
 from td_lsp.analysis.values.types import BitsType, RecordType, Type, record_type
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.spans import Span
 
 if TYPE_CHECKING:
+    from td_lsp.analysis.evaluation.inheritance import Extension
     from td_lsp.analysis.records.bit_fields import BitPlan
-    from td_lsp.analysis.records.inheritance import Extension
     from td_lsp.analysis.records.templates import Class
 
 OWN: Final = -1

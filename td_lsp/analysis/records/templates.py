@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from td_lsp.analysis.evaluation.frames import Call, Const, Expr
-from td_lsp.analysis.program.definitions import Definition, Variable
 from td_lsp.analysis.records.shapes import OWN, Check, Inherited, Level, Shape
+from td_lsp.analysis.state.definitions import Definition, Variable
+from td_lsp.analysis.state.frames import Call, Const, Expr
 from td_lsp.analysis.values.types import UNTYPED, record_type
 from td_lsp.analysis.values.value import UNSET, Value
 from td_lsp.base.spans import Span

@@ -4,14 +4,15 @@ from collections.abc import Mapping
 
 from td_lsp.analysis.compiler.environment import Environment, Notes
 from td_lsp.analysis.compiler.top_level import TopLevelCompiler
-from td_lsp.analysis.program.definitions import Definition, TypeAlias, Variable
+from td_lsp.analysis.evaluation.statements import shapes_in
 from td_lsp.analysis.program.program import Program
 from td_lsp.analysis.program.unit import Unit
-from td_lsp.analysis.program.usage import shapes_in, units_inside
+from td_lsp.analysis.program.usage import units_inside
 from td_lsp.analysis.records.hierarchy import fields_of as fields_of_type
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.records.shapes import Declaration, Shape
 from td_lsp.analysis.records.templates import Class, Multiclass, Template
+from td_lsp.analysis.state.definitions import Definition, TypeAlias, Variable
 from td_lsp.analysis.values.types import Type
 from td_lsp.base.spans import Span
 from td_lsp.syntax import nodes
@@ -69,7 +70,7 @@ class Resolution:
     def __init__(self, unit: Unit, statement: nodes.Statement) -> None:
         self._unit = unit
         self._notes = notes = Notes()
-        unit.context.running = unit
+        unit.evaluator.running = unit
         TopLevelCompiler(Environment(unit, notes)).statement(statement)
         self.occurrences = [
             Occurrence(node.start, node.end, symbol_of(self._registered(meaning)), is_declaration)
@@ -139,8 +140,8 @@ class Resolution:
             if node.end == offset and isinstance(meaning, Record):
                 return fields_of(meaning)
         owner = self.type_ending_at(offset)
-        self._unit.context.running = self._unit
-        fields = [] if owner is None else fields_of_type(self._unit.context, owner)
+        self._unit.evaluator.running = self._unit
+        fields = [] if owner is None else fields_of_type(self._unit.evaluator, owner)
         return [symbol_of(field.declaration) for field in fields]
 
 
@@ -159,7 +160,7 @@ def all_fields(program: Program) -> list[Symbol]:
     """Returns a field of each name that some class declares."""
     declarations = {
         name: field.declaration
-        for owner in program.context.names.classes.values()
+        for owner in program.evaluator.names.classes.values()
         if isinstance(owner, Class)
         for name, field in owner.shape.own.items()
     }
@@ -178,7 +179,7 @@ def parents_of(heir: Class | Multiclass | Record) -> list[Template]:
 
 def global_names(program: Program, kind: str) -> Mapping[str, Definition]:
     """Returns the globals of one kind of `Symbol`, wherever they stand. Don't change the result."""
-    names = program.context.names
+    names = program.evaluator.names
     if kind == "def":
         return names.records
     if kind == "class":

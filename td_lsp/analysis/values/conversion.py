@@ -1,8 +1,7 @@
 """Converts values between types."""
 
-from td_lsp.analysis.program.definitions import Definition
 from td_lsp.analysis.values.types import BIT, DAG, INT, STRING, BitsType, ListType, RecordType, Type
-from td_lsp.analysis.values.value import UNSET, Bits, Dag, ListValue, Unresolved, Value, as_int
+from td_lsp.analysis.values.value import UNSET, Bits, Dag, ListValue, Named, Unresolved, Value, as_int
 
 
 def converted(value: Value, wanted: Type) -> Value | None:
@@ -27,7 +26,7 @@ def converted(value: Value, wanted: Type) -> Value | None:
         if value.type is BIT and isinstance(wanted, BitsType) and wanted.width == 1:
             return Bits(1, 0, [value])
         return value if value.type is wanted or isinstance(wanted, RecordType) else None
-    assert isinstance(value, Definition)
+    assert isinstance(value, Named)
     return value if isinstance(wanted, RecordType) and value.is_a(wanted) else None
 
 

@@ -1,48 +1,24 @@
-"""Prints values and records in the format of `llvm-tblgen --print-records`."""
+"""Prints values in the format of `llvm-tblgen --print-records`."""
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from td_lsp.analysis.values.code_string import Code
 from td_lsp.analysis.values.value import UNSET, Bits, Dag, ListValue, Unresolved, Value
-
-if TYPE_CHECKING:
-    from td_lsp.analysis.records.record import Record
 
 _BRIEF_LENGTH: Final = 80
 
 
 def show(value: Value) -> str:
-    return _Printer(False).show(value)
+    return Printer(False).show(value)
 
 
 def brief(value: Value) -> str:
     """Prints a value for a message: cut short, and with no number of an anonymous record."""
-    text = _Printer(True).show(value)
+    text = Printer(True).show(value)
     return text if len(text) <= _BRIEF_LENGTH else text[: _BRIEF_LENGTH - 3] + "..."
 
 
-def show_record(record: "Record") -> str:
-    """Returns what follows `def `. Raises `Fault` if a field has no value."""
-    printer = _Printer(False, record.unit.context.traits.prints_dollar_in_operator_name)
-    classes = record.class_names()
-    first = [f"{record.name} {{\t// {' '.join(classes)}\n" if classes else f"{record.name} {{\n"]
-    rest = []
-    for field in record.shape.fields().values():
-        line = field.printed
-        if line is None:
-            value = record.raw(field)
-            kind = "code" if isinstance(value, Code) else field.type.text
-            line = f"  {'field ' if field.is_open else ''}{kind} {field.name} = {printer.show(value)};\n"
-            if field.is_constant:
-                field.printed = line
-        if field.is_open:
-            first.append(line)
-        else:
-            rest.append(line)
-    return "".join(first) + "".join(rest) + "}\n"
-
-
-class _Printer:
+class Printer:
     def __init__(self, for_message: bool, has_operator_dollar: bool = True) -> None:
         self._for_message = for_message
         self._operator_mark = ":$" if has_operator_dollar else ":"

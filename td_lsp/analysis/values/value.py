@@ -2,7 +2,7 @@
 
 from typing import Final, TypeAlias
 
-from td_lsp.analysis.values.types import BIT, Type
+from td_lsp.analysis.values.types import BIT, RecordType, Type
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.spans import Span
 
@@ -13,10 +13,22 @@ _SIGN: Final = 1 << 63
 
 
 class Unset:
-    """The class of `?`."""
+    """The lack of a value. `UNSET` is `?`; the evaluator has others, for what it has not computed."""
 
 
 UNSET: Final = Unset()
+
+
+class Named:
+    """Anything that a name can stand for. Of these, only a record is ever a value."""
+
+    __slots__ = ("name",)
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def is_a(self, wanted: RecordType) -> bool:
+        return False
 
 
 class Compound:

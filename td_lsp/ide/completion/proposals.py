@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Final
 
-from td_lsp.analysis.program.definitions import Definition
 from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.state.definitions import Definition
 from td_lsp.analysis.symbols import occurrences as symbols
 from td_lsp.analysis.symbols.occurrences import Symbol
 from td_lsp.analysis.values.types import BIT, UNTYPED, RecordType, Type

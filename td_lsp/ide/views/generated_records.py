@@ -8,8 +8,8 @@ from typing import Final
 
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.program.usage import outermost_defm
+from td_lsp.analysis.records.printing import show_record
 from td_lsp.analysis.records.record import Record
-from td_lsp.analysis.values.printing import show_record
 from td_lsp.base.spans import Location, Span
 from td_lsp.ide.source.piece_memo import distinct_pieces, for_each_piece
 from td_lsp.ide.source.spot import Spot, spot_at

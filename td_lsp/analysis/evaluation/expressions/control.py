@@ -9,8 +9,8 @@ from typing import Final
 
 from td_lsp.analysis.evaluation.expressions.data import Applied, ListLiteral, Operation
 from td_lsp.analysis.evaluation.expressions.variables import Slot
-from td_lsp.analysis.evaluation.frames import EARLIER, INSTANTIATES, Expr, Frame
 from td_lsp.analysis.faults import Fault
+from td_lsp.analysis.state.frames import EARLIER, INSTANTIATES, Expr, Frame
 from td_lsp.analysis.values.conversion import converted
 from td_lsp.analysis.values.types import UNTYPED, ListType, Type
 from td_lsp.analysis.values.value import Compound, Dag, ListValue, Value, as_int, reference
@@ -19,11 +19,11 @@ from td_lsp.base.spans import Span
 
 def visit(expr: Expr, frame: Frame) -> None:
     """Evaluates an expression only for the records that it makes."""
-    if frame.context.exact and (expr.flags & INSTANTIATES or expr.parameters):
-        newest = frame.context.newest
+    if frame.evaluator.exact and (expr.flags & INSTANTIATES or expr.parameters):
+        newest = frame.evaluator.newest
         with suppress(Fault):
             expr.evaluate(frame)
-        frame.context.newest = newest
+        frame.evaluator.newest = newest
 
 
 _REST: Final = reference("...", UNTYPED)
@@ -49,21 +49,21 @@ class Cond(Applied):
     __slots__ = ()
 
     def evaluate(self, frame: Frame) -> Value:
-        context = frame.context
-        newest = context.newest
-        context.newest = EARLIER
+        evaluator = frame.evaluator
+        newest = evaluator.newest
+        evaluator.newest = EARLIER
         operands = self.operands
         is_open = False  # Whether no earlier stage can have decided it.
         for index in range(0, len(operands), 2):
             condition = operands[index].evaluate(frame)
             number = as_int(condition)
-            is_open = is_open or number is None or context.newest >= context.stage
-            newest = max(newest, context.newest)
+            is_open = is_open or number is None or evaluator.newest >= evaluator.stage
+            newest = max(newest, evaluator.newest)
             if number == 0:
                 if is_open:
                     visit(operands[index + 1], frame)
                 continue
-            context.newest = newest
+            evaluator.newest = newest
             if number is None:
                 visit(operands[index + 1], frame)
             value = self.unresolved([condition, _REST]) if number is None else operands[index + 1].evaluate(frame)
@@ -87,7 +87,7 @@ class ShortCircuit(Operation):
             values.append(value)
             if as_int(value) == deciding:
                 break
-        result = self.fold(self, values, frame.context)
+        result = self.fold(self, values, frame.evaluator)
         return self.unresolved(values) if result is None else result
 
 
@@ -106,44 +106,44 @@ class Iteration(Applied):
         self.body = body
 
     def evaluate(self, frame: Frame) -> Value:
-        context = frame.context
+        evaluator = frame.evaluator
         inputs = [self.operands[0].evaluate(frame)] if len(self.operands) > 2 else []
-        newest = context.newest
-        stage = context.stage
-        context.newest = EARLIER
+        newest = evaluator.newest
+        stage = evaluator.stage
+        evaluator.newest = EARLIER
         source = self.source.evaluate(frame)
         inputs.append(source)
-        source_stage = context.newest
-        context.newest = max(newest, source_stage)
+        source_stage = evaluator.newest
+        evaluator.newest = max(newest, source_stage)
         slots = frame.at(self.variables[0].depth).slots
         # The body may read a record that evaluates this very operator in the same frame.
         saved = [slots[variable.index] for variable in self.variables]
         try:
-            if context.exact:
+            if evaluator.exact:
                 self._begin_stage(source, source_stage, slots, frame)
             if isinstance(source, ListValue):
-                context.iterate(len(source.items), self.span)
+                evaluator.iterate(len(source.items), self.span)
             result = self.run(inputs, slots, frame)
             return self.unresolved([*inputs, _REST]) if result is None else result
         finally:
-            context.stage = stage
-            context.newest = min(context.newest, max(newest, stage))
+            evaluator.stage = stage
+            evaluator.newest = min(evaluator.newest, max(newest, stage))
             for index, variable in enumerate(self.variables):
                 slots[variable.index] = saved[index]
 
     def _begin_stage(self, source: Value, source_stage: int, slots: list[Value], frame: Frame) -> None:
         """Unless it is unrolled already, llvm-tblgen resolves the body, and then substitutes each item."""
-        context = frame.context
+        evaluator = frame.evaluator
         is_known = isinstance(source, ListValue | Dag)
-        if not is_known or (source_stage >= context.stage and not isinstance(self.source, ListLiteral)):
-            postponed = context.postponed
+        if not is_known or (source_stage >= evaluator.stage and not isinstance(self.source, ListLiteral)):
+            postponed = evaluator.postponed
             for variable in self.variables:
                 slots[variable.index] = reference("_", variable.type)
             visit(self.body, frame)
             if is_known:
-                context.postponed = postponed
-            context.stage += 1
-            source_stage = context.stage
+                evaluator.postponed = postponed
+            evaluator.stage += 1
+            source_stage = evaluator.stage
         for variable in self.variables:
             variable.stage = source_stage
 
@@ -161,12 +161,12 @@ class Foreach(Iteration):
     def run(self, inputs: list[Value], slots: list[Value], frame: Frame) -> Value | None:
         source = inputs[0]
         if isinstance(source, Dag):
-            frame.context.iterate(source.weight, self.span)
-            return frame.context.bounded(self._map_dag(source, slots, frame), self.span)
+            frame.evaluator.iterate(source.weight, self.span)
+            return frame.evaluator.bounded(self._map_dag(source, slots, frame), self.span)
         if not isinstance(source, ListValue) or not isinstance(self.type, ListType):
             return None
         items = [self.apply(item, slots, frame) for item in source.items]
-        return frame.context.bounded(ListValue(items, self.type.element), self.span)
+        return frame.evaluator.bounded(ListValue(items, self.type.element), self.span)
 
     def _map_dag(self, dag: Dag, slots: list[Value], frame: Frame) -> Dag:
         operator = self.apply(dag.operator, slots, frame)
@@ -207,5 +207,5 @@ class Foldl(Iteration):
             slots[self.variables[0].index] = total
             total = self.apply(item, slots, frame)
             if isinstance(total, Compound):
-                frame.context.bounded(total, self.span)
+                frame.evaluator.bounded(total, self.span)
         return total

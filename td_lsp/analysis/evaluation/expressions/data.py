@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-from td_lsp.analysis.evaluation.evaluator import Evaluator
-from td_lsp.analysis.evaluation.frames import Expr, Frame
 from td_lsp.analysis.faults import fault, follow_on
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.records.storing import cause_of, is_acceptable
+from td_lsp.analysis.state.evaluator import Evaluator
+from td_lsp.analysis.state.frames import Expr, Frame
 from td_lsp.analysis.values.code_string import Code
 from td_lsp.analysis.values.conversion import converted
 from td_lsp.analysis.values.printing import brief
@@ -68,7 +68,7 @@ class Operation(Applied):
 
     def evaluate(self, frame: Frame) -> Value:
         values = [operand.evaluate(frame) for operand in self.operands]
-        result = self.fold(self, values, frame.context)
+        result = self.fold(self, values, frame.evaluator)
         return self.unresolved(values) if result is None else result
 
 
@@ -101,7 +101,7 @@ class Concatenation(Applied):
                 return self.unresolved(values)
             is_code = is_code or type(value) is not str
             text += value
-            frame.context.allow_string(len(text), self.span)
+            frame.evaluator.allow_string(len(text), self.span)
         return Code(text) if is_code else text
 
 
@@ -141,7 +141,9 @@ class ListLiteral(Expr):
         self.span = span
 
     def evaluate(self, frame: Frame) -> Value:
-        return frame.context.bounded(ListValue([item.evaluate(frame) for item in self.items], self.element), self.span)
+        return frame.evaluator.bounded(
+            ListValue([item.evaluate(frame) for item in self.items], self.element), self.span
+        )
 
 
 class DagLiteral(Expr):
@@ -167,7 +169,7 @@ class DagLiteral(Expr):
         # Operands come first, which shows in the numbers of anonymous records.
         operands = [operand.evaluate(frame) for operand in self.operands]
         dag = Dag(self.operator.evaluate(frame), self.operator_name, operands, self.names, self.origin)
-        return frame.context.bounded(dag, self.origin.span)
+        return frame.evaluator.bounded(dag, self.origin.span)
 
 
 class FieldAccess(Expr):
@@ -186,7 +188,7 @@ class FieldAccess(Expr):
         record = self.base.evaluate(frame)
         if not isinstance(record, Record):
             return Unresolved(self.type, "", [record], f".{self.name}")
-        if record is frame.context.reader:
+        if record is frame.evaluator.reader:
             message = f"Attempting to access field '{self.name}' of '{record.label}' is a forbidden self-reference"
             raise fault(INVALID_OPERATION, self.span, message)
         field = record.shape.field(self.name)

@@ -1,8 +1,6 @@
 """Expressions that find or make records."""
 
-from td_lsp.analysis.evaluation.evaluator import Evaluator
 from td_lsp.analysis.evaluation.expressions.data import Applied
-from td_lsp.analysis.evaluation.frames import INSTANTIATES, LOOKS_UP, Expr, Frame
 from td_lsp.analysis.evaluation.instances import instantiate
 from td_lsp.analysis.evaluation.operators.regex import RegexError, compiled
 from td_lsp.analysis.faults import follow_on
@@ -10,24 +8,26 @@ from td_lsp.analysis.records.hierarchy import is_convertible, type_of
 from td_lsp.analysis.records.ordering import name_key
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.records.templates import Class
+from td_lsp.analysis.state.evaluator import Evaluator
+from td_lsp.analysis.state.frames import INSTANTIATES, LOOKS_UP, Expr, Frame
 from td_lsp.analysis.values.types import INT, RecordType, Type
 from td_lsp.analysis.values.value import UNSET, ListValue, Unresolved, Value, has_reference, is_concrete
 from td_lsp.base.rules.language import TYPE_MISMATCH, UNDEFINED_NAME
 from td_lsp.base.spans import Span
 
 
-def _record_named(name: str, context: Evaluator, span: Span) -> Record | None:
-    unit = context.unit()
-    found = context.names.record(name, unit, context.horizon())
+def _record_named(name: str, evaluator: Evaluator, span: Span) -> Record | None:
+    unit = evaluator.unit()
+    found = evaluator.names.record(name, unit, evaluator.horizon())
     if found is None or found.unit is unit:
-        context.volatile += 1
-    if found is not None and not context.exact:
+        evaluator.volatile += 1
+    if found is not None and not evaluator.exact:
         if unit.lookups is None:
             unit.lookups = {}
         unit.lookups.setdefault(span, set()).add(name)
-    reader = context.reader
+    reader = evaluator.reader
     if reader is not None and (found is reader or (found is None and reader.name == name)):
-        return None if context.early else reader
+        return None if evaluator.early else reader
     return found
 
 
@@ -54,12 +54,12 @@ class CastToRecord(Lookup):
             return self.stuck([value], f"'{value.label}' is not of type '{self.type}'")
         if not isinstance(value, str):
             return value if value is UNSET else self.unresolved([value])
-        context = frame.context
-        record = _record_named(value, context, self.span)
+        evaluator = frame.evaluator
+        record = _record_named(value, evaluator, self.span)
         if record is None:
-            if context.early:
+            if evaluator.early:
                 return self.unresolved([value])
-            if context.names.is_broken_record(value, context.unit()):
+            if evaluator.names.is_broken_record(value, evaluator.unit()):
                 raise follow_on(self.span)
             return self.failed([value], UNDEFINED_NAME, f"Undefined reference to record: '{value}'")
         if not self.fits(record):
@@ -78,9 +78,9 @@ class Exists(Lookup):
         value = self.operands[0].evaluate(frame)
         if not isinstance(value, str):
             return self.unresolved([value])
-        record = _record_named(value, frame.context, self.span)
+        record = _record_named(value, frame.evaluator, self.span)
         if record is None:
-            return self.unresolved([value]) if frame.context.early else 0
+            return self.unresolved([value]) if frame.evaluator.early else 0
         return 1 if self.fits(record) else 0
 
 
@@ -93,18 +93,18 @@ class Instances(Lookup):
 
     def evaluate(self, frame: Frame) -> Value:
         pattern = self.operands[0].evaluate(frame)
-        context = frame.context
-        context.volatile += 1
-        if not isinstance(pattern, str) or (context.early and (self.in_record or context.reader is not None)):
+        evaluator = frame.evaluator
+        evaluator.volatile += 1
+        if not isinstance(pattern, str) or (evaluator.early and (self.in_record or evaluator.reader is not None)):
             return self.unresolved([pattern])
-        context.names.read_members(self.wanted.text, context.unit())
+        evaluator.names.read_members(self.wanted.text, evaluator.unit())
         try:
             regex = compiled(pattern)
             found = [
                 record
-                for table in (context.names.records, context.names.anonymous)
+                for table in (evaluator.names.records, evaluator.names.anonymous)
                 for record in table.values()
-                if record.derives(self.wanted.text) and _is_listed(record, context) and regex.search(record.name)
+                if record.derives(self.wanted.text) and _is_listed(record, evaluator) and regex.search(record.name)
             ]
         except RegexError as error:
             return self.illegal([pattern], f"invalid regex '{pattern}': {error}")
@@ -112,18 +112,18 @@ class Instances(Lookup):
         return ListValue(list(found), self.wanted)
 
 
-def _is_listed(record: Record, context: Evaluator) -> bool:
-    unit = context.unit()
-    if record.instance is not None and not context.exact:
+def _is_listed(record: Record, evaluator: Evaluator) -> bool:
+    unit = evaluator.unit()
+    if record.instance is not None and not evaluator.exact:
         return False
     if record.unit is not unit:
         return record.unit.position < unit.position
-    reader = context.reader
+    reader = evaluator.reader
     if record.instance is None:
-        return record.index < context.horizon()
+        return record.index < evaluator.horizon()
     if reader is not None and reader.instance is not None:
         return record.serial < reader.serial
-    return record.index <= context.horizon()
+    return record.index <= evaluator.horizon()
 
 
 class Instantiation(Expr):
@@ -143,17 +143,17 @@ class Instantiation(Expr):
 
     def evaluate(self, frame: Frame) -> Value:
         values = [argument.evaluate(frame) for argument in self.arguments]
-        context = frame.context
+        evaluator = frame.evaluator
         for value in values:
             if has_reference(value):
-                context.postponed += 1
+                evaluator.postponed += 1
                 return Unresolved(self.type, f"{self.source.name}<", values, ">")
-        if context.early:
+        if evaluator.early:
             # An instance is complete at once, so a `!cast` or `!instances` in its arguments can't wait for the def.
             for index, value in enumerate(values):
                 if not is_concrete(value):
-                    values[index] = context.evaluate_at(False, self.arguments[index], frame)
-        return instantiate(context, self.source, self.targets, values, self.spelling, self.span)
+                    values[index] = evaluator.evaluate_at(False, self.arguments[index], frame)
+        return instantiate(evaluator, self.source, self.targets, values, self.spelling, self.span)
 
 
 class IsA(Applied):
@@ -168,7 +168,7 @@ class IsA(Applied):
         if isinstance(value, Record):
             return 1 if isinstance(self.wanted, RecordType) and value.is_a(self.wanted) else 0
         if value is not UNSET:
-            if is_convertible(frame.context, type_of(value), self.wanted):
+            if is_convertible(frame.evaluator, type_of(value), self.wanted):
                 return 1
             if is_concrete(value) or not isinstance(self.wanted, RecordType):
                 return 0

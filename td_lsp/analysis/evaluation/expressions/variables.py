@@ -1,8 +1,8 @@
 """Expressions that read a name."""
 
-from td_lsp.analysis.evaluation.frames import COMPLETION, EARLIER, PENDING, VARIES, Expr, Frame
 from td_lsp.analysis.faults import follow_on
 from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.state.frames import COMPLETION, EARLIER, PENDING, VARIES, Expr, Frame
 from td_lsp.analysis.values.types import STRING, UNTYPED, Type
 from td_lsp.analysis.values.value import UNSET, ListValue, Value, reference
 from td_lsp.base.spans import Span
@@ -34,7 +34,7 @@ class Slot(Expr):
         self.stage = EARLIER
 
     def evaluate(self, frame: Frame) -> Value:
-        frame.context.newest = max(frame.context.newest, self.stage)
+        frame.evaluator.newest = max(frame.evaluator.newest, self.stage)
         return frame.at(self.depth).slots[self.index]
 
 
@@ -91,7 +91,7 @@ def _loop_item(frame: Frame) -> Value:
         return value
     # The item named a record that did not exist when the loop began. By now it may.
     assert frame.loop is not None and frame.outer is not None
-    frame.context.volatile += 1
+    frame.evaluator.volatile += 1
     items = frame.loop.items.evaluate(frame.outer)
     assert isinstance(items, ListValue)
     return items.items[frame.loop.index]
@@ -109,7 +109,7 @@ class Detached(Expr):
         self.frame_size = frame_size
 
     def evaluate(self, frame: Frame) -> Value:
-        own = Frame(frame.context, 0, [PENDING] * (self.frame_size + 1), None)
+        own = Frame(frame.evaluator, 0, [PENDING] * (self.frame_size + 1), None)
         return own.fill(self.frame_size, self.expr, own)
 
 
@@ -124,18 +124,18 @@ class FieldRead(Expr):
         self.name = name
 
     def evaluate(self, frame: Frame) -> Value:
-        context = frame.context
-        context.volatile += 1
+        evaluator = frame.evaluator
+        evaluator.volatile += 1
         record = frame.record
         if record is not None:
-            if self.name in context.loop_variables:
+            if self.name in evaluator.loop_variables:
                 loop = _loop_over(self.name, record)
                 if loop is not None:
                     return _loop_item(loop)
-            field = None if context.early else record.shape.field(self.name)
+            field = None if evaluator.early else record.shape.field(self.name)
             if field is not None:
                 value = record.raw(field)
-                context.newest = max(context.newest, COMPLETION)
+                evaluator.newest = max(evaluator.newest, COMPLETION)
                 if value is not UNSET:
                     return value
         return reference(self.name, self.type)
@@ -168,7 +168,7 @@ class RecordName(Expr):
         record = frame.record
         if record is not None and record.instance is not None:
             return reference(f"{record.shape.parents[0]}:NAME", STRING)
-        if record is None or not record.name or (record.is_anonymous and frame.context.early):
-            frame.context.volatile += 1
+        if record is None or not record.name or (record.is_anonymous and frame.evaluator.early):
+            frame.evaluator.volatile += 1
             return reference("NAME", STRING)
         return record.name

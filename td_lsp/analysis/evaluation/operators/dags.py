@@ -1,10 +1,10 @@
 """Operators on dags. Each operand keeps the span that it was written at."""
 
-from td_lsp.analysis.evaluation.evaluator import Evaluator
 from td_lsp.analysis.evaluation.expressions.data import Applied
 from td_lsp.analysis.evaluation.instances import is_same_record
 from td_lsp.analysis.records.hierarchy import is_convertible, type_of
 from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.state.evaluator import Evaluator
 from td_lsp.analysis.values.conversion import converted
 from td_lsp.analysis.values.printing import brief
 from td_lsp.analysis.values.value import UNSET, Dag, DagOrigin, ListValue, Value, is_concrete
@@ -12,7 +12,7 @@ from td_lsp.base.rules.language import TYPE_MISMATCH
 from td_lsp.base.spans import Span
 
 
-def con(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+def con(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value | None:
     operator: Value = UNSET
     operator_name: str | None = None
     operands: list[Value] = []
@@ -30,16 +30,16 @@ def con(operation: Applied, values: list[Value], context: Evaluator) -> Value | 
                 return operation.illegal(values, reason)
         elif dag.operator is not UNSET:
             return None
-        if operator_name is None and context.traits.con_keeps_operator_name:
+        if operator_name is None and evaluator.traits.con_keeps_operator_name:
             operator_name = dag.operator_name
         operands.extend(dag.operands)
         names.extend(dag.names)
         origin.operands.extend(dag.origin.operands)
         origin.names.extend(dag.origin.names)
-    return context.bounded(Dag(operator, operator_name, operands, names, origin), operation.span)
+    return evaluator.bounded(Dag(operator, operator_name, operands, names, origin), operation.span)
 
 
-def build(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+def build(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value | None:
     lists = [value for value in values[1:] if isinstance(value, ListValue)]
     if not lists or (len(lists) == 1 and values[1] is not UNSET and values[2] is not UNSET):
         return None
@@ -55,10 +55,10 @@ def build(operation: Applied, values: list[Value], context: Evaluator) -> Value 
     span = operation.span
     no_spans: list[Span | None] = [None] * count
     origin = DagOrigin(span, span, [span] * count, no_spans)
-    return context.bounded(Dag(values[0], None, unset if values[1] is UNSET else lists[0].items, names, origin), span)
+    return evaluator.bounded(Dag(values[0], None, unset if values[1] is UNSET else lists[0].items, names, origin), span)
 
 
-def get_operator(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+def get_operator(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value | None:
     dag = values[0]
     if not isinstance(dag, Dag):
         return None
@@ -68,7 +68,7 @@ def get_operator(operation: Applied, values: list[Value], context: Evaluator) ->
     return dag.operator
 
 
-def set_operator(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+def set_operator(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value | None:
     dag = values[0]
     if not isinstance(dag, Dag) or not isinstance(values[1], Record):
         return None
@@ -76,14 +76,14 @@ def set_operator(operation: Applied, values: list[Value], context: Evaluator) ->
     return Dag(values[1], None, dag.operands, dag.names, origin)
 
 
-def get_operator_name(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+def get_operator_name(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value | None:
     dag = values[0]
     if not isinstance(dag, Dag):
         return None
     return UNSET if dag.operator_name is None else dag.operator_name
 
 
-def set_operator_name(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+def set_operator_name(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value | None:
     dag = values[0]
     name = values[1]
     if not isinstance(dag, Dag) or not isinstance(name, str):
@@ -91,7 +91,7 @@ def set_operator_name(operation: Applied, values: list[Value], context: Evaluato
     return Dag(dag.operator, name, dag.operands, dag.names, dag.origin)
 
 
-def at_key(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+def at_key(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value | None:
     """`!getdagarg`, `!getdagname`, `!setdagarg` and `!setdagname`, which pick an operand by index or name."""
     dag = values[0]
     key = values[1]
@@ -113,7 +113,7 @@ def at_key(operation: Applied, values: list[Value], context: Evaluator) -> Value
         return UNSET if name is None else name
     if operation.name == "getdagarg":
         operand = dag.operands[index]
-        return operand if is_convertible(context, type_of(operand), operation.type) else UNSET
+        return operand if is_convertible(evaluator, type_of(operand), operation.type) else UNSET
     return _with_operand(operation, dag, index, values[2])
 
 

@@ -2,10 +2,10 @@
 
 from typing import Final
 
-from td_lsp.analysis.evaluation.evaluator import Evaluator
 from td_lsp.analysis.evaluation.expressions.data import Applied
 from td_lsp.analysis.evaluation.instances import is_same_record
 from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.state.evaluator import Evaluator
 from td_lsp.analysis.values.value import Value, as_int, wrapped
 from td_lsp.base.text import encode
 
@@ -14,7 +14,7 @@ _SMALLEST: Final = -(1 << 63)
 _HOLDS_FOR: Final = {"lt": (-1,), "le": (-1, 0), "gt": (1,), "ge": (0, 1)}
 
 
-def arithmetic(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+def arithmetic(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value | None:
     total = as_int(values[0])
     if total is None:
         return None
@@ -38,7 +38,7 @@ def arithmetic(operation: Applied, values: list[Value], context: Evaluator) -> V
     return wrapped(total)
 
 
-def divide(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+def divide(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value | None:
     dividend = as_int(values[0])
     divisor = as_int(values[1])
     if dividend is None or divisor is None:
@@ -51,12 +51,12 @@ def divide(operation: Applied, values: list[Value], context: Evaluator) -> Value
     return quotient if (dividend < 0) == (divisor < 0) else -quotient
 
 
-def shift(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+def shift(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value | None:
     number = as_int(values[0])
     count = as_int(values[1])
     if number is None or count is None:
         return None
-    if not 0 <= count < 64 and context.traits.checks_shift_counts:
+    if not 0 <= count < 64 and evaluator.traits.checks_shift_counts:
         return operation.illegal(values, f"Illegal operation: out of bounds shift by {count}")
     count &= 63
     if operation.name == "shl":
@@ -64,12 +64,12 @@ def shift(operation: Applied, values: list[Value], context: Evaluator) -> Value 
     return number >> count if operation.name == "sra" else wrapped((number & _ALL_ONES) >> count)
 
 
-def negate(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+def negate(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value | None:
     number = as_int(values[0])
     return None if number is None else 0 if number else 1
 
 
-def logtwo(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+def logtwo(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value | None:
     number = as_int(values[0])
     if number is None:
         return None
@@ -89,16 +89,16 @@ def are_equal(first: Value, second: Value) -> bool | None:
     return None if left is None or right is None else left == right
 
 
-def equal(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+def equal(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value | None:
     return are_equal(values[0], values[1])
 
 
-def unequal(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+def unequal(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value | None:
     verdict = are_equal(values[0], values[1])
     return None if verdict is None else not verdict
 
 
-def compare(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+def compare(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value | None:
     first = values[0]
     second = values[1]
     if isinstance(first, str) and isinstance(second, str):

@@ -1,14 +1,15 @@
 """Operators on strings. Sizes and positions count bytes."""
 
-from td_lsp.analysis.evaluation.evaluator import Evaluator
 from td_lsp.analysis.evaluation.expressions.data import Applied
 from td_lsp.analysis.evaluation.instances import is_same_record
 from td_lsp.analysis.evaluation.operators.regex import RegexError, compiled
+from td_lsp.analysis.records.printing import show_record
 from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.state.evaluator import Evaluator
 from td_lsp.analysis.values.code_string import Code
-from td_lsp.analysis.values.printing import show, show_record
+from td_lsp.analysis.values.printing import show
 from td_lsp.analysis.values.types import STRING
-from td_lsp.analysis.values.value import ListValue, Value, as_int, is_concrete
+from td_lsp.analysis.values.value import UNSET, ListValue, Value, as_int, is_concrete
 from td_lsp.base.text import encode
 
 
@@ -16,14 +17,14 @@ def _decoded(data: bytes) -> str:
     return data.decode("utf-8", "surrogateescape")
 
 
-def change_case(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+def change_case(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value | None:
     text = values[0]
     if not isinstance(text, str):
         return None
     return _decoded(encode(text).lower() if operation.name == "tolower" else encode(text).upper())
 
 
-def interleave(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+def interleave(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value | None:
     source = values[0]
     separator = values[1]
     if not isinstance(source, ListValue) or not isinstance(separator, str):
@@ -34,19 +35,19 @@ def interleave(operation: Applied, values: list[Value], context: Evaluator) -> V
     for item in source.items:
         if source.element is not STRING:
             number = as_int(item)
-            item = None if number is None else str(number)
+            item = UNSET if number is None else str(number)
         if not isinstance(item, str):
             return None
         # llvm-tblgen overlooks that the first item is code.
         is_code = is_code or (bool(parts) and isinstance(item, Code))
         parts.append(item)
         length += len(item) + len(separator)
-    context.allow_string(length, operation.span)
+    evaluator.allow_string(length, operation.span)
     text = separator.join(parts)
     return Code(text) if is_code else str(text)
 
 
-def substr(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+def substr(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value | None:
     text = values[0]
     start = values[1]
     if not isinstance(text, str) or not isinstance(start, int):
@@ -63,7 +64,7 @@ def substr(operation: Applied, values: list[Value], context: Evaluator) -> Value
     return Code(part) if isinstance(text, Code) else part
 
 
-def find(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+def find(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value | None:
     text = values[0]
     wanted = values[1]
     start = values[2] if len(values) > 2 else 0
@@ -75,7 +76,7 @@ def find(operation: Applied, values: list[Value], context: Evaluator) -> Value |
     return data.find(encode(wanted), start)
 
 
-def subst(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+def subst(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value | None:
     old = values[0]
     new = values[1]
     subject = values[2]
@@ -85,12 +86,12 @@ def subst(operation: Applied, values: list[Value], context: Evaluator) -> Value 
         return None
     if not old:
         return operation.illegal(values, "!subst can't replace the empty string")
-    context.allow_string(len(subject) + subject.count(old) * (len(new) - len(old)), operation.span)
+    evaluator.allow_string(len(subject) + subject.count(old) * (len(new) - len(old)), operation.span)
     # Joining makes a plain string of code, even where nothing was replaced.
     return "".join([subject.replace(old, new), ""])
 
 
-def match(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+def match(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value | None:
     text = values[0]
     pattern = values[1]
     if not isinstance(text, str) or not isinstance(pattern, str):
@@ -101,10 +102,10 @@ def match(operation: Applied, values: list[Value], context: Evaluator) -> Value 
         return operation.illegal(values, f"invalid regex '{pattern}': {error}")
 
 
-def represent(operation: Applied, values: list[Value], context: Evaluator) -> Value | None:
+def represent(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value | None:
     value = values[0]
     if not is_concrete(value):
         return None
     text = show_record(value) if isinstance(value, Record) else show(value)
-    context.allow_string(len(text), operation.span)
+    evaluator.allow_string(len(text), operation.span)
     return text

@@ -8,9 +8,9 @@ What an earlier stage folded away is gone for llvm-tblgen. So a `!cond` or a loo
 if it is decided by something that the current stage brought.
 """
 
-from td_lsp.analysis.evaluation.frames import INSTANTIATES
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.state.frames import INSTANTIATES
 from td_lsp.analysis.values.value import is_concrete
 
 
@@ -21,36 +21,36 @@ def visit_early(record: Record) -> bool:
     fields = shape.in_order(shape.varying()) if has_pending_arguments else shape.instantiating()
     if not fields and not shape.checks:
         return False
-    context = record.unit.context
-    outer = context.enter(record, True)
+    evaluator = record.unit.evaluator
+    outer = evaluator.enter(record, True)
     try:
         for field in fields:
-            before = context.volatile
+            before = evaluator.volatile
             try:
                 value = record.evaluate(field)
             except Fault:
-                context.postponed += 1
+                evaluator.postponed += 1
                 continue
-            if context.volatile == before and is_concrete(value):
+            if evaluator.volatile == before and is_concrete(value):
                 if record.values is None:
                     record.values = {}
                 record.values[field.name] = value
         _visit_checks(record)
-        return context.postponed != outer.postponed
+        return evaluator.postponed != outer.postponed
     finally:
-        context.leave(outer)
+        evaluator.leave(outer)
 
 
 def visit_finally(record: Record) -> None:
     """Instantiates the rest. Any field may read one that does so, which decides the order."""
     for field in record.shape.in_order(record.shape.varying()):
         record.outcome(field)
-    context = record.unit.context
-    outer = context.enter(record, False)
+    evaluator = record.unit.evaluator
+    outer = evaluator.enter(record, False)
     try:
         _visit_checks(record)
     finally:
-        context.leave(outer)
+        evaluator.leave(outer)
 
 
 def number_contents(record: Record) -> None:

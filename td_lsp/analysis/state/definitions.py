@@ -2,25 +2,22 @@
 
 from typing import TYPE_CHECKING
 
-from td_lsp.analysis.evaluation.frames import Expr
-from td_lsp.analysis.values.types import RecordType, Type
+from td_lsp.analysis.state.frames import Expr
+from td_lsp.analysis.values.types import Type
+from td_lsp.analysis.values.value import Named
 from td_lsp.base.spans import Span
 
 if TYPE_CHECKING:
     from td_lsp.analysis.program.unit import Unit
 
 
-class Definition:
-    __slots__ = ("name", "span", "unit")
+class Definition(Named):
+    __slots__ = ("span", "unit")
 
     def __init__(self, name: str, span: Span, unit: "Unit") -> None:
-        self.name = name
+        super().__init__(name)
         self.span = span
         self.unit = unit
-
-    def is_a(self, wanted: RecordType) -> bool:
-        """Only a record is ever a value of a record type."""
-        return False
 
 
 class Variable(Definition):

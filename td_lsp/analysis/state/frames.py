@@ -3,13 +3,13 @@
 from typing import TYPE_CHECKING, Final
 
 from td_lsp.analysis.values.types import Type
-from td_lsp.analysis.values.value import Value
+from td_lsp.analysis.values.value import Unset, Value
 
 if TYPE_CHECKING:
-    from td_lsp.analysis.evaluation.evaluator import Evaluator
     from td_lsp.analysis.records.record import Record
+    from td_lsp.analysis.state.evaluator import Evaluator
 
-PENDING: Final = object()
+PENDING: Final = Unset()
 """Stands in a slot whose value nobody has asked for yet."""
 
 # The stages at which llvm-tblgen learns a value, as seen from the current visit (see `numbering`).
@@ -77,10 +77,10 @@ class Call:
 class Frame:
     """The variables of one use of a class, def, multiclass or loop body, or of one top-level statement."""
 
-    __slots__ = ("call", "caller", "caller_level", "context", "depth", "fresh", "loop", "outer", "record", "slots")
+    __slots__ = ("call", "caller", "caller_level", "depth", "evaluator", "fresh", "loop", "outer", "record", "slots")
 
-    def __init__(self, context: "Evaluator", depth: int, slots: list[Value], outer: "Frame | None") -> None:
-        self.context = context
+    def __init__(self, evaluator: "Evaluator", depth: int, slots: list[Value], outer: "Frame | None") -> None:
+        self.evaluator = evaluator
         self.depth = depth
         self.slots = slots
         self.outer = outer
@@ -94,7 +94,7 @@ class Frame:
         """A bit for each slot whose value became known in the latest substitution."""
 
     def mark_arguments_fresh(self) -> None:
-        if self.call is not None and self.context.exact:
+        if self.call is not None and self.evaluator.exact:
             self.fresh = (1 << len(self.call.arguments)) - 1
 
     def at(self, depth: int) -> "Frame":
@@ -106,8 +106,8 @@ class Frame:
         return frame
 
     def note_read(self, index: int) -> None:
-        if self.fresh >> index & 1 and self.context.newest == EARLIER:
-            self.context.newest = SUBSTITUTION
+        if self.fresh >> index & 1 and self.evaluator.newest == EARLIER:
+            self.evaluator.newest = SUBSTITUTION
 
     def argument(self, index: int) -> Value:
         call = self.call
@@ -122,20 +122,20 @@ class Frame:
 
     def fill(self, index: int, expr: Expr, frame: "Frame") -> Value:
         """Computes a slot, and keeps the value unless another reader could get another."""
-        context = self.context
-        before = context.volatile
-        newest = context.newest
-        context.descend()
-        context.newest = EARLIER
+        evaluator = self.evaluator
+        before = evaluator.volatile
+        newest = evaluator.newest
+        evaluator.descend()
+        evaluator.newest = EARLIER
         try:
             value = expr.evaluate(frame)
         finally:
-            context.depth -= 1
-        if context.volatile == before:
+            evaluator.depth -= 1
+        if evaluator.volatile == before:
             self.slots[index] = value
-            if context.newest != EARLIER and context.exact:
+            if evaluator.newest != EARLIER and evaluator.exact:
                 self.fresh |= 1 << index
-        context.newest = max(context.newest, newest)
+        evaluator.newest = max(evaluator.newest, newest)
         return value
 
 

@@ -1,13 +1,13 @@
 """Gives a shape a parent, or a field a new value."""
 
-from td_lsp.analysis.evaluation.evaluator import Evaluator
 from td_lsp.analysis.evaluation.expressions.data import Conversion
 from td_lsp.analysis.evaluation.expressions.variables import Invalid
-from td_lsp.analysis.evaluation.frames import INSTANTIATES, Call, Const, Expr
 from td_lsp.analysis.faults import Fault, fault
 from td_lsp.analysis.records.hierarchy import is_a, is_convertible, type_of
 from td_lsp.analysis.records.shapes import Declaration, Field, Level, Shape
 from td_lsp.analysis.records.templates import Class
+from td_lsp.analysis.state.evaluator import Evaluator
+from td_lsp.analysis.state.frames import INSTANTIATES, Call, Const, Expr
 from td_lsp.analysis.values.conversion import converted
 from td_lsp.analysis.values.printing import brief
 from td_lsp.analysis.values.types import BitsType, Type, bits_type
@@ -18,7 +18,7 @@ from td_lsp.base.spans import Span
 from td_lsp.base.spelling import misspelt
 
 
-def cast(context: Evaluator, expr: Expr, wanted: Type, span: Span) -> Expr | None:
+def cast(evaluator: Evaluator, expr: Expr, wanted: Type, span: Span) -> Expr | None:
     """Returns the expression as that type, or None if the types rule it out."""
     if expr.type is wanted or isinstance(expr, Invalid):
         return expr
@@ -28,18 +28,18 @@ def cast(context: Evaluator, expr: Expr, wanted: Type, span: Span) -> Expr | Non
             return expr
         if value is not None:
             return Const(value, type_of(value))
-    if is_a(context, expr.type, wanted):
+    if is_a(evaluator, expr.type, wanted):
         return expr
-    return Conversion(expr, wanted, span) if is_convertible(context, expr.type, wanted) else None
+    return Conversion(expr, wanted, span) if is_convertible(evaluator, expr.type, wanted) else None
 
 
 def described(expr: Expr) -> str:
     return f"value '{brief(expr.value)}' of type '{expr.type}'" if isinstance(expr, Const) else f"type '{expr.type}'"
 
 
-def field_for(context: Evaluator, declaration: Declaration, expr: Expr, level: int, span: Span) -> Field:
+def field_for(evaluator: Evaluator, declaration: Declaration, expr: Expr, level: int, span: Span) -> Field:
     wanted = declaration.type
-    value = cast(context, expr, wanted, span)
+    value = cast(evaluator, expr, wanted, span)
     if value is None:
         message = f"Field '{declaration.name}' of type '{wanted}' is incompatible with {described(expr)}"
         raise Fault(Diagnostic(TYPE_MISMATCH, span, message, (Label(declaration.span, "the field is declared here"),)))
@@ -60,22 +60,22 @@ class Let:
         self.span = span
         self._shared: Field | None = None
 
-    def apply(self, context: Evaluator, shape: Shape, level: int) -> None:
+    def apply(self, evaluator: Evaluator, shape: Shape, level: int) -> None:
         old = shape.field(self.name)
         if old is None:
             message = f"Value '{self.name}' unknown: the record has no such field"
             raise Fault(misspelt(UNKNOWN_FIELD, self.name_span, message, self.name, list(shape.fields())))
         try:
-            shape.own[self.name] = self._field(context, old, level)
+            shape.own[self.name] = self._field(evaluator, old, level)
         except Fault:
             shape.own[self.name] = Field(old.declaration, Invalid(self.span), level, self.span)
             raise
 
-    def _field(self, context: Evaluator, old: Field, level: int) -> Field:
+    def _field(self, evaluator: Evaluator, old: Field, level: int) -> Field:
         if self.positions is None:
             field = self._shared
             if field is None or field.declaration is not old.declaration:
-                field = field_for(context, old.declaration, self.expr, level, self.span)
+                field = field_for(evaluator, old.declaration, self.expr, level, self.span)
                 self._shared = field if field.is_constant else None
             return field
         if old.width < 0:
@@ -84,14 +84,14 @@ class Let:
             message = f"Cannot set bit #{max(self.positions)} of value '{self.name}', which is a '{old.type}'"
             raise fault(TYPE_MISMATCH, self.name_span, message)
         wanted = bits_type(len(self.positions))
-        value = cast(context, self.expr, wanted, self.span)
+        value = cast(evaluator, self.expr, wanted, self.span)
         if value is None:
             message = f"Initializer is not compatible with bit range: it needs '{wanted}', not {described(self.expr)}"
             raise fault(TYPE_MISMATCH, self.span, message)
         return Field(old.declaration, value, level, self.span).over(old, self.positions)
 
 
-def inherit(context: Evaluator, shape: Shape, parent: Class, call: Call, caller: int, span: Span) -> None:
+def inherit(evaluator: Evaluator, shape: Shape, parent: Class, call: Call, caller: int, span: Span) -> None:
     """Adds a parent whose arguments are evaluated in the frame of level `caller`."""
     lineage = parent.lineage()
     is_first = not shape.parents and not shape.own and not shape.levels
@@ -112,15 +112,15 @@ def inherit(context: Evaluator, shape: Shape, parent: Class, call: Call, caller:
     shape.checks = shape.checks + inherited.checks
     for name, field in inherited.fields.items():
         old = shape.field(name)
-        shape.own[name] = field if old is None else _overriding(context, old, field, span)
+        shape.own[name] = field if old is None else _overriding(evaluator, old, field, span)
 
 
-def _overriding(context: Evaluator, old: Field, new: Field, span: Span) -> Field:
+def _overriding(evaluator: Evaluator, old: Field, new: Field, span: Span) -> Field:
     """A later parent's field sets the value; the first declaration keeps the type."""
-    if new.below is not None and new.positions is not None and is_convertible(context, new.type, old.type):
+    if new.below is not None and new.positions is not None and is_convertible(evaluator, new.type, old.type):
         return Field(old.declaration, new.expr, new.level, new.span).over(new.below, new.positions)
     try:
-        return field_for(context, old.declaration, new.expr, new.level, new.span)
+        return field_for(evaluator, old.declaration, new.expr, new.level, new.span)
     except Fault:
         message = (
             f"New definition of '{new.name}' of type '{new.type}' is incompatible with "
@@ -148,7 +148,7 @@ class Extension:
         self.instantiates = self.instantiates or any(let.expr.flags & INSTANTIATES for let in lets)
         self._shapes.clear()
 
-    def applied_to(self, inner: Shape, context: Evaluator) -> Shape:
+    def applied_to(self, inner: Shape, evaluator: Evaluator) -> Shape:
         shape = self._shapes.get(inner)
         if shape is not None:
             return shape
@@ -157,12 +157,12 @@ class Extension:
         shape.levels = [*shape.levels, Level(None, None, 0, self)]
         for parent, call, span in self._parents:
             try:
-                inherit(context, shape, parent, call, level, span)
+                inherit(evaluator, shape, parent, call, level, span)
             except Fault as failure:
                 shape.problems += (failure.diagnostic,)
         for let in self._lets:
             try:
-                let.apply(context, shape, level)
+                let.apply(evaluator, shape, level)
             except Fault as failure:
                 shape.problems += (failure.diagnostic,)
         return shape

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Final
 
-from td_lsp.analysis.program.definitions import Definition, TypeAlias, Variable
 from td_lsp.analysis.records.templates import Class, Multiclass
+from td_lsp.analysis.state.definitions import Definition, TypeAlias, Variable
 
 if TYPE_CHECKING:
     from td_lsp.analysis.program.unit import Unit

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING, Final
 
-from td_lsp.analysis.evaluation.frames import COMPLETION, EARLIER, SUBSTITUTION, Expr, Frame
 from td_lsp.analysis.faults import over_limit
-from td_lsp.analysis.program.names import Names
+from td_lsp.analysis.state.frames import COMPLETION, EARLIER, SUBSTITUTION, Expr, Frame
+from td_lsp.analysis.state.names import Names
 from td_lsp.analysis.values.value import Compound, Value
 from td_lsp.base.limits import Limits
 from td_lsp.base.spans import Span
@@ -23,14 +23,14 @@ class Outer:
 
     __slots__ = ("depth", "early", "newest", "postponed", "reader", "stage", "volatile")
 
-    def __init__(self, context: "Evaluator") -> None:
-        self.reader: Record | None = context.reader
-        self.early: bool = context.early
-        self.stage: int = context.stage
-        self.newest: int = context.newest
-        self.volatile: int = context.volatile
-        self.postponed: int = context.postponed
-        self.depth: int = context.depth
+    def __init__(self, evaluator: "Evaluator") -> None:
+        self.reader: Record | None = evaluator.reader
+        self.early: bool = evaluator.early
+        self.stage: int = evaluator.stage
+        self.newest: int = evaluator.newest
+        self.volatile: int = evaluator.volatile
+        self.postponed: int = evaluator.postponed
+        self.depth: int = evaluator.depth
 
 
 class Evaluator:

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from td_lsp.analysis.program.definitions import Definition
-from td_lsp.analysis.records.inheritance import Let
+from td_lsp.analysis.evaluation.inheritance import Let
+from td_lsp.analysis.state.definitions import Definition
 from td_lsp.analysis.values.types import ListType
 from td_lsp.base.spans import Span
 

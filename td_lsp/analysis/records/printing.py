@@ -1,0 +1,26 @@
+"""Prints records in the format of `llvm-tblgen --print-records`."""
+
+from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.values.code_string import Code
+from td_lsp.analysis.values.printing import Printer
+
+
+def show_record(record: Record) -> str:
+    """Returns what follows `def `. Raises `Fault` if a field has no value."""
+    printer = Printer(False, record.unit.evaluator.traits.prints_dollar_in_operator_name)
+    classes = record.class_names()
+    first = [f"{record.name} {{\t// {' '.join(classes)}\n" if classes else f"{record.name} {{\n"]
+    rest = []
+    for field in record.shape.fields().values():
+        line = field.printed
+        if line is None:
+            value = record.raw(field)
+            kind = "code" if isinstance(value, Code) else field.type.text
+            line = f"  {'field ' if field.is_open else ''}{kind} {field.name} = {printer.show(value)};\n"
+            if field.is_constant:
+                field.printed = line
+        if field.is_open:
+            first.append(line)
+        else:
+            rest.append(line)
+    return "".join(first) + "".join(rest) + "}\n"

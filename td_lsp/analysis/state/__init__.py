@@ -1,0 +1,1 @@
+"""What evaluation keeps: the global names, the frames of variables, and who is reading."""
