@@ -60,6 +60,14 @@ def test_a_folder_that_the_build_has_yet_to_make_is_no_fault_of_its_database(td_
     assert td_lsp("records", "Foo.td").stderr == ""
 
 
+def test_a_settings_file_that_cannot_be_read_is_named(td_lsp, top):
+    (top / "work/td-lsp.toml").mkdir()
+    assert findings(td_lsp("check", "Foo.td", "--format=json")).keys() == {
+        ("invalid-settings", 1),
+        ("missing-headers", 1),
+    }
+
+
 def test_a_missing_root_is_located(td_lsp, top):
     write_tree(top, {"work/td-lsp.toml": HEADERS + 'roots = ["lib/Gone.td"]'})
     assert "td-lsp.toml:2:11" in td_lsp("records", "Foo.td").stderr

@@ -19,7 +19,7 @@ DATABASE_NAME: Final = "tablegen_compile_commands.yml"
 # also need seconds for the thousands of entries of a build with MLIR.
 _LINE: Final = re.compile(r"\S[^\r\n]*")
 _FIELD: Final = re.compile(r"""(\w+)\s*:\s*(?:"([^"]*)"|'([^']*)'|([^\s"'\[{|>#].*?)|)\s*(?:\s#.*)?""")
-_IGNORED_LINE_STARTS: Final = ("...", "%")
+_IGNORED_LINE_STARTS: Final = ("---", "...", "%")
 _UNREADABLE_LINE: Final = 'Expected filepath: "FILE" or includes: "DIR;DIR" on this line of the compile database'
 _MOST_PROBLEMS: Final = 20
 
@@ -90,6 +90,6 @@ def _entries(text: str) -> Iterator[_Entry]:
         if found:
             entry.values[found[1]] = found[2] or found[3] or found[4] or ""
             entry.lines[found[1]] = line.span()
-        elif not line[0].startswith(("---", *_IGNORED_LINE_STARTS)):
+        elif not line[0].startswith(_IGNORED_LINE_STARTS):
             entry.unreadable_line = entry.unreadable_line or line.span()
     yield entry

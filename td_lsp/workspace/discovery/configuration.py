@@ -9,6 +9,8 @@ from typing import Final, NamedTuple
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.limits import Limits
 from td_lsp.base.rules.workspace import INVALID_SETTINGS
+from td_lsp.base.spans import span_in
+from td_lsp.base.text import SourceText
 from td_lsp.workspace.discovery import layout
 from td_lsp.workspace.discovery.compile_database import DATABASE_NAME, CompileDatabase, read_compile_database
 from td_lsp.workspace.discovery.disk_view import DiskView
@@ -72,7 +74,8 @@ class Configuration:
             return Settings(), []
         if found not in self._settings_files:
             source = self._disk.text(found)
-            self._settings_files[found] = read_settings_file(source, self._absent_paths) if source else (Settings(), [])
+            unread = Settings(has_lost_folders=True), [_unreadable(found)]
+            self._settings_files[found] = read_settings_file(source, self._absent_paths) if source else unread
         return self._settings_files[found]
 
     def database(self, path: str) -> CompileDatabase:
@@ -83,7 +86,9 @@ class Configuration:
             found = layout.find_compile_database(self._disk, [*self.folders_above(path), *self._folders]) or ""
         if found not in self._databases:
             source = self._disk.text(found) if found else None
-            self._databases[found] = read_compile_database(source) if source else CompileDatabase("")
+            is_unreadable = source is None and os.path.isfile(found)
+            unread = CompileDatabase("", problems=[_unreadable(found)] if is_unreadable else [])
+            self._databases[found] = read_compile_database(source) if source else unread
         return self._databases[found]
 
     def project(self, root: str) -> Project:
@@ -139,12 +144,11 @@ class Configuration:
         while True:
             reach = follow_includes(self._disk, root, include_dirs, self.settings(root).defines)
             folders = filter(None, map(self._disk.find, guesses(root) if reach.missing else ()))
-            folder = next(
-                (each for each in folders if any(self._disk.find(each, name) for name in reach.missing)), None
-            )
-            if folder is None:
+            holders = (folder for folder in folders if any(self._disk.find(folder, name) for name in reach.missing))
+            holder = next(holders, None)
+            if holder is None:
                 return reach
-            include_dirs.append(folder)
+            include_dirs.append(holder)
 
     def _may_use_installed(self, root: str) -> bool:
         """Headers that the project has, or that its set-up tries to name, are not replaced by any other release's."""
@@ -178,3 +182,9 @@ class Configuration:
             yield from layout.generated_include_dirs(self._disk, folder)
         for folder in (*above, *self._folders, os.path.dirname(above[-1])):
             yield from layout.nearby_include_dirs(self._disk, folder)
+
+
+def _unreadable(path: str) -> Diagnostic:
+    return Diagnostic(
+        INVALID_SETTINGS, span_in(SourceText(path, ""), 0, 0), "This file can't be read, so it is ignored"
+    )
