@@ -51,6 +51,6 @@ def _only_repeats_operand(pattern: SelectionPattern, fragment: Record) -> bool:
         instruction = node.operator.instruction
         if instruction is not None:
             for operand in instruction.operands:
-                if operand.record is fragment or fragment in operand.parts:
+                if operand.record is fragment or fragment in operand.sub_operands:
                     return True
     return False

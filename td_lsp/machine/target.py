@@ -10,7 +10,9 @@ from td_lsp.analysis.records.reading import read_bit, read_record, read_string
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.spans import Span
 from td_lsp.machine.hw_modes import DEFAULT_MODE, HwMode, HwModes
-from td_lsp.machine.instructions.instruction import Instruction, OperandClass
+from td_lsp.machine.instructions.instruction import Instruction
+from td_lsp.machine.instructions.operands import OperandClass
+from td_lsp.machine.instructions.ties import OperandConstraints, read_constraints
 from td_lsp.machine.operators.intrinsic_table import IntrinsicTable
 from td_lsp.machine.operators.intrinsics import Intrinsic
 from td_lsp.machine.operators.nodes import ComplexPattern, SDNode, Transform
@@ -48,6 +50,7 @@ class Target:
         self.signatures: Remembered[Intrinsic] = Remembered(program, self._read_intrinsic)
         self._operand_classes: Remembered[OperandClass] = Remembered(program, OperandClass, is_checked=False)
         self.instructions: Remembered[Instruction] = Remembered(program, self._read_instruction)
+        self.operand_constraints: Remembered[OperandConstraints] = Remembered(program, self._read_constraints)
 
     def model(self, kind: "Callable[[Target], Model]") -> Model:
         """Returns the root's one object of a class that models more of the target. It lasts through all edits, and so
@@ -152,6 +155,10 @@ class Target:
     def instruction(self, record: Record) -> Instruction:
         return self.instructions.get(record)
 
+    def constraints(self, record: Record) -> OperandConstraints:
+        """Returns an instruction's ties and early clobbers."""
+        return self.operand_constraints.get(record)
+
     def implicit_type(self, instruction: Instruction) -> ValueType | None:
         """Returns the type of the first implicit def, if all classes of that register agree on one."""
         registers = instruction.implicit_defs()
@@ -185,6 +192,9 @@ class Target:
 
     def _read_instruction(self, record: Record) -> Instruction:
         return Instruction(record, self._operand_classes)
+
+    def _read_constraints(self, record: Record) -> OperandConstraints:
+        return read_constraints(self.instruction(record), self._traits.has_disable_encoding)
 
 
 def guesses_properties(target: Record) -> bool:

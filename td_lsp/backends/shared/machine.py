@@ -7,7 +7,6 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.checks.protocol import Check
 from td_lsp.machine.completeness import extra_targets, missing_classes
-from td_lsp.machine.instructions.ties import OperandConstraints
 from td_lsp.machine.registers.bank import BANK_CLASSES
 from td_lsp.machine.rejection import problems_of
 from td_lsp.machine.required_fields import RequiredFields
@@ -45,7 +44,8 @@ class InstructionsCheck(Check):
     subjects: ClassVar[tuple[str, ...]] = ("Instruction",)
 
     def check_record(self, record: Record) -> list[Diagnostic]:
-        return self.target.instructions.problems(record) + problems_of(self._check, record)
+        found = self.target.instructions.problems(record) + problems_of(self._check, record)
+        return found + self.target.operand_constraints.problems(record)
 
     def _check(self, record: Record) -> None:
         instruction = self.target.instruction(record)
@@ -55,9 +55,6 @@ class InstructionsCheck(Check):
         instruction.implicit_uses()
         for operand in instruction.operands:
             required.check(operand.record)
-        constraints = OperandConstraints(instruction)
-        if self.target.release.target.has_disable_encoding:
-            constraints.check_disabled_encoding()
 
 
 class IntrinsicsCheck(Check):

@@ -15,8 +15,8 @@ from td_lsp.isel.patterns.checks.flags import FIELDS
 from td_lsp.isel.patterns.explaining.wording import describe_types
 from td_lsp.isel.patterns.trees.places import whole_of
 from td_lsp.isel.patterns.trees.printing import sketch
-from td_lsp.machine.instructions.instruction import Instruction, Operand
-from td_lsp.machine.instructions.ties import OperandConstraints
+from td_lsp.machine.instructions.instruction import Instruction
+from td_lsp.machine.instructions.operands import Operand
 from td_lsp.syntax import nodes
 from td_lsp.workspace.snapshot import Snapshot
 
@@ -100,16 +100,16 @@ def _describe(checker: PatternChecker, instruction: Instruction, is_complete: bo
 
 
 def _operands(checker: PatternChecker, instruction: Instruction) -> str:
-    constraints = OperandConstraints(instruction)
+    constraints = checker.context.target.constraints(instruction.record)
     lines = []
     for position, operand in enumerate(instruction.operands):
         remarks = [_types(checker, operand)]
         if operand.has_default:
             remarks.append("has a default")
-        for (source, _), (result, _) in constraints.ties.items():
-            if source == position:
-                remarks.append(f"tied to {markdown_code('$' + instruction.operands[result].name)}")
-        if any(clobbered == position for clobbered, _ in constraints.early_clobbers):
+        for source, result in constraints.ties.items():
+            if source in operand.numbers:
+                remarks.append(f"tied to {markdown_code('$' + instruction.operand_at(result).name)}")
+        if any(number in operand.numbers for number in constraints.early_clobbers):
             remarks.append("early clobber")
         role = "out" if position < instruction.num_defs else "in"
         lines.append(f"- {role} {markdown_code(f'{operand.record.label}:${operand.name}')}: {'; '.join(remarks)}")
@@ -119,12 +119,12 @@ def _operands(checker: PatternChecker, instruction: Instruction) -> str:
 
 
 def _types(checker: PatternChecker, operand: Operand) -> str:
-    if len(operand.parts) < 2:
+    if len(operand.sub_operands) < 2:
         return _type_of(checker, operand.record)
-    names = operand.aliases or operand.part_names
+    names = operand.aliases or operand.sub_operand_names
     return "made of " + ", ".join(
-        f"{markdown_code(f'{part.label}:${name}' if name else part.label)} ({_type_of(checker, part)})"
-        for part, name in zip(operand.parts, names, strict=True)
+        f"{markdown_code(f'{sub.label}:${name}' if name else sub.label)} ({_type_of(checker, sub)})"
+        for sub, name in zip(operand.sub_operands, names, strict=True)
     )
 
 

@@ -151,7 +151,7 @@ def _operand_claims(node: PatternNode) -> list[_Claim]:
             named = [(value, operand.name)]
         else:
             names = operand.aliases or [
-                f"{operand.name}.{part or place}" for place, part in enumerate(operand.part_names)
+                f"{operand.name}.{sub or place}" for place, sub in enumerate(operand.sub_operand_names)
             ]
             named = list(zip([value, *islice(values, slot.width - 1)], names, strict=False))
         claims += [

@@ -1,7 +1,5 @@
 """An instruction's operands and stated flags."""
 
-from typing import Final
-
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.records.reading import read_bit, read_dag, read_int, read_optional_bit, read_records, read_string
 from td_lsp.analysis.records.record import Record
@@ -9,82 +7,72 @@ from td_lsp.analysis.values.printing import show
 from td_lsp.analysis.values.value import UNSET, Dag
 from td_lsp.base.diagnostics import Edit, Fix, Label
 from td_lsp.base.rules.target import INVALID_OPERAND_LIST
-from td_lsp.base.spans import Span
+from td_lsp.machine.instructions.operands import NamedOperand, Operand, OperandClass, has_operator
 from td_lsp.machine.rejection import Remembered, rejection
 
-_PLAIN_OPERAND_CLASSES: Final = (
-    "RegisterOperand",
-    "RegisterClass",
-    "RegisterClassLike",
-    "PointerLikeRegClass",
-    "unknown_class",
-)
 
-
-class OperandClass:
-    """What an operand's def says, whichever instruction uses it. `parts` is its MIOperandInfo."""
-
-    __slots__ = ("has_default", "is_known", "part_names", "parts", "takes_parts")
-
-    def __init__(self, record: Record) -> None:
-        self.takes_parts = record.derives("Operand") and not record.derives("RegisterOperand")
-        self.is_known = self.takes_parts or any(record.derives(name) for name in _PLAIN_OPERAND_CLASSES)
-        self.has_default = record.derives("OperandWithDefaultOps")
-        self.parts: list[Record] = []
-        self.part_names: list[str] = []
-        if self.takes_parts:
-            info = read_dag(record, "MIOperandInfo")
-            if not _has_operator(info, "ops"):
-                message = f"Bad value for MIOperandInfo in operand '{record.label}': write it as (ops ...)"
-                raise rejection(INVALID_OPERAND_LIST, record, info.origin.operator, message)
-            # Only a def has a type. The operand stands in for anything else, so that the count stays right.
-            self.parts = [part if isinstance(part, Record) else record for part in info.operands]
-            self.part_names = [name or "" for name in info.names]
-
-
-class Operand:
-    """One entry of (outs ...) or (ins ...). It makes `width` machine operands.
-
-    `aliases` are the names that the instruction itself gives to the parts, as in `(mem $base, $offset):$address`.
-    """
-
-    __slots__ = ("_origin", "_position", "aliases", "has_default", "name", "part_names", "parts", "record", "width")
-
-    def __init__(self, record: Record, kind: OperandClass, name: str, listed: Dag, position: int) -> None:
-        self.record = record
-        self.name = name
-        self.parts = kind.parts
-        self.part_names = kind.part_names
-        self.width = len(kind.parts) or 1
-        self.has_default = kind.has_default
-        self.aliases: list[str] | None = None
-        self._origin = listed
-        self._position = position
-
-    @property
-    def span(self) -> Span:
-        return self._origin.origin.operands[self._position]
-
-    @property
-    def name_span(self) -> Span:
-        return self._origin.origin.names[self._position] or self.span
+class OperandNameError(Exception):
+    """A name leads to no operand. Its text is the message."""
 
 
 class Instruction:
     """`operands` holds the `num_defs` results, then the inputs. Other fields are read when they are asked for."""
 
-    __slots__ = ("is_variadic", "num_defs", "operands", "record")
+    __slots__ = ("is_variadic", "num_defs", "num_machine_defs", "num_machine_operands", "operands", "record")
 
     def __init__(self, record: Record, classes: Remembered[OperandClass]) -> None:
         self.record = record
         self.operands: list[Operand] = []
         self.is_variadic = False
+        self.num_machine_operands = 0
         outs = self._list("OutOperandList", "outs", "output")
         ins = self._list("InOperandList", "ins", "input")
         names: dict[str, Operand] = {}
         self._add_operands(outs, classes, names)
         self.num_defs = len(self.operands)
+        self.num_machine_defs = self.num_machine_operands
         self._add_operands(ins, classes, names)
+
+    def operand_named(self, name: str) -> Operand | None:
+        for operand in self.operands:
+            if operand.name == name:
+                return operand
+        return None
+
+    def find(self, name: str) -> NamedOperand | None:
+        """Looks among the operands, and the names that this instruction gives to their sub-operands."""
+        for operand in self.operands:
+            if operand.name == name:
+                return NamedOperand(operand)
+            if operand.aliases is not None and name in operand.aliases:
+                return NamedOperand(operand, operand.aliases.index(name))
+        return None
+
+    def resolve(self, path: str) -> NamedOperand:
+        """Takes `name` or `name.sub`, without the `$`. Raises `OperandNameError`."""
+        label = self.record.label
+        name, dot, sub = path.partition(".")
+        if dot and not sub:
+            raise OperandNameError(f"'{label}' has an illegal empty suboperand name in '${path}'")
+        named = self.find(name)
+        if named is None:
+            names = ", ".join([f"${each}" for each in self.operand_names()]) or "none"
+            raise OperandNameError(f"'{label}' does not have an operand named '${name}' (its operands: {names})")
+        if not sub:
+            return named
+        if not named.is_whole:
+            raise OperandNameError(f"Cannot use dotted suboperand name within suboperand '{name}'")
+        if sub not in named.operand.sub_operand_names:
+            raise OperandNameError(f"'{label}' has an unknown suboperand name in '${path}'")
+        return NamedOperand(named.operand, named.operand.sub_operand_names.index(sub))
+
+    def operand_names(self) -> list[str]:
+        """Returns all that `find` knows."""
+        return [name for operand in self.operands for name in (operand.name, *(operand.aliases or ()))]
+
+    def operand_at(self, number: int) -> Operand:
+        """Returns the operand that makes the machine operand of that number."""
+        return next(operand for operand in self.operands if number < operand.number + operand.width)
 
     def flag(self, field: str) -> bool:
         """Reads a bit that is always set. One that the release lacks is false."""
@@ -108,7 +96,7 @@ class Instruction:
 
     def _list(self, field: str, operator: str, role: str) -> Dag:
         listed = read_dag(self.record, field)
-        if not _has_operator(listed, operator):
+        if not has_operator(listed, operator):
             span = listed.origin.operator
             message = f"'{self.record.label}' has an invalid def name for {role} list: use '{operator}'"
             fix = Fix(f"Write '{operator}'", (Edit(span, operator),))
@@ -135,20 +123,21 @@ class Instruction:
                     "expected a register class or an Operand"
                 )
                 raise self._fault(listed, position, message)
-            operand = Operand(stated, kind, listed.names[position] or "", listed, position)
+            operand = Operand(stated, kind, self.num_machine_operands, listed, position)
             self._claim(operand.name, operand, names, listed, position)
             if isinstance(value, Dag):
-                self._name_parts(operand, value, names)
+                self._name_sub_operands(operand, value, names)
             self.operands.append(operand)
+            self.num_machine_operands += operand.width
 
-    def _name_parts(self, operand: Operand, aliases: Dag, names: dict[str, Operand]) -> None:
+    def _name_sub_operands(self, operand: Operand, aliases: Dag, names: dict[str, Operand]) -> None:
         given = len(aliases.operands)
-        if given != len(operand.parts):
-            expected = f"expected {len(operand.parts)}" if operand.parts else "but no sub-operands"
+        if given != len(operand.sub_operands):
+            expected = f"expected {len(operand.sub_operands)}" if operand.sub_operands else "but no sub-operands"
             message = f"{self._place()} has {given} sub-arg names, {expected}"
             raise rejection(INVALID_OPERAND_LIST, self.record, operand.span, message)
-        if operand.record in operand.parts:
-            message = f"{self._place()} names its parts, but MIOperandInfo of '{operand.record.label}' is not all defs"
+        if operand.record in operand.sub_operands:
+            message = f"{self._place()} has sub-arg names, but its MIOperandInfo is not all defs"
             raise rejection(INVALID_OPERAND_LIST, self.record, operand.span, message)
         operand.aliases = []
         for position, value in enumerate(aliases.operands):
@@ -175,8 +164,3 @@ class Instruction:
 
     def _fault(self, listed: Dag, position: int, message: str) -> Fault:
         return rejection(INVALID_OPERAND_LIST, self.record, listed.origin.operands[position], message)
-
-
-def _has_operator(dag: Dag, name: str) -> bool:
-    operator = dag.operator
-    return isinstance(operator, Record) and operator.name == name

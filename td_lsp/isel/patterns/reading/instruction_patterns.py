@@ -18,7 +18,8 @@ from td_lsp.isel.patterns.trees import kinds
 from td_lsp.isel.patterns.trees.places import fault_at, place_of, with_name
 from td_lsp.isel.patterns.trees.tree import Operator, PatternNode
 from td_lsp.isel.patterns.types.inference import Inference, Unexplained
-from td_lsp.machine.instructions.instruction import Instruction, Operand
+from td_lsp.machine.instructions.instruction import Instruction
+from td_lsp.machine.instructions.operands import Operand
 
 if TYPE_CHECKING:
     from td_lsp.isel.patterns.context import PatternContext

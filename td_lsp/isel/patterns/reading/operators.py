@@ -14,7 +14,7 @@ from td_lsp.isel.patterns.trees.tree import ANY_NUMBER, Operator, PatternNode, T
 from td_lsp.isel.patterns.types import demands
 from td_lsp.isel.patterns.types.demands import Demand
 from td_lsp.isel.patterns.types.typesets import TypeSet
-from td_lsp.machine.instructions.instruction import Operand
+from td_lsp.machine.instructions.operands import Operand
 from td_lsp.machine.operators import properties
 from td_lsp.machine.operators.nodes import ConstraintKind, SDNode, TypeConstraint
 
@@ -234,7 +234,7 @@ def _slots(
     position = 0
     for index, operand in enumerate(operands):
         whole = _operand(context, demands.INPUT, owner, operand, operand.record, position)
-        parts = [_operand(context, demands.INPUT, owner, operand, part, position) for part in operand.parts]
+        parts = [_operand(context, demands.INPUT, owner, operand, part, position) for part in operand.sub_operands]
         for number, part in enumerate(parts if len(parts) > 1 else [], 1):
             part.other = number
         slot = TypeSlot(operand, whole, parts, defaults[index])

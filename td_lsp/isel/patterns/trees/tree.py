@@ -8,7 +8,8 @@ from td_lsp.isel.patterns.trees import kinds
 from td_lsp.isel.patterns.trees.predicates import Predicate
 from td_lsp.isel.patterns.types.demands import Demand, Step
 from td_lsp.isel.patterns.types.typesets import TypeSet
-from td_lsp.machine.instructions.instruction import Instruction, Operand
+from td_lsp.machine.instructions.instruction import Instruction
+from td_lsp.machine.instructions.operands import Operand
 from td_lsp.machine.operators.intrinsics import Intrinsic
 from td_lsp.machine.operators.nodes import ComplexPattern, SDNode, Transform
 
