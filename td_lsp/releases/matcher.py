@@ -16,14 +16,15 @@ class MatcherTraits:
     """A constant of a result is sign-extended from the width of its type."""
     twos_complement: bool = since(22)
     """Signed numbers are LEB128. Otherwise their sign is the lowest bit."""
-    integer_opcode: str = changing("OPC_EmitInteger", {22: "OPC_EmitIntegerI"})
-    """What the forms for one width start with."""
-    symbol_opcode: str = changing("OPC_EmitStringInteger32", {22: ""})
-    """The opcode for a register class or subregister index that is written by name, if it has one of its own."""
+    integer_opcodes_name_type: bool = since(22)
+    """They end in `I32`, not in `32`."""
+    has_string_integers: bool = before(22)
+    """A register class or subregister index that is written by name has an opcode of its own."""
     largest_named_symbol: int = changing(127, {22: 63})
     """A register class or subregister index is written by name up to this enum value."""
     resultless_flag_opcodes: bool = before(22)
     """A node with no result has the same opcodes for its flags as others. Otherwise it only has one for a chain."""
+    has_deactivation_symbols: bool = since(22)
     wide_coverage_index: bool = since(20)
     """A pattern's number in the coverage tables has four bytes, not two."""
     predicate_subject: str = changing("SDNode *Node", {21: "SDValue Op"})

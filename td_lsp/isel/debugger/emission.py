@@ -11,8 +11,10 @@ from td_lsp.isel.debugger.dag import CHAIN, GLUE, UNKNOWN_TYPE, DagNode, Value, 
 from td_lsp.isel.debugger.logs.memory import memory_operand
 from td_lsp.isel.debugger.trace import Trace
 from td_lsp.isel.debugger.walk import Outcome
-from td_lsp.isel.matcher import kinds, steps
-from td_lsp.isel.matcher.steps import ApplyTransform, CopyToRegister, EmitNode, EmitValue, Step
+from td_lsp.isel.matcher import steps
+from td_lsp.machine.instructions.instruction import Instruction
+from td_lsp.machine.operators.nodes import Transform
+from td_lsp.machine.value_types import ValueType
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ def emit(root: DagNode, outcome: Outcome, workshop: Workshop) -> Emitted:
 
 
 class _Emission:
+    """The `Builder` of one match."""
+
     def __init__(self, root: DagNode, outcome: Outcome, workshop: Workshop) -> None:
         self._root = root
         self._outcome = outcome
@@ -46,16 +50,13 @@ class _Emission:
         self._chained: list[DagNode] = []
         self._computed: dict[DagNode, DagNode] = {}
         self._slots = list(outcome.match.slots)
+        self._root_results: list[Value] = []
 
     def run(self) -> Emitted:
-        for step in self._outcome.match.emits:
-            self._perform(step)
-        finish = self._outcome.finish
-        if finish.node is None:
-            results = [self._read(slot) for slot in finish.slots]
-        else:
-            results = self._machine_node(finish.node, is_morphed=True)
-        return Emitted(self._replacements(results), self._chained)
+        for step in (*self._outcome.match.emits, self._outcome.finish):
+            assert step.kind.emit is not None
+            step.kind.emit(step, self)
+        return Emitted(self._replacements(self._root_results), self._chained)
 
     def _replacements(self, results: list[Value]) -> dict[Value, Value]:
         replacements = {}
@@ -90,66 +91,74 @@ class _Emission:
             return DagNode(identifier, name, types, details=f"({subject})")
         return DagNode(identifier, name, types, [self._apart_from_root(subject)])
 
-    def _perform(self, step: Step) -> None:
-        if isinstance(step, EmitNode):
-            self._slots += self._machine_node(step, is_morphed=False)
-        elif isinstance(step, EmitValue):
-            self._slots.append(_value(step))
-        elif isinstance(step, CopyToRegister):
-            copied = self._read(step.number)
-            operands = [self._chain, _register(step.register, copied.type), copied, *filter(None, [self._glue])]
-            node = DagNode(next(self._workshop.identifiers), "CopyToReg", (CHAIN, GLUE), operands)
-            self._chain, self._glue = Value(node, 0), Value(node, 1)
-        elif isinstance(step, ApplyTransform):
-            subject, name = self._read(step.number), f"<{step.transform.record.label}>"
-            known = self._workshop.callbacks.transform(step.transform.code, subject)
-            self._slots.append(known or Value(self._computed_by(name, (UNKNOWN_TYPE,), subject)))
-        elif step.kind is kinds.CONVERT_TO_TARGET:
-            self._slots.append(_as_target_constant(self._slots[step.number]))
-        else:
-            self._merge_chains(step)
+    def make_integer(self, value_type: ValueType, number: int, symbol: Record | None) -> None:
+        name = printed_type(value_type.name)
+        self._slots.append(
+            opcodes.target_constant(number, name)
+            if symbol is None
+            else leaf("TargetConstant", name, f"<{symbol.label}>")
+        )
 
-    def _merge_chains(self, step: Step) -> None:
-        self._chained = [self._slots[slot].node for slot in step.slots]
+    def make_register(self, value_type: ValueType, register: Record | None) -> None:
+        self._slots.append(_register(register, printed_type(value_type.name)))
+
+    def convert_to_target(self, slot: int) -> None:
+        self._slots.append(_as_target_constant(self._slots[slot]))
+
+    def copy_to_register(self, slot: int, register: Record) -> None:
+        copied = self._read(slot)
+        operands = [self._chain, _register(register, copied.type), copied, *filter(None, [self._glue])]
+        node = DagNode(next(self._workshop.identifiers), "CopyToReg", (CHAIN, GLUE), operands)
+        self._chain, self._glue = Value(node, 0), Value(node, 1)
+
+    def apply_transform(self, transform: Transform, slot: int) -> None:
+        subject, name = self._read(slot), f"<{transform.record.label}>"
+        known = self._workshop.callbacks.transform(transform.code, subject)
+        self._slots.append(known or Value(self._computed_by(name, (UNKNOWN_TYPE,), subject)))
+
+    def replace_root(self, slots: tuple[int, ...]) -> None:
+        self._root_results = [self._read(slot) for slot in slots]
+
+    def merge_chains(self, slots: tuple[int, ...]) -> None:
+        self._chained = [self._slots[slot].node for slot in slots]
         chains = input_chains(self._chained)
         if len(chains) > 1:
             self._chain = Value(DagNode(next(self._workshop.identifiers), "TokenFactor", (CHAIN,), chains))
         elif chains:
             self._chain = chains[0]
 
-    def _machine_node(self, step: EmitNode, is_morphed: bool) -> list[Value]:
-        has_chain, gives_glue = bool(step.flags & steps.CHAIN), bool(step.flags & steps.GLUE_OUTPUT)
-        operands = [self._read(slot) for slot in step.slots]
-        if step.fixed_operands != steps.NOT_VARIADIC:
-            operands += [
-                extra for extra in self._root.operands[step.fixed_operands + has_chain :] if extra.type != GLUE
-            ]
+    def make_node(
+        self,
+        instruction: Instruction,
+        results: tuple[ValueType, ...],
+        slots: tuple[int, ...],
+        flags: int,
+        fixed_operands: int,
+        is_morphed: bool,
+    ) -> None:
+        has_chain, gives_glue = bool(flags & steps.CHAIN), bool(flags & steps.GLUE_OUTPUT)
+        operands = [self._read(slot) for slot in slots]
+        if fixed_operands != steps.NOT_VARIADIC:
+            operands += [extra for extra in self._root.operands[fixed_operands + has_chain :] if extra.type != GLUE]
         operands += [self._chain] * has_chain
-        if step.flags & steps.GLUE_INPUT and self._glue:
+        if flags & steps.GLUE_INPUT and self._glue:
             operands.append(self._glue)
-        types = tuple(printed_type(each.name) for each in step.types) + (CHAIN,) * has_chain + (GLUE,) * gives_glue
+        types = tuple(printed_type(each.name) for each in results) + (CHAIN,) * has_chain + (GLUE,) * gives_glue
         keeps_id = is_morphed and self._root.id != self._root.leaf_text
         identifier = self._root.id if keeps_id else next(self._workshop.identifiers)
-        node = DagNode(identifier, step.instruction.record.label, types, operands, opcode=opcodes.MACHINE)
+        node = DagNode(identifier, instruction.record.label, types, operands, opcode=opcodes.MACHINE)
         node.flags = self._root.flags if is_morphed else ()
         accesses = " ".join(filter(None, map(memory_operand, self._outcome.match.accesses)))
-        if step.flags & steps.MEMORY_REFERENCES and accesses:
+        if flags & steps.MEMORY_REFERENCES and accesses:
             node.details = f"<Mem:{accesses}>"
         if has_chain:
-            self._chain = Value(node, len(step.types))
+            self._chain = Value(node, len(results))
         if gives_glue:
             self._glue = Value(node, len(types) - 1)
         self._workshop.trace.made(node, is_morphed)
-        return [Value(node, result) for result in range(len(step.types))]
-
-
-def _value(step: EmitValue) -> Value:
-    value_type = printed_type(step.type.name)
-    if step.kind is kinds.EMIT_REGISTER:
-        return _register(step.symbol, value_type)
-    if step.symbol is None:
-        return opcodes.target_constant(step.number, value_type)
-    return leaf("TargetConstant", value_type, f"<{step.symbol.label}>")
+        (self._root_results if is_morphed else self._slots).extend(
+            Value(node, result) for result in range(len(results))
+        )
 
 
 def _register(register: Record | None, value_type: str) -> Value:

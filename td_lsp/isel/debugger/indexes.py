@@ -11,7 +11,6 @@ from td_lsp.isel.debugger.logs.pasted import Line, lines_of
 from td_lsp.isel.debugger.pattern_views import PatternAt
 from td_lsp.isel.debugger.trace import INDEXED_LINE
 from td_lsp.isel.debugger.wording import describe
-from td_lsp.isel.matcher import kinds
 from td_lsp.isel.matcher.steps import Block, Branch, Finish, Step
 from td_lsp.isel.matcher.table import Table
 
@@ -109,7 +108,7 @@ class Locator:
 
 
 def _first_check(block: Block) -> Step:
-    deciding = (step for step in block.steps if step.kind.is_pure_check or step.kind is kinds.CHECK_COMPLEX)
+    deciding = (step for step in block.steps if step.kind.decide and not step.kind.emit)
     return next(deciding, block.steps[-1])
 
 

@@ -12,14 +12,14 @@ from td_lsp.isel.debugger.results import Answer, Candidate, NearMiss, Verdict
 from td_lsp.isel.debugger.trace import Trace
 from td_lsp.isel.debugger.walk import Leniency, Outcome, Walk
 from td_lsp.isel.debugger.wording import Wording
-from td_lsp.isel.matcher import kinds
+from td_lsp.isel.matcher.kinds import checks, predicates
 from td_lsp.isel.matcher.table import Table
 
 _MOST_NEAR_MISSES: Final = 5
 _ONE_MISS: Final = (Leniency(1, blocks=20_000), Leniency(1, of_opcodes=True, blocks=10_000))
 _MANY_MISSES: Final = (Leniency(3, blocks=20_000), Leniency(99, of_opcodes=True, blocks=20_000))
 # The less of the DAG would have to change, the nearer the miss.
-_DISTANCE: Final = {kinds.CHECK_CONDITION: 0, kinds.CHECK_TYPE: 2, kinds.CHECK_OPCODE: 3}
+_DISTANCE: Final[dict[object, int]] = {predicates.CHECK_CONDITION: 0, checks.CHECK_TYPE: 2, checks.CHECK_OPCODE: 3}
 
 
 class Inquiry:
@@ -91,7 +91,7 @@ class Inquiry:
             for variant in variants
             for outcome in Walk(self._checks, Leniency(toward=variant.index)).outcomes(self._table.root, self._node)
             if not any(
-                each.step.kind is kinds.CHECK_OPCODE and each.subject.node is self._node
+                each.step.kind is checks.CHECK_OPCODE and each.subject.node is self._node
                 for each in outcome.match.missed
             )
         ]

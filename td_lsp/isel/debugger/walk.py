@@ -5,30 +5,21 @@ on after a match as if it had not. A walk may also forgive some failed checks, w
 """
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import dataclass
-from typing import Final, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
-from td_lsp.isel.debugger.checks import Checks
+from td_lsp.isel.debugger.checks import CheckedValue, Checks
 from td_lsp.isel.debugger.dag import GLUE, UNKNOWN_TYPE, DagNode, Value, unseen
 from td_lsp.isel.debugger.trace import Trace
-from td_lsp.isel.matcher import kinds
-from td_lsp.isel.matcher.steps import CURRENT, Block, Branch, ComplexCheck, Finish, Step
+from td_lsp.isel.matcher.kinds import checks, control
+from td_lsp.isel.matcher.opcodes import CURRENT
+from td_lsp.isel.matcher.steps import Block, Branch, Finish, Step
 from td_lsp.isel.patterns.trees.pattern import SelectionPattern
+from td_lsp.machine.operators.nodes import ComplexPattern
 from td_lsp.machine.operators.properties import HAS_CHAIN
-
-_COVERING: Final = {
-    kinds.CHECK_OPCODE,
-    kinds.CHECK_INTEGER,
-    kinds.CHECK_CONDITION_CODE,
-    kinds.CHECK_VALUE_TYPE,
-    kinds.CHECK_AND_MASK,
-    kinds.CHECK_OR_MASK,
-    kinds.CHECK_ALL_ONES,
-    kinds.CHECK_ALL_ZEROS,
-}
-_NEVER_LOOKED_AHEAD: Final = (kinds.CHECK_ALL_ONES, kinds.CHECK_ALL_ZEROS, kinds.CHECK_FOLDABLE)
 
 
 class Finding(NamedTuple):
@@ -40,6 +31,8 @@ class Finding(NamedTuple):
     other: Value | None = None
     """What the subject had to be the same as."""
     lacks_operand: int | None = None
+    instead: str = ""
+    """What a subject that failed is instead."""
 
 
 @dataclass
@@ -79,6 +72,42 @@ class Leniency:
     """The walk takes only the arms that lead to this index, and forgives anything on the way."""
 
 
+@dataclass
+class _Cursor:
+    """The `Cursor` of one step, which looks at `value`."""
+
+    match: Match
+    value: Value
+    operand: Callable[[int], Value | None]
+    is_stuck: bool = False
+
+    def descend(self, operand: int) -> None:
+        child = self.operand(operand)
+        if child is None:
+            self.is_stuck = True
+        else:
+            self.match.stack += (child,)
+
+    def ascend(self) -> None:
+        self.match.stack = self.match.stack[:-1]
+
+    def record(self) -> None:
+        self.match.slots += (self.value,)
+
+    def record_memory(self) -> None:
+        self.match.accesses += (self.value.node,)
+
+    def capture_glue(self) -> None:
+        self.match.glue = next((last for last in self.value.node.operands[-1:] if last.type == GLUE), self.match.glue)
+
+    def record_results(self, pattern: ComplexPattern, slot: int) -> None:
+        subject = self.match.slots[slot]
+        results = DagNode("", f"<{pattern.record.label}>", (UNKNOWN_TYPE,) * pattern.num_operands, [subject])
+        self.match.slots += tuple(Value(results, result) for result in range(pattern.num_operands))
+        if pattern.properties & HAS_CHAIN:
+            self.match.slots += (Value(unseen(f"the chained node of {subject}")),)
+
+
 class Walk:
     def __init__(self, checks: Checks, leniency: Leniency, trace: Trace | None = None) -> None:
         self._checks = checks
@@ -96,7 +125,7 @@ class Walk:
             if isinstance(step, Finish):
                 yield Outcome(index, step, match)
             elif isinstance(step, Branch):
-                yield from (self._scope if step.kind is kinds.SCOPE else self._switch)(index, step, match)
+                yield from (self._scope if step.kind is control.SCOPE else self._switch)(index, step, match)
             elif not self._perform(index, step, match):
                 self._trace.failed(index)
                 return
@@ -119,7 +148,7 @@ class Walk:
             self._trace.failed(index)
 
     def _fails_at_once(self, step: Step, match: Match) -> bool:
-        is_quick = step.kind.is_pure_check and step.kind not in _NEVER_LOOKED_AHEAD and not step.slots
+        is_quick = step.kind.is_looked_ahead and not step.slots
         return is_quick and not self._perform(0, step, copy(match))
 
     def _switch(self, index: int, switch: Branch, match: Match) -> Iterator[Outcome]:
@@ -136,28 +165,19 @@ class Walk:
 
     def _perform(self, index: int, step: Step, match: Match) -> bool:
         kind = step.kind
-        if kind is kinds.MOVE_PARENT or kind is kinds.MOVE_SIBLING:
-            match.stack = match.stack[:-1]
-        is_move = kind is kinds.MOVE_CHILD or kind is kinds.MOVE_SIBLING
-        value = self._operand(index, step, match, step.number if is_move else step.child)
+        value = self._operand(index, step, match, step.child)
         if value is None:
             return False
-        if is_move:
-            match.stack += (value,)
-        elif kind is kinds.RECORD:
-            match.slots += (value,)
-        elif kind is kinds.RECORD_MEMORY:
-            match.accesses += (value.node,)
-        elif kind is kinds.CAPTURE_GLUE:
-            match.glue = next((last for last in value.node.operands[-1:] if last.type == GLUE), match.glue)
-        elif isinstance(step, ComplexCheck):
-            return self._complex_pattern(index, step, match)
-        elif kind.is_pure_check:
-            return self._check(index, step, match, value)
-        elif kind is not kinds.MOVE_PARENT:
+        if kind.act is not None:
+            cursor = _Cursor(match, value, partial(self._operand, index, step, match))
+            kind.act(step, cursor)
+            if cursor.is_stuck:
+                return False
+        if kind.emit is not None:
             match.emits += (step,)
-            return kind is not kinds.MERGE_CHAINS or self._check(index, step, match, match.slots[step.slots[-1]])
-        return True
+        if kind.subject_slot is not None:
+            value = match.slots[kind.subject_slot(step)]
+        return kind.decide is None or self._check(index, step, match, value)
 
     def _operand(self, index: int, step: Step, match: Match, position: int) -> Value | None:
         parent = match.stack[-1]
@@ -172,28 +192,22 @@ class Walk:
             match.missed += (Finding(index, step, parent, lacks_operand=position),)
         return self._omitted.setdefault((parent.node, position), Value(unseen(f"operand {position} of {parent}")))
 
-    def _complex_pattern(self, index: int, step: ComplexCheck, match: Match) -> bool:
-        subject = match.slots[step.number]
-        results = DagNode("", f"<{step.pattern.record.label}>", (UNKNOWN_TYPE,) * len(step.slots), [subject])
-        match.slots += tuple(Value(results, result) for result in range(len(step.slots)))
-        if step.pattern.properties & HAS_CHAIN:
-            match.slots += (Value(unseen(f"the chained node of {subject}")),)
-        return self._check(index, step, match, subject)
-
     def _check(self, index: int, step: Step, match: Match, value: Value) -> bool:
-        verdict = self._checks.decide(step, value, match.stack, match.slots)
+        kind, subject = step.kind, CheckedValue(self._checks, value, match.stack, match.slots)
+        assert kind.decide is not None
+        verdict = kind.decide(step, subject)
         if verdict is False and not self._forgives(step, match):
             return False
-        if step.kind in _COVERING:
+        if kind.covers:
             match.covered += (value.node,)
         if verdict:
             return True
-        finding = Finding(index, step, value, match.slots[step.number] if step.kind is kinds.CHECK_SAME else None)
+        finding = Finding(index, step, value, match.slots[step.number] if kind is checks.CHECK_SAME else None)
         if verdict is None:
             match.assumed += (finding,)
             return True
-        match.missed += (finding,)
-        if step.kind is kinds.CHECK_OPCODE:
+        match.missed += (finding._replace(instead=kind.instead(step, subject)) if kind.instead else finding,)
+        if kind is checks.CHECK_OPCODE:
             # What the pattern wants of the operands of another operation says nothing.
             match.stack = (*match.stack[:-1], Value(unseen(value.node.label, value.node.types), value.result))
         return True
@@ -202,7 +216,7 @@ class Walk:
         leniency = self._leniency
         if leniency.toward is not None or len(match.missed) >= leniency.misses:
             return leniency.toward is not None
-        if step.kind is kinds.CHECK_OPCODE:
+        if step.kind is checks.CHECK_OPCODE:
             return leniency.of_opcodes and len(match.stack) > 1
         return not _is_intrinsic_check(step, match.stack[-1].node)
 
@@ -210,4 +224,4 @@ class Walk:
 def _is_intrinsic_check(step: Step, current: DagNode) -> bool:
     """The number that tells intrinsics apart is as good as an opcode."""
     position = 0 if current.opcode == "intrinsicwochain" else 1
-    return step.kind is kinds.CHECK_INTEGER and current.opcode.startswith("intrinsic") and step.child == position
+    return step.kind is checks.CHECK_INTEGER and current.opcode.startswith("intrinsic") and step.child == position

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from td_lsp.isel.matcher import kinds
+from td_lsp.isel.matcher.kinds import predicates
 from td_lsp.isel.matcher.steps import ApplyTransform, Block, Branch, ComplexCheck, PredicateCheck, Step
 from td_lsp.isel.patterns.trees.predicates import Predicate
 from td_lsp.machine.operators.nodes import ComplexPattern, Transform
@@ -22,7 +22,7 @@ class Callbacks:
         # Predicates with the same C++ share a number.
         self.predicates_by_code: dict[str, set[Predicate]] = {}
         for step, count in uses.items():
-            if step.kind is kinds.CHECK_CONDITION:
+            if step.kind is predicates.CHECK_CONDITION:
                 conditions[step.text] = count
             elif isinstance(step, ComplexCheck):
                 complex_patterns[step.pattern] = complex_patterns.get(step.pattern, 0) + count
@@ -37,6 +37,17 @@ class Callbacks:
         self.complex_patterns = _rank(complex_patterns)
         self.predicates = _rank(plain)
         self.predicates_with_operands = _rank(with_operands)
+
+    def number_of(self, step: Step) -> int:
+        """Returns 0 for a step that calls nothing."""
+        if isinstance(step, ComplexCheck):
+            return self.complex_patterns[step.pattern]
+        if isinstance(step, ApplyTransform):
+            return self.transforms[step.transform]
+        if isinstance(step, PredicateCheck):
+            predicate = step.predicate
+            return (self.predicates_with_operands if predicate.uses_operands else self.predicates)[predicate.code]
+        return self.conditions[step.text] if step.kind is predicates.CHECK_CONDITION else 0
 
 
 def _rank(counts: dict[_Key, int]) -> dict[_Key, int]:

@@ -1,20 +1,8 @@
 """Shortens one pattern's steps with the opcodes that work on an operand without moving to it."""
 
-from typing import Final
-
-from td_lsp.isel.matcher import kinds
-from td_lsp.isel.matcher.kinds import Kind
+from td_lsp.isel.matcher.kinds import checks, control
 from td_lsp.isel.matcher.pool import StepPool
 from td_lsp.isel.matcher.steps import Step
-
-# The operands for which a kind has such opcodes.
-_CHILD_FORMS: Final[dict[Kind, tuple[int, int]]] = {
-    kinds.RECORD: (0, 7),
-    kinds.CHECK_TYPE: (0, 7),
-    kinds.CHECK_SAME: (0, 3),
-    kinds.CHECK_INTEGER: (0, 4),
-    kinds.CHECK_CONDITION_CODE: (2, 2),
-}
 
 
 def contract(steps: list[Step], pool: StepPool) -> list[Step]:
@@ -24,9 +12,9 @@ def contract(steps: list[Step], pool: StepPool) -> list[Step]:
     while position < len(steps):
         step = steps[position]
         position += 1
-        if step.kind is kinds.MOVE_CHILD:
+        if step.kind is control.MOVE_CHILD:
             position = _visit_child(steps, position, step, shorter, pool)
-        elif step.kind is kinds.RECORD and steps[position].kind is kinds.CHECK_OPCODE:
+        elif step.kind is control.RECORD and steps[position].kind is checks.CHECK_OPCODE:
             # With the opcode first, more patterns start alike.
             shorter.append(steps[position])
             shorter.append(step)
@@ -42,13 +30,13 @@ def _visit_child(steps: list[Step], start: int, move: Step, shorter: list[Step],
     end = start
     while _has_child_form(steps[end], child):
         end += 1
-    leaves_at_once = steps[end].kind is kinds.MOVE_PARENT
+    leaves_at_once = steps[end].kind is control.MOVE_PARENT
     if (
         shorter
-        and shorter[-1].kind is kinds.MOVE_PARENT
+        and shorter[-1].kind is control.MOVE_PARENT
         and not (leaves_at_once and _is_short_visit(steps, start, end))
     ):
-        shorter[-1] = pool.plain(kinds.MOVE_SIBLING, child)
+        shorter[-1] = pool.plain(control.MOVE_SIBLING, child)
         return start
     for position in range(start, end):
         shorter.append(steps[position].on_child(child))
@@ -59,14 +47,11 @@ def _visit_child(steps: list[Step], start: int, move: Step, shorter: list[Step],
 
 
 def _has_child_form(step: Step, child: int) -> bool:
-    operands = _CHILD_FORMS.get(step.kind)
-    if operands is None or (step.kind is kinds.CHECK_TYPE and step.number != 0):
-        return False
-    return operands[0] <= child <= operands[1]
+    return step.kind.works_on_child(child) and not (step.kind is checks.CHECK_TYPE and step.number != 0)
 
 
 def _is_short_visit(steps: list[Step], start: int, end: int) -> bool:
     """Says whether LLVM gives up a move to a sibling for these steps: one, and perhaps a type check after it."""
     if end - start != 2:
         return end - start < 2
-    return steps[start + 1].kind is kinds.CHECK_TYPE and steps[start].kind is not kinds.CHECK_CONDITION_CODE
+    return steps[start + 1].kind is checks.CHECK_TYPE and steps[start].kind is not checks.CHECK_CONDITION_CODE

@@ -1,16 +1,13 @@
 """Which checks cannot both hold. Patterns that start with such checks may change places."""
 
-from td_lsp.isel.matcher import kinds
+from td_lsp.isel.matcher.kinds import checks
 from td_lsp.isel.matcher.steps import OpcodeCheck, Step, TypeCheck
 from td_lsp.machine.value_types import ValueType
 
 
 def is_selective(step: Step) -> bool:
     """Says whether the step excludes every unequal selective step of its kind that looks at the same node."""
-    kind = step.kind
-    if isinstance(step, TypeCheck):
-        return not step.is_wildcard
-    return kind is kinds.CHECK_OPCODE or kind is kinds.CHECK_INTEGER or kind is kinds.CHECK_CONDITION_CODE
+    return step.kind.is_selective and not (isinstance(step, TypeCheck) and step.is_wildcard)
 
 
 def excludes(first: Step, second: Step) -> bool:
@@ -25,9 +22,9 @@ def excludes(first: Step, second: Step) -> bool:
 
 
 def _excludes_other_kind(first: Step, second: Step) -> bool:
-    if first.kind is kinds.CHECK_ALL_ONES:
-        return second.kind is kinds.CHECK_ALL_ZEROS
-    if isinstance(first, OpcodeCheck) and isinstance(second, TypeCheck) and second.kind is kinds.CHECK_TYPE:
+    if first.kind is checks.CHECK_ALL_ONES:
+        return second.kind is checks.CHECK_ALL_ZEROS
+    if isinstance(first, OpcodeCheck) and isinstance(second, TypeCheck) and second.kind is checks.CHECK_TYPE:
         if second.number >= first.node.num_results:
             return True
         known = first.node.known_type(second.number)

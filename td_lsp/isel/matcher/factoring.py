@@ -1,9 +1,12 @@
 """Turns a list of alternatives into a tree that does each shared step once, and tries them in an equivalent order."""
 
-from td_lsp.isel.matcher import kinds
+from typing import Any
+
 from td_lsp.isel.matcher.exclusion import excludes, is_selective
-from td_lsp.isel.matcher.kinds import Kind
-from td_lsp.isel.matcher.steps import CURRENT, Block, Branch, Step, TypeCheck
+from td_lsp.isel.matcher.kind import Kind
+from td_lsp.isel.matcher.kinds import checks, control
+from td_lsp.isel.matcher.opcodes import CURRENT
+from td_lsp.isel.matcher.steps import Block, Branch, Step, TypeCheck
 
 
 def factor(alternatives: list[Block]) -> list[Step]:
@@ -26,11 +29,11 @@ def _flatten(alternatives: list[Block]) -> list[Block]:
     for alternative in alternatives:
         steps = alternative.steps
         last = steps[-1]
-        if last.kind is kinds.SCOPE and isinstance(last, Branch):
+        if last.kind is control.SCOPE and isinstance(last, Branch):
             steps.pop()
             steps.extend(factor(last.arms))
             first = steps[0]
-            if first.kind is kinds.SCOPE and isinstance(first, Branch):
+            if first.kind is control.SCOPE and isinstance(first, Branch):
                 flat.extend(first.arms)
                 continue
         flat.append(alternative)
@@ -119,7 +122,7 @@ def _hoist_rival(leader: Step, steps: list[Step]) -> bool:
     return True
 
 
-def _find_hoistable(steps: list[Step], kind: Kind, on_child: bool) -> int:
+def _find_hoistable(steps: list[Step], kind: Kind[Any], on_child: bool) -> int:
     """Returns the position of the first check of a kind if it could come first, and otherwise -1."""
     for position, step in enumerate(steps):
         if step.kind is kind and (step.child != CURRENT) == on_child:
@@ -134,20 +137,20 @@ def _choose(arms: list[Block]) -> list[Step]:
     if _all_check_opcode(arms):
         for arm in arms:
             arm.guard = arm.steps.pop(0)
-        return [Branch(kinds.SWITCH_OPCODE, arms)]
+        return [Branch(control.SWITCH_OPCODE, arms)]
     if _all_check_type(arms):
         return _switch_on_type(arms)
-    return [Branch(kinds.SCOPE, arms)]
+    return [Branch(control.SCOPE, arms)]
 
 
 def _all_check_opcode(arms: list[Block]) -> bool:
-    return all(arm.steps[0].kind is kinds.CHECK_OPCODE for arm in arms)
+    return all(arm.steps[0].kind is checks.CHECK_OPCODE for arm in arms)
 
 
 def _all_check_type(arms: list[Block]) -> bool:
     """A switch reads only the first result, and compares types as they are."""
     for arm in arms:
-        position = _find_hoistable(arm.steps, kinds.CHECK_TYPE, False)
+        position = _find_hoistable(arm.steps, checks.CHECK_TYPE, False)
         check = arm.steps[position]
         if position < 0 or not isinstance(check, TypeCheck) or check.number != 0 or check.type.name in ("iPTR", "cPTR"):
             return False
@@ -158,17 +161,17 @@ def _switch_on_type(arms: list[Block]) -> list[Step]:
     guards: dict[int, Step] = {}
     cases: dict[int, list[Block]] = {}
     for arm in arms:
-        check = arm.steps.pop(_find_hoistable(arm.steps, kinds.CHECK_TYPE, False))
+        check = arm.steps.pop(_find_hoistable(arm.steps, checks.CHECK_TYPE, False))
         first = arm.steps[0]
         if check.identity in cases:
             cases[check.identity].append(arm)
         else:
             guards[check.identity] = check
-            is_scope = first.kind is kinds.SCOPE
+            is_scope = first.kind is control.SCOPE
             cases[check.identity] = first.arms if is_scope and isinstance(first, Branch) else [arm]
     blocks = []
     for identity, members in cases.items():
         blocks.append(Block(factor(members) if len(members) > 1 else members[0].steps, guards[identity]))
     if len(blocks) > 1:
-        return [Branch(kinds.SWITCH_TYPE, blocks)]
+        return [Branch(control.SWITCH_TYPE, blocks)]
     return [*guards.values(), *blocks[0].steps]

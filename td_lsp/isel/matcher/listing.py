@@ -2,15 +2,12 @@
 
 from typing import Final
 
-from td_lsp.isel.matcher import kinds, numbers
+from td_lsp.isel.matcher import numbers
+from td_lsp.isel.matcher.kinds import results
 from td_lsp.isel.matcher.steps import (
-    ApplyTransform,
     Block,
     Branch,
-    ComplexCheck,
-    EmitValue,
     Finish,
-    PredicateCheck,
     Step,
 )
 from td_lsp.isel.matcher.table import Table
@@ -77,10 +74,10 @@ class Listing:
                 self._add(index, indent, text, block)
             elif isinstance(step, Branch):
                 self._open.append(_OpenBranch(step, index, indent, block))
-            elif step.kind is kinds.EMIT_NODE or isinstance(step, Finish):
+            elif step.kind is results.EMIT_NODE or isinstance(step, Finish):
                 self._add(index, indent, self._wrapped_text(step, indent), block)
             else:
-                text = self._texts[step] = self._noted(step.code, _note(step))
+                text = self._texts[step] = self._noted(step.code, step.kind.note(step))
                 self._add(index, indent, text, block)
             index += step.size
 
@@ -115,21 +112,3 @@ class Listing:
     def _noted(self, code: str, note: str) -> str:
         # A line break would end the comment, and a final backslash would extend it.
         return f"{code} // " + " ".join(note.split()).rstrip("\\ ") if note and self._comments else code
-
-
-def _note(step: Step) -> str:
-    if step.kind is kinds.RECORD:
-        return f"#{step.number} = {step.text}"
-    if step.kind is kinds.CHECK_CONDITION:
-        return step.text
-    if isinstance(step, PredicateCheck):
-        return "Predicate_" + step.predicate.record.name
-    if isinstance(step, ComplexCheck):
-        return " #".join([f"{step.pattern.function}:${step.text}", *map(str, step.slots)])
-    if isinstance(step, ApplyTransform):
-        return step.transform.record.name
-    if isinstance(step, EmitValue):
-        if step.symbol is None:
-            return "zero_reg" if step.kind is kinds.EMIT_REGISTER else ""
-        return "" if "::" + step.symbol.name in step.code else step.symbol.name
-    return ""

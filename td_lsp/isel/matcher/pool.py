@@ -3,8 +3,8 @@
 from typing import Final, TypeVar
 
 from td_lsp.analysis.records.record import Record
-from td_lsp.isel.matcher import kinds
-from td_lsp.isel.matcher.kinds import Kind
+from td_lsp.isel.matcher.kind import Kind
+from td_lsp.isel.matcher.kinds import checks, control, emits, predicates, results
 from td_lsp.isel.matcher.steps import (
     IDENTITY_STRIDE,
     ApplyTransform,
@@ -13,6 +13,7 @@ from td_lsp.isel.matcher.steps import (
     EmitNode,
     EmitValue,
     Finish,
+    MorphNode,
     OpcodeCheck,
     PredicateCheck,
     Step,
@@ -25,7 +26,7 @@ from td_lsp.machine.operators.nodes import ComplexPattern, SDNode, Transform
 from td_lsp.machine.value_types import ValueType
 
 _AnyStep = TypeVar("_AnyStep", bound=Step)
-_NO_SLOTS: Final[tuple[int, ...]] = ()
+_WILDCARD_TYPES: Final = ("iPTR", "cPTR", "pAny")
 
 
 class StepPool:
@@ -39,7 +40,7 @@ class StepPool:
         self._steps: dict[object, Step] = {}
         self._identities: dict[object, int] = {}
         self._moves: list[Step] = []
-        self.move_parent = self.plain(kinds.MOVE_PARENT)
+        self.move_parent = self.plain(control.MOVE_PARENT)
 
     def _add(self, key: object, step: _AnyStep, essence: object) -> _AnyStep:
         step.identity = self._identity(essence)
@@ -49,54 +50,55 @@ class StepPool:
     def _identity(self, essence: object) -> int:
         return self._identities.setdefault(essence, (len(self._identities) + 1) * IDENTITY_STRIDE)
 
-    def plain(self, kind: Kind, number: int = 0, text: str = "") -> Step:
+    def plain(self, kind: Kind[Step], number: int = 0, text: str = "") -> Step:
         key = (kind, number, text)
         step = self._steps.get(key)
         if step is None:
-            step = self._add(key, Step(kind, number, text), kind if kind is kinds.RECORD else key)
+            step = self._add(key, Step(kind, number, text), kind if kind is control.RECORD else key)
         return step
 
     def move_child(self, child: int) -> Step:
         while len(self._moves) <= child:
-            self._moves.append(self.plain(kinds.MOVE_CHILD, len(self._moves)))
+            self._moves.append(self.plain(control.MOVE_CHILD, len(self._moves)))
         return self._moves[child]
 
     def check_opcode(self, node: SDNode) -> Step:
         step = self._steps.get(node)
         if step is None:
-            step = self._add(node, OpcodeCheck(node), node.opcode)
+            step = self._add(node, OpcodeCheck(checks.CHECK_OPCODE, node), node.opcode)
         return step
 
-    def check_type(self, kind: Kind, value_type: ValueType, result: int) -> Step:
+    def check_type(self, kind: Kind[TypeCheck], value_type: ValueType, result: int) -> Step:
         key = (kind, value_type, result)
         step = self._steps.get(key)
         if step is None:
-            step = self._add(key, TypeCheck(kind, value_type, result), (kind, value_type.number))
+            is_wildcard = kind is checks.CHECK_TYPE and value_type.name in _WILDCARD_TYPES
+            step = self._add(key, TypeCheck(kind, value_type, result, is_wildcard), (kind, value_type.number))
         return step
 
     def check_predicate(self, predicate: Predicate, operands: tuple[int, ...]) -> Step:
         key = (predicate, operands)
         step = self._steps.get(key)
         if step is None:
-            step = self._add(key, PredicateCheck(predicate, operands), predicate)
+            step = self._add(key, PredicateCheck(predicates.CHECK_PREDICATE, predicate, operands), predicate)
         return step
 
     def check_complex(self, pattern: ComplexPattern, slot: int, name: str, first: int, count: int) -> Step:
         key = (pattern, slot, name, first)
         step = self._steps.get(key)
         if step is None:
-            results = tuple(range(first, first + count))
-            step = self._add(key, ComplexCheck(pattern, slot, name, results), (pattern, slot))
+            check = ComplexCheck(predicates.CHECK_COMPLEX, pattern, slot, name, tuple(range(first, first + count)))
+            step = self._add(key, check, (pattern, slot))
         return step
 
     def merge_chains(self, slots: tuple[int, ...]) -> Step:
-        key = (kinds.MERGE_CHAINS, slots)
+        key = (emits.MERGE_CHAINS, slots)
         step = self._steps.get(key)
         if step is None:
-            step = self._add(key, Step(kinds.MERGE_CHAINS, 0, "", slots), key)
+            step = self._add(key, Step(emits.MERGE_CHAINS, 0, "", slots), key)
         return step
 
-    def emit_value(self, kind: Kind, value_type: ValueType, number: int, symbol: Record | None) -> Step:
+    def emit_value(self, kind: Kind[EmitValue], value_type: ValueType, number: int, symbol: Record | None) -> Step:
         key = (kind, value_type, number, symbol)
         step = self._steps.get(key)
         if step is None:
@@ -107,14 +109,14 @@ class StepPool:
         key = (slot, register)
         step = self._steps.get(key)
         if step is None:
-            step = self._add(key, CopyToRegister(slot, register), key)
+            step = self._add(key, CopyToRegister(emits.COPY_TO_REGISTER, slot, register), key)
         return step
 
     def apply_transform(self, slot: int, transform: Transform) -> Step:
         key = (slot, transform)
         step = self._steps.get(key)
         if step is None:
-            step = self._add(key, ApplyTransform(slot, transform), key)
+            step = self._add(key, ApplyTransform(emits.TRANSFORM, slot, transform), key)
         return step
 
     def emit_node(
@@ -130,16 +132,17 @@ class StepPool:
         key = (essence, first_result)
         step = self._steps.get(key)
         if step is None:
-            step = self._add(key, EmitNode(instruction, types, operands, flags, fixed_operands, first_result), essence)
+            node = EmitNode(results.EMIT_NODE, instruction, types, operands, flags, fixed_operands, first_result)
+            step = self._add(key, node, essence)
         return step
 
     def morph_node(self, pattern: SelectionPattern, node: EmitNode) -> Step:
         """Two patterns that make the same node in the same way are equal, so the later one leaves the table."""
-        step = Finish(pattern, node, _NO_SLOTS)
+        step = MorphNode(results.MORPH_NODE, pattern, node)
         step.identity = node.identity + 1
         return step
 
-    def complete_match(self, pattern: SelectionPattern, results: tuple[int, ...]) -> Step:
-        step = Finish(pattern, None, results)
+    def complete_match(self, pattern: SelectionPattern, slots: tuple[int, ...]) -> Step:
+        step = Finish(results.COMPLETE_MATCH, pattern, slots)
         step.identity = self._identity(pattern)
         return step

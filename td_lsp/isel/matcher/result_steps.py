@@ -3,11 +3,19 @@
 from td_lsp.analysis.records.reading import read_record
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.rules.patterns import OPERAND_COUNT
-from td_lsp.isel.matcher import kinds
 from td_lsp.isel.matcher.context import InstructionFacts, MatcherContext, type_of
-from td_lsp.isel.matcher.kinds import Kind
+from td_lsp.isel.matcher.kind import Kind
+from td_lsp.isel.matcher.kinds import emits
 from td_lsp.isel.matcher.source_steps import Match
-from td_lsp.isel.matcher.steps import CHAIN, GLUE_INPUT, GLUE_OUTPUT, MEMORY_REFERENCES, NOT_VARIADIC, EmitNode
+from td_lsp.isel.matcher.steps import (
+    CHAIN,
+    GLUE_INPUT,
+    GLUE_OUTPUT,
+    MEMORY_REFERENCES,
+    NOT_VARIADIC,
+    EmitNode,
+    EmitValue,
+)
 from td_lsp.isel.patterns.checks.matchability import is_constant_operand
 from td_lsp.isel.patterns.trees import kinds as node_kinds
 from td_lsp.isel.patterns.trees.pattern import SelectionPattern
@@ -84,7 +92,7 @@ class Rewrite:
             slot = self._match.slot_of(node.name)
             word = node.operator.word
             if not node.is_leaf and (word == "imm" or word == "fpimm"):
-                self._steps.append(self._pool.plain(kinds.CONVERT_TO_TARGET, slot))
+                self._steps.append(self._pool.plain(emits.CONVERT_TO_TARGET, slot))
                 values.append(self._match.take_slot())
                 return
         for offset in range(node.operator.width):
@@ -93,16 +101,16 @@ class Rewrite:
     def _leaf(self, node: PatternNode) -> None:
         kind, record, target = node.operator.kind, node.operator.record, self._context.target
         if record is None:
-            self._value(kinds.EMIT_INTEGER, type_of(node, 0), self._constant(node), None)
+            self._value(emits.EMIT_INTEGER, type_of(node, 0), self._constant(node), None)
         elif kind == node_kinds.REGISTER or kind == node_kinds.ZERO_REGISTER:
-            self._value(kinds.EMIT_REGISTER, type_of(node, 0), 0, record if kind == node_kinds.REGISTER else None)
+            self._value(emits.EMIT_REGISTER, type_of(node, 0), 0, record if kind == node_kinds.REGISTER else None)
         elif kind == node_kinds.UNDEFINED_INPUT:
             undefined = target.instruction(self._context.builtin("IMPLICIT_DEF", node))
             types = (type_of(node, 0),)
             self._steps.append(self._pool.emit_node(undefined, types, (), 0, NOT_VARIADIC, self._match.next_slot))
         else:
             symbol = read_record(record, "RegClass") if kind == node_kinds.REGISTER_OPERAND else record
-            self._value(kinds.EMIT_INTEGER, target.types().named("i32"), 0, symbol)
+            self._value(emits.EMIT_INTEGER, target.types().named("i32"), 0, symbol)
 
     def _constant(self, node: PatternNode) -> int:
         width = type_of(node, 0).size
@@ -114,7 +122,7 @@ class Rewrite:
         sign = 1 << (width - 1)
         return (node.value + sign) % (2 * sign) - sign
 
-    def _value(self, kind: Kind, value_type: ValueType, number: int, symbol: Record | None) -> None:
+    def _value(self, kind: Kind[EmitValue], value_type: ValueType, number: int, symbol: Record | None) -> None:
         self._steps.append(self._pool.emit_value(kind, value_type, number, symbol))
 
     def _instruction(self, node: PatternNode, instruction: Instruction, values: list[int], is_root: bool) -> None:

@@ -3,8 +3,8 @@
 from typing import Final
 
 from td_lsp.analysis.records.record import Record
-from td_lsp.isel.matcher import kinds
 from td_lsp.isel.matcher.context import MatcherContext, type_of
+from td_lsp.isel.matcher.kinds import checks, control, predicates
 from td_lsp.isel.matcher.steps import Step
 from td_lsp.isel.patterns.checks.matchability import is_masking
 from td_lsp.isel.patterns.trees import kinds as node_kinds
@@ -38,7 +38,7 @@ class Match:
         self._visit(pattern.source, 0)
         condition = pattern.condition
         if condition:
-            self.steps.append(self._pool.plain(kinds.CHECK_CONDITION, 0, condition))
+            self.steps.append(self._pool.plain(predicates.CHECK_CONDITION, 0, condition))
         # ComplexPatterns are the dearest checks, so they come last.
         for node, slot in self._complex_uses:
             self._run_complex(node, slot)
@@ -72,13 +72,13 @@ class Match:
             self.steps.append(self._pool.check_predicate(call.predicate, self._predicate_operands(call)))
         for result in range(len(node.types)):
             if unproven_types >> result & 1:
-                self.steps.append(self._pool.check_type(kinds.CHECK_TYPE, type_of(node, result), result))
+                self.steps.append(self._pool.check_type(checks.CHECK_TYPE, type_of(node, result), result))
 
     def _bind(self, name: str) -> bool:
         """Records the current node, or checks that it is the one that already has the name. Says whether it is new."""
         slot = self.slots.get(name)
         if slot is not None:
-            self.steps.append(self._pool.plain(kinds.CHECK_SAME, slot))
+            self.steps.append(self._pool.plain(checks.CHECK_SAME, slot))
             return False
         self.slots[name] = self._record("$" + name)
         return True
@@ -92,7 +92,7 @@ class Match:
         return is_new
 
     def _record(self, purpose: str) -> int:
-        self.steps.append(self._pool.plain(kinds.RECORD, self.next_slot, purpose))
+        self.steps.append(self._pool.plain(control.RECORD, self.next_slot, purpose))
         return self.take_slot()
 
     def _predicate_operands(self, call: PredicateCall) -> tuple[int, ...]:
@@ -104,18 +104,20 @@ class Match:
     def _leaf(self, node: PatternNode) -> None:
         kind, record = node.operator.kind, node.operator.record
         if kind == node_kinds.INTEGER or kind == node_kinds.INTRINSIC_ID:
-            self.steps.append(self._pool.plain(kinds.CHECK_INTEGER, integer_of(node, self._context.target)))
+            self.steps.append(self._pool.plain(checks.CHECK_INTEGER, integer_of(node, self._context.target)))
         elif kind == node_kinds.ALL_ONES or kind == node_kinds.ALL_ZEROS:
-            check = kinds.CHECK_ALL_ONES if kind == node_kinds.ALL_ONES else kinds.CHECK_ALL_ZEROS
+            check = checks.CHECK_ALL_ONES if kind == node_kinds.ALL_ONES else checks.CHECK_ALL_ZEROS
             self.steps.append(self._pool.plain(check))
         elif kind == node_kinds.COMPLEX_LEAF:
             self._complex_uses.append((node, self.slots[node.name]))
         elif kind == node_kinds.CONDITION_CODE:
-            self.steps.append(self._pool.plain(kinds.CHECK_CONDITION_CODE, 0, node.operator.name))
+            self.steps.append(self._pool.plain(checks.CHECK_CONDITION_CODE, 0, node.operator.name))
         elif kind == node_kinds.REGISTER and record is not None:
             self.register_inputs.append((self._record("physreg input " + record.name), record))
         elif kind == node_kinds.VALUE_TYPE and record is not None and not node.name:
-            self.steps.append(self._pool.check_type(kinds.CHECK_VALUE_TYPE, self._context.target.types().of(record), 0))
+            self.steps.append(
+                self._pool.check_type(checks.CHECK_VALUE_TYPE, self._context.target.types().of(record), 0)
+            )
 
     def _operator(self, node: PatternNode, depth: int) -> None:
         sdnode = node.operator.sdnode
@@ -125,25 +127,25 @@ class Match:
             self.steps.append(self._pool.check_opcode(sdnode))
         if has_mask:
             # The combiner drops known bits from masks, so they are matched leniently.
-            mask_check = kinds.CHECK_AND_MASK if node.operator.word == "and" else kinds.CHECK_OR_MASK
+            mask_check = checks.CHECK_AND_MASK if node.operator.word == "and" else checks.CHECK_OR_MASK
             self.steps.append(self._pool.plain(mask_check, node.children[1].value))
             self._visit_operand(0, node.children[0], depth)
             return
         traits = node.operator.properties
         if traits & properties.MEM_OPERAND:
-            self.steps.append(self._pool.plain(kinds.RECORD_MEMORY))
+            self.steps.append(self._pool.plain(control.RECORD_MEMORY))
         operand = 0
         if traits & properties.HAS_CHAIN:
             operand = 1
             self.chain_slots.append(self._record(f"'{node.operator.name}' chained node"))
             if depth > 1 or (depth == 1 and _has_other_inputs(self._root)):
-                self.steps.append(self._pool.plain(kinds.CHECK_FOLDABLE))
+                self.steps.append(self._pool.plain(checks.CHECK_FOLDABLE))
         if traits & properties.OUT_GLUE and depth > 0:
             # LLVM records this node without counting its slot.
             self._record(f"'{node.operator.name}' glue output node")
             self.next_slot -= 1
         if traits & _ANY_INPUT_GLUE:
-            self.steps.append(self._pool.plain(kinds.CAPTURE_GLUE))
+            self.steps.append(self._pool.plain(control.CAPTURE_GLUE))
         for child in node.children:
             self._visit_operand(operand, child, depth)
             operand += 1

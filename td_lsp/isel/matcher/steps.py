@@ -3,19 +3,17 @@
 A step that many patterns need is one object, so it knows no place of its own: its block does.
 """
 
-from typing import Final
+from typing import Any, Final
 
 from td_lsp.analysis.records.record import Record
-from td_lsp.isel.matcher import kinds
-from td_lsp.isel.matcher.kinds import Kind
+from td_lsp.isel.matcher.kind import Kind
+from td_lsp.isel.matcher.opcodes import CURRENT
 from td_lsp.isel.patterns.trees.pattern import SelectionPattern
 from td_lsp.isel.patterns.trees.predicates import Predicate
 from td_lsp.machine.instructions.instruction import Instruction
 from td_lsp.machine.operators.nodes import ComplexPattern, SDNode, Transform
 from td_lsp.machine.value_types import ValueType
 
-CURRENT: Final = -1
-"""As a step's `child`: it looks at the current node itself."""
 NOT_VARIADIC: Final = -1
 IDENTITY_STRIDE: Final = 16
 """Leaves room after each identity for the forms that are derived from that step."""
@@ -41,9 +39,9 @@ class Step:
     MERGE_CHAINS reads `slots`.
     """
 
-    __slots__ = ("_child_forms", "child", "code", "identity", "kind", "number", "size", "slots", "text")
+    __slots__ = ("_child_forms", "callback", "child", "code", "identity", "kind", "number", "size", "slots", "text")
 
-    def __init__(self, kind: Kind, number: int = 0, text: str = "", slots: tuple[int, ...] = ()) -> None:
+    def __init__(self, kind: Kind[Any], number: int = 0, text: str = "", slots: tuple[int, ...] = ()) -> None:
         self.kind = kind
         self.number = number
         self.text = text
@@ -51,6 +49,8 @@ class Step:
         self.child = CURRENT
         # Steps with one identity count as equal, and the first stands for them all.
         self.identity = 0
+        # The number of the C++ that it calls, if any, once the table is complete.
+        self.callback = 0
         # Its C++ text and its length in bytes, once it is encoded.
         self.code = ""
         self.size = 0
@@ -60,6 +60,11 @@ class Step:
     def opcode(self) -> str:
         """The `OPC_*` name that it is encoded with."""
         return self.code.partition(",")[0]
+
+    @property
+    def place(self) -> str:
+        """What it looks at, in words."""
+        return "the node" if self.child == CURRENT else f"operand {self.child}"
 
     def on_child(self, child: int) -> "Step":
         """Returns the step that does the same to an operand of the current node."""
@@ -81,14 +86,14 @@ class TypeCheck(Step):
 
     __slots__ = ("is_wildcard", "type")
 
-    def __init__(self, kind: Kind, value_type: ValueType, result: int) -> None:
+    def __init__(self, kind: Kind[Any], value_type: ValueType, result: int, is_wildcard: bool) -> None:
         super().__init__(kind, result)
         self.type = value_type
         # It stands for another type, which is known only when the table runs.
-        self.is_wildcard = kind is kinds.CHECK_TYPE and value_type.name in ("iPTR", "cPTR", "pAny")
+        self.is_wildcard = is_wildcard
 
     def copy(self) -> Step:
-        return TypeCheck(self.kind, self.type, self.number)
+        return TypeCheck(self.kind, self.type, self.number, self.is_wildcard)
 
 
 class OpcodeCheck(Step):
@@ -96,8 +101,8 @@ class OpcodeCheck(Step):
 
     __slots__ = ("node",)
 
-    def __init__(self, node: SDNode) -> None:
-        super().__init__(kinds.CHECK_OPCODE, 0, node.opcode)
+    def __init__(self, kind: Kind[Any], node: SDNode) -> None:
+        super().__init__(kind, 0, node.opcode)
         self.node = node
 
 
@@ -106,8 +111,8 @@ class PredicateCheck(Step):
 
     __slots__ = ("predicate",)
 
-    def __init__(self, predicate: Predicate, slots: tuple[int, ...]) -> None:
-        super().__init__(kinds.CHECK_PREDICATE, 0, "", slots)
+    def __init__(self, kind: Kind[Any], predicate: Predicate, slots: tuple[int, ...]) -> None:
+        super().__init__(kind, 0, "", slots)
         self.predicate = predicate
 
 
@@ -116,8 +121,10 @@ class ComplexCheck(Step):
 
     __slots__ = ("pattern",)
 
-    def __init__(self, pattern: ComplexPattern, slot: int, name: str, results: tuple[int, ...]) -> None:
-        super().__init__(kinds.CHECK_COMPLEX, slot, name, results)
+    def __init__(
+        self, kind: Kind[Any], pattern: ComplexPattern, slot: int, name: str, results: tuple[int, ...]
+    ) -> None:
+        super().__init__(kind, slot, name, results)
         self.pattern = pattern
 
 
@@ -130,7 +137,7 @@ class EmitValue(Step):
 
     __slots__ = ("symbol", "type")
 
-    def __init__(self, kind: Kind, value_type: ValueType, number: int, symbol: Record | None) -> None:
+    def __init__(self, kind: Kind[Any], value_type: ValueType, number: int, symbol: Record | None) -> None:
         super().__init__(kind, number)
         self.type = value_type
         self.symbol = symbol
@@ -141,8 +148,8 @@ class CopyToRegister(Step):
 
     __slots__ = ("register",)
 
-    def __init__(self, slot: int, register: Record) -> None:
-        super().__init__(kinds.COPY_TO_REGISTER, slot)
+    def __init__(self, kind: Kind[Any], slot: int, register: Record) -> None:
+        super().__init__(kind, slot)
         self.register = register
 
 
@@ -151,8 +158,8 @@ class ApplyTransform(Step):
 
     __slots__ = ("transform",)
 
-    def __init__(self, slot: int, transform: Transform) -> None:
-        super().__init__(kinds.TRANSFORM, slot)
+    def __init__(self, kind: Kind[Any], slot: int, transform: Transform) -> None:
+        super().__init__(kind, slot)
         self.transform = transform
 
 
@@ -163,6 +170,7 @@ class EmitNode(Step):
 
     def __init__(
         self,
+        kind: Kind[Any],
         instruction: Instruction,
         types: tuple[ValueType, ...],
         operands: tuple[int, ...],
@@ -170,7 +178,7 @@ class EmitNode(Step):
         fixed_operands: int,
         first_result: int,
     ) -> None:
-        super().__init__(kinds.EMIT_NODE, first_result, "", operands)
+        super().__init__(kind, first_result, "", operands)
         self.instruction = instruction
         self.types = types
         self.flags = flags
@@ -179,13 +187,22 @@ class EmitNode(Step):
 
 
 class Finish(Step):
-    """Ends a pattern: MORPH_NODE turns the root into `node`, and COMPLETE_MATCH replaces its results with `slots`."""
+    """Ends a pattern. COMPLETE_MATCH replaces the root's results with `slots`."""
 
-    __slots__ = ("node", "pattern")
+    __slots__ = ("pattern",)
 
-    def __init__(self, pattern: SelectionPattern, node: EmitNode | None, results: tuple[int, ...]) -> None:
-        super().__init__(kinds.COMPLETE_MATCH if node is None else kinds.MORPH_NODE, 0, "", results)
+    def __init__(self, kind: Kind[Any], pattern: SelectionPattern, results: tuple[int, ...] = ()) -> None:
+        super().__init__(kind, 0, "", results)
         self.pattern = pattern
+
+
+class MorphNode(Finish):
+    """Turns the root into `node`."""
+
+    __slots__ = ("node",)
+
+    def __init__(self, kind: Kind[Any], pattern: SelectionPattern, node: EmitNode) -> None:
+        super().__init__(kind, pattern)
         self.node = node
 
 
@@ -238,7 +255,7 @@ class Branch(Step):
 
     __slots__ = ("arms",)
 
-    def __init__(self, kind: Kind, arms: list[Block]) -> None:
+    def __init__(self, kind: Kind[Any], arms: list[Block]) -> None:
         super().__init__(kind)
         self.arms = arms
-        self.code = "OPC_" + kind.name
+        self.code = kind.spelt()

@@ -3,8 +3,9 @@
 from td_lsp.isel.matcher import numbers
 from td_lsp.isel.matcher.callbacks import Callbacks, count_uses
 from td_lsp.isel.matcher.encoding import Encoder
+from td_lsp.isel.matcher.kinds.results import encode_coverage
 from td_lsp.isel.matcher.options import MatcherOptions
-from td_lsp.isel.matcher.steps import Block, Branch, Finish, Step
+from td_lsp.isel.matcher.steps import Block, Branch, Finish, Step, TypeCheck
 from td_lsp.isel.patterns.trees.pattern import SelectionPattern
 from td_lsp.isel.patterns.trees.printing import show
 from td_lsp.machine.target import Target
@@ -25,13 +26,9 @@ class Table:
         self.callbacks = Callbacks(self.uses)
         # With coverage: each distinct "source -> result", with its number and its first pattern.
         self.covered: dict[str, tuple[int, SelectionPattern]] = {}
-        self._encoder = Encoder(target, traits, self.callbacks, options)
         self._guards: dict[Step, tuple[str, int]] = {}
         for step in self.uses:
-            if options.coverage and isinstance(step, Finish):
-                self._encoder.encode(step, self._cover(step.pattern))
-            else:
-                self._encoder.encode(step)
+            self._encode(step)
         self._measure(root)
         self._place(root, 0)
 
@@ -44,7 +41,12 @@ class Table:
         """Returns the text and the bytes of a switch's case."""
         code = self._guards.get(guard)
         if code is None:
-            code = self._guards[guard] = self._encoder.encode_guard(guard)
+            out = self._encoder_of(guard)
+            if isinstance(guard, TypeCheck):
+                out.value_type(guard.type)
+            else:
+                out.word(guard.text)
+            code = self._guards[guard] = (out.code, out.size)
         return code
 
     def path_to(self, index: int) -> list[Block]:
@@ -58,6 +60,18 @@ class Table:
             path.append(holding[0])
             last = holding[0].steps[-1]
             candidates = last.arms if isinstance(last, Branch) else []
+
+    def _encoder_of(self, step: Step) -> Encoder:
+        return Encoder(self.target, self.traits, self.options, step.kind, step.child)
+
+    def _encode(self, step: Step) -> None:
+        step.callback = self.callbacks.number_of(step)
+        out = self._encoder_of(step)
+        if self.options.coverage and isinstance(step, Finish):
+            encode_coverage(self._cover(step.pattern), out)
+        step.kind.encode(step, out)
+        step.code = out.code
+        step.size = out.size
 
     def _cover(self, pattern: SelectionPattern) -> int:
         text = f"{show(pattern.source, self.target)} -> {show(pattern.result, self.target)}"

@@ -13,7 +13,7 @@ from td_lsp.isel.debugger.indexes import mismatch_warning
 from td_lsp.isel.debugger.trace import Trace
 from td_lsp.isel.debugger.uses import Uses
 from td_lsp.isel.debugger.walk import Leniency, Walk
-from td_lsp.isel.matcher import kinds
+from td_lsp.isel.matcher.kinds import control, predicates
 from td_lsp.isel.matcher.steps import Block, Branch, Step
 from tests.isel.debugger.kite import INPUTS, built, debugger, explain, select
 
@@ -50,13 +50,13 @@ def test_the_trace_has_the_form_of_llvms():
 
 def test_arms_are_skipped_until_one_is_entered_and_fail_from_then_on():
     trace = Trace()
-    never, always = Step(kinds.CHECK_CONDITION, text="false"), Step(kinds.CHECK_CONDITION, text="true")
+    never, always = Step(predicates.CHECK_CONDITION, text="false"), Step(predicates.CHECK_CONDITION, text="true")
     never.size = always.size = 1
     arms = [Block([never]), Block([always, never]), Block([never])]
     for arm, index in zip(arms, (2, 4, 7), strict=True):
         arm.index, arm.size = index, len(arm.steps)
     checks = Checks(Callbacks(FeatureCatalog(built().program).subtarget(""), Uses(Dag([], ""))))
-    assert not list(Walk(checks, Leniency(), trace).outcomes(Block([Branch(kinds.SCOPE, arms)]), unseen("t1")))
+    assert not list(Walk(checks, Leniency(), trace).outcomes(Block([Branch(control.SCOPE, arms)]), unseen("t1")))
     assert trace.lines == [
         "  Skipped scope entry (due to false predicate) at index 2, continuing at 3",
         "  Match failed at index 5",
