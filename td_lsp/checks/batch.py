@@ -35,6 +35,7 @@ class Batch:
             known = [each for batch in (*earlier, self) for each in batch.checks if type(each.check) is kind]
             same = [each for each in known if each.check.options == options]
             running = same[0] if same else self.add(kind, options)
+            running.reads_extension = running.reads_extension or run.reads_extension
             if run.backend.flag not in running.backends:
                 running.backends.append(run.backend.flag)
 
@@ -72,6 +73,8 @@ class Batch:
             self._records_done[unit] = start + _RECORDS_A_STEP
         else:
             del self._pending[unit]
+        if self._target.program.is_in_extension(unit):
+            checks = [running for running in checks if running.reads_extension]
         has_found = False
         shape: Shape | None = None
         concerned: list[RunningCheck] = []

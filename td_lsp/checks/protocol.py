@@ -26,6 +26,8 @@ class Check:
     """The rules that it adds to the registry."""
     option_names: ClassVar[tuple[str, ...]] = ()
     """The options that it reads. Runs that agree on those share the check."""
+    needs_backend: ClassVar[str] = ""
+    """For a lint: the flag of a back end without which it makes no sense."""
     needs_target: ClassVar[bool] = True
 
     def __init__(self, target: Target, options: Options) -> None:
@@ -57,3 +59,6 @@ class Run:
 
     backend: Backend
     options: Options
+    is_listed: bool = True
+    """False where nothing tells which runs the build makes, and this one is assumed."""
+    reads_extension: bool = False

@@ -18,6 +18,7 @@ class RunningCheck:
         self.subjects = check.subjects
         self.backends: list[str] = []
         """The flags of the back ends that fail if it finds an error."""
+        self.reads_extension = False
         self.found: dict[Unit, list[Diagnostic]] = {}
         self.found_in_whole: list[Diagnostic] = []
         self._records = Memo(check.program.dependencies)

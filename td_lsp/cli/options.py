@@ -3,7 +3,7 @@
 import argparse
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Final
 
@@ -71,23 +71,32 @@ def _macro_name(word: str) -> str:
 
 
 def open_project(arguments: argparse.Namespace, file: str) -> Invocation:
-    return open_projects(arguments, [file])[0]
+    return _open(arguments, [file], None)[0]
 
 
-def open_projects(arguments: argparse.Namespace, paths: list[str]) -> list[Invocation]:
+def open_builds(arguments: argparse.Namespace, paths: list[str], backends: Sequence[str] = ()) -> list[Invocation]:
+    """Takes in every root of the files' builds, with its runs of llvm-tblgen."""
+    return _open(arguments, paths, tuple(backends))
+
+
+def _open(arguments: argparse.Namespace, paths: list[str], backends: tuple[str, ...] | None) -> list[Invocation]:
     """Returns one invocation for each root that the files belong to, and prints what is unusual about its set-up."""
     for path in paths:
         if not os.path.isfile(path):
             raise UsageError(f"cannot read '{path}': {'not a file' if os.path.exists(path) else 'no such file'}")
-    settings = Settings(defines=tuple(arguments.defines), llvm_version=arguments.llvm_version)
+    settings = Settings(defines=tuple(arguments.defines), llvm_version=arguments.llvm_version, backends=backends or ())
     here = canonical(os.getcwd())
     discovery = Discovery(DiskFiles(), [here], settings)
     is_explicit = bool(arguments.include_dirs)
     if is_explicit:
         # llvm-tblgen tries the current folder before any -I.
         projects = [discovery.explicit(path, [here, *arguments.include_dirs]) for path in paths]
-    else:
+        if backends is not None:
+            projects = [each for project in projects for each in discovery.with_runs(project)]
+    elif backends is None:
         projects = [discovery.project_for(path) for path in paths]
+    else:
+        projects = [project for path in paths for project in discovery.checked_projects(path)]
     for fault in dict.fromkeys(fault for project in projects for fault in project.setup_faults):
         print_notice(fault, "warning")
     for note in dict.fromkeys(note for project in projects for note in project.notes):

@@ -85,6 +85,8 @@ class Report:
     fraction: float | None = None
     sound_sources: str = ""
     """The digest of the sources, if they have passed all checks of the language."""
+    backends: tuple[str, ...] = ()
+    """The flags of those that are checked."""
 
 
 @dataclass(frozen=True)

@@ -203,6 +203,7 @@ class Status(TypedDict):
     release: int
     state: str
     message: str
+    backends: list[str]
     headers: Headers | None
     warnings: list[str]
     notes: list[str]

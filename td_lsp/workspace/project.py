@@ -17,6 +17,17 @@ class Headers:
 
 
 @dataclass(frozen=True)
+class Extension:
+    """A second root of the build that begins by including the first, as `RISCVGISel.td` does `RISCV.td`.
+
+    The first root's records are a prefix of its own, so one program serves both.
+    """
+
+    root: str
+    backends: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Project:
     """Plain data, so that it can be compared, and sent to a worker. Paths are canonical."""
 
@@ -32,8 +43,9 @@ class Project:
     """Why `llvm_version` may not be the tree's release, if nobody asked for it."""
     setup_faults: tuple[str, ...] = ()
     """Those of editor settings and of options, which have no place in a file."""
-    backends: tuple[str, ...] = ("-gen-dag-isel",)
-    """The flags of each run of llvm-tblgen that is checked."""
+    backends: tuple[str, ...] = ()
+    """The flags of each run of llvm-tblgen that the build makes. If they are not known, `-gen-dag-isel` is checked."""
+    extension: Extension | None = None
     host: "Project | None" = None
     """For a root that is no target: the target beside it, which does not include it."""
 

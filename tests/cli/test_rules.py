@@ -8,7 +8,14 @@ from td_lsp.workspace.settings.rules import RULES, RULES_BY_AREA
 from tests.support.marked import INCLUDE_DIRS
 
 # No text of a `.td` file causes these, so their own tests set them up.
-WITHOUT_EXAMPLES = {"internal-error", "invalid-settings", "missing-headers", "not-included", "unreadable-log"}
+WITHOUT_EXAMPLES = {
+    "unchecked-backend",
+    "internal-error",
+    "invalid-settings",
+    "missing-headers",
+    "not-included",
+    "unreadable-log",
+}
 FAULTY_ENCODING = {"unreadable-file": "utf-16"}
 
 

@@ -40,7 +40,7 @@ def test_a_file_with_two_roots_follows_the_choice(own_editor):
     document.command("td-lsp.chooseRoot", root=second.as_uri())
     expected = {"uri": document.uri, "root": str(second.resolve()), "release": 22, "state": "idle", "message": ""}
     headers = {"path": str(INCLUDE_DIRS[1]), "release": 22, "installed": False}
-    expected |= {"headers": headers, "warnings": [], "notes": []}
+    expected |= {"backends": [], "headers": headers, "warnings": [], "notes": []}
     assert last_status(editor, document) == expected
     assert len(document.diagnostics()) == len(editor.diagnostics[second.as_uri()]) == 1
     assert not all(worker.is_running() for worker in workers), "the first root has no file left"
@@ -106,3 +106,16 @@ def test_references_come_from_every_running_root_that_shares_the_file(editor):
     shared = editor.open("Shared.td", "class |Base;\n")
     found = shared.request("references", context={"includeDeclaration": True})
     assert sorted(each["uri"] for each in found) == [main.uri, other.uri, shared.uri]
+
+
+def test_an_open_file_is_checked_in_each_root_of_its_build(tmp_path):
+    with Editor(tmp_path) as editor:
+        editor.save("First.td", 'class Base;\ninclude "Shared.td"\n')
+        editor.save("Second.td", 'class Other;\nclass More;\ninclude "Shared.td"\n')
+        runs = "set(LLVM_TARGET_DEFINITIONS {}.td)\ntablegen(LLVM Out.inc -gen-toy-tables)\n"
+        editor.save("CMakeLists.txt", runs.format("First"))
+        document = editor.show("def Shared : Base;\n", "Shared.td")
+        assert document.diagnostics() == []
+        editor.save("CMakeLists.txt", runs.format("First") + runs.format("Second"))
+        document.wait()
+        assert len(document.diagnostics()) == 1

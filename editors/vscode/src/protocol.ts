@@ -11,6 +11,7 @@ export interface FileStatus {
   state: "loading" | "checking" | "idle" | "failed";
   message: string;
   headers: { path: string; release: number | null; installed: boolean } | null;
+  backends: string[];
   warnings: string[];
   notes: string[];
 }

@@ -43,6 +43,8 @@ class Program:
         self._added: dict[Unit, None] = {}
         self._removed: list[Unit] = []
         self._derived: dict[str, list[Record]] = {}
+        self._derived_with_extension: dict[str, list[Record]] = {}
+        self._extension: frozenset[str] = frozenset()
         self.dependencies = Dependencies()
         self._touched: list[Unit] = []
         """The units that came or went since it was last settled."""
@@ -87,6 +89,17 @@ class Program:
         self._next = 0
         self._block = None
 
+    def set_extension(self, paths: frozenset[str]) -> None:
+        """Names the files that only a second root reads, after all of the first. `derived` leaves them out."""
+        moved, self._extension = paths ^ self._extension, paths
+        if moved:
+            self._touched += [unit for unit in self.units if unit.piece.source.path in moved]
+            if self.is_settled:
+                self._drop_outdated_memos()
+
+    def is_in_extension(self, unit: Unit) -> bool:
+        return unit.piece.source.path in self._extension
+
     def _drop(self, unit: Unit) -> None:
         del self._by_piece[unit.piece]
         self.evaluator.names.stale.append(unit)
@@ -113,7 +126,7 @@ class Program:
     def _drop_outdated_memos(self) -> None:
         touched, self._touched = self._touched, []
         dead, self._dead = self._dead, set()
-        if not touched or not (self._derived or self.dependencies.is_in_use()):
+        if not touched or not (self._derived_with_extension or self.dependencies.is_in_use()):
             return
         changed = [record for unit in touched for record in unit.records + unit.instances]
         classes = {name for shape in {record.shape for record in changed} for name in shape.ancestors}
@@ -121,6 +134,7 @@ class Program:
             classes.add("")
         for name in classes:
             self._derived.pop(name, None)
+            self._derived_with_extension.pop(name, None)
         self.dependencies.take_edit(changed, classes, dead)
 
     def step(self) -> bool:
@@ -213,9 +227,17 @@ class Program:
         return self._with_instances(records, "")
 
     def derived(self, class_name: str) -> list[Record]:
-        """Like `records`, for one class. The list is shared: don't change it."""
+        """Like `records`, for one class and without the extension. The list is shared: don't change it."""
+        found = self.derived_with_extension(class_name)
+        if not self._extension:
+            return found
+        if class_name not in self._derived:
+            self._derived[class_name] = [record for record in found if not self.is_in_extension(record.unit)]
+        return self._derived[class_name]
+
+    def derived_with_extension(self, class_name: str) -> list[Record]:
         self.dependencies.read_class(class_name)
-        found = self._derived.get(class_name)
+        found = self._derived_with_extension.get(class_name)
         if found is None:
             found = [
                 record
@@ -223,7 +245,7 @@ class Program:
                 for record in unit.records
                 if class_name in record.shape.ancestors
             ]
-            found = self._derived[class_name] = self._with_instances(found, class_name)
+            found = self._derived_with_extension[class_name] = self._with_instances(found, class_name)
         return found
 
     def _with_instances(self, records: list[Record], class_name: str) -> list[Record]:

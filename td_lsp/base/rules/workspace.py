@@ -7,7 +7,7 @@ from td_lsp.base.diagnostics import Rule, Severity
 INVALID_SETTINGS: Final = Rule(
     "invalid-settings",
     Severity.WARNING,
-    "A settings file or a compile database has a fault",
+    "A settings file, a compile database or a `CMakeLists.txt` has a fault",
     "A line that can't be read, an unknown name, an entry without a value, or a path that does not exist. All that is "
     "valid in `td-lsp.toml` or `tablegen_compile_commands.yml` still applies. While the fault may hide where the "
     "headers are, those of an installed LLVM are not used in their place.",
@@ -28,4 +28,11 @@ NOT_INCLUDED: Final = Rule(
     "A file uses the names of the target beside it, which does not include it",
     "Nearly every statement would fail, so only this and syntax errors are shown. The fix adds the include to the "
     "target's root. A file that is meant to stand alone can be named in `roots`.",
+)
+
+UNCHECKED_BACKEND: Final = Rule(
+    "unchecked-backend",
+    Severity.INFORMATION,
+    "The build runs a back end that td-lsp does not check",
+    "Such are those that serve one target, as `-gen-x86-fold-tables` does. The language is still checked for that run.",
 )

@@ -51,6 +51,7 @@ class _Finding(_Place):
     related: list[_Related]
     notes: list[str]
     instances: int
+    backends: list[str]
     fixes: list[_Fix]
 
 
@@ -78,6 +79,7 @@ def _json_finding(finding: Finding) -> _Finding:
         "related": [{**_json_place(each.location), "message": valid_unicode(each.message)} for each in finding.related],
         "notes": [valid_unicode(note) for note in finding.notes],
         "instances": finding.count,
+        "backends": list(finding.backends),
         "fixes": [
             {
                 "title": valid_unicode(fix.title),

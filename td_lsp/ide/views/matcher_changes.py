@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import Final
 
@@ -61,7 +61,7 @@ def matcher_changes(snapshot: Snapshot, progress: Callable[[str, float], None]) 
         document.add("No file of this target has unsaved edits.")
         return document
     files = _SavedThenEdited(disk, snapshot.files)
-    checker = Checker(project, files, snapshot.cache)
+    checker = Checker(replace(project, extension=None), files, snapshot.cache)
     before, faulty_before = _rank(checker, lambda fraction: progress("Checking the saved patterns", 0.7 * fraction))
     files.is_edited = True
     checker.update()

@@ -32,6 +32,7 @@ class _SoundInstances:
 
 class PatternLint(Check):
     subjects: ClassVar[tuple[str, ...]] = ("Instruction", "Pattern")
+    needs_backend: ClassVar[str] = "-gen-dag-isel"
 
     def __init__(self, target: Target, options: Options) -> None:
         super().__init__(target, options)

@@ -53,7 +53,7 @@ class Hub:
                 continue
 
     async def wait_until_idle(self, path: str) -> None:
-        while self.roots.root_of(path).is_working:
+        while any(root.is_working for root in [self.roots.root_of(path), *self.roots.fellows.get(path, [])]):
             self._changed.clear()
             await self._changed.wait()
 

@@ -12,6 +12,7 @@ from td_lsp.lsp import shapes
 from td_lsp.lsp.client import Client
 from td_lsp.lsp.diagnostics import diagnostics_by_path
 from td_lsp.lsp.merging import join
+from td_lsp.lsp.messages import State
 from td_lsp.lsp.supervisor.documents import Documents
 from td_lsp.lsp.supervisor.editor import Editor, send_and_forget
 from td_lsp.lsp.supervisor.progress import Progress
@@ -54,12 +55,15 @@ class Publisher:
 
     def status(self, path: str, root: Root) -> shapes.Status:
         located = [f"{each.location.short_name()}: {each.message}" for each in self._setup_findings(root.project)]
+        roots = [root, *self._roots.fellows.get(path, [])]
+        deciding = next((each for each in roots if each.state is not State.IDLE), root)
         return {
             "uri": self._client.uri(path),
             "root": root.project.root,
             "release": root.project.llvm_version,
-            "state": root.state.value,
-            "message": root.failure,
+            "state": deciding.state.value,
+            "message": deciding.failure,
+            "backends": list(dict.fromkeys(flag for each in roots for flag in each.report.backends)),
             "headers": _headers(root.project),
             "warnings": [*located, *root.project.warnings],
             "notes": root.project.notes,
@@ -88,6 +92,9 @@ class Publisher:
             document = self._documents.by_path[path]
             if root.findings.serial >= document.serial:
                 found = root.findings.diagnostics.get(path, [])
+                for fellow in self._roots.fellows.get(path, []):
+                    if fellow.findings.serial >= document.serial:
+                        found = join(found, fellow.findings.diagnostics.get(path, []))
                 params: shapes.PublishedDiagnostics = {
                     "uri": document.uri,
                     "version": document.version,

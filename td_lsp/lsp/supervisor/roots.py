@@ -25,6 +25,8 @@ class Roots:
         self.running: dict[Project, Root] = {}
         self.owners: dict[str, Root] = {}
         """The root of each open file."""
+        self.fellows: dict[str, list[Root]] = {}
+        """The other roots of its build that include it, and so check it too."""
         self._documents = documents
         self._chosen: set[str] = set()
         self._spare = spare
@@ -33,7 +35,7 @@ class Roots:
 
     def root_of(self, path: str) -> Root:
         """Starts the file's root if need be."""
-        root = self.owners.get(path) or self._run(self._project_for(path))
+        root = self.owners.get(path) or self._run(self._projects_for(path)[0])
         root.unused_ticks = 0
         return root
 
@@ -54,13 +56,15 @@ class Roots:
             if text is None:
                 self._files.drop_overlay(path)
                 self.owners.pop(path, None)
+                self.fellows.pop(path, None)
                 continue
             self._files.set_overlay(path, text)
             if path not in self.owners:
                 self.rediscover()
                 self.owners[path] = self.root_of(path)
+                self.fellows[path] = [self._run(project) for project in self._projects_for(path)[1:]]
         for root in list(self.running.values()):
-            if root not in self.owners.values() and self._has_vanished(root):
+            if not self._is_used(root) and self._has_vanished(root):
                 self._let_go(root)
         self._on_change()
 
@@ -74,13 +78,13 @@ class Roots:
 
     def reassign(self) -> None:
         """Follows a change of settings, includes or choice. A root that loses its files this way ends at once."""
-        projects = {path: self._project_for(path) for path in self.owners}
+        projects = {path: self._projects_for(path) for path in self.owners}
         for project, root in list(self.running.items()):
-            was_used = root in self.owners.values()
-            is_superseded = was_used or self.discovery.project_for(project.root) != project
-            if is_superseded and project not in projects.values():
+            is_superseded = self._is_used(root) or not self._is_current(project)
+            if is_superseded and not any(project in wanted for wanted in projects.values()):
                 self._let_go(root)
-        self.owners = {path: self._run(project) for path, project in projects.items()}
+        self.owners = {path: self._run(wanted[0]) for path, wanted in projects.items()}
+        self.fellows = {path: [self._run(project) for project in wanted[1:]] for path, wanted in projects.items()}
         self._on_change()
 
     def tick(self) -> None:
@@ -88,7 +92,7 @@ class Roots:
         unused = []
         for root in list(self.running.values()):
             root.tick()
-            if root in self.owners.values() or root.builder.is_working:
+            if self._is_used(root) or root.builder.is_working:
                 root.unused_ticks = 0
             else:
                 root.unused_ticks += 1
@@ -109,20 +113,27 @@ class Roots:
     def stop(self) -> None:
         self._is_stopped = True
         self.owners.clear()
+        self.fellows.clear()
         for root in list(self.running.values()):
             self._let_go(root)
         if self._spare is not None:
             self._spare.end()
 
-    def _project_for(self, path: str) -> Project:
+    def _projects_for(self, path: str) -> list[Project]:
         """A header, most likely reached from a root that is running, needs no worker of its own."""
-        own = self.discovery.project_for(path)
-        if own not in self.running and path not in self._chosen:
+        own = self.discovery.checked_projects(path)
+        if own[0] not in self.running and path not in self._chosen:
             for project, root in self.running.items():
                 is_header = path in root.findings.files and not is_within(path, os.path.dirname(project.root))
-                if is_header and self.discovery.project_for(project.root) == project:
-                    return project
+                if is_header and self._is_current(project):
+                    return [project]
         return own
+
+    def _is_current(self, project: Project) -> bool:
+        return project in self.discovery.checked_projects(project.root)
+
+    def _is_used(self, root: Root) -> bool:
+        return root in self.owners.values() or any(root in fellows for fellows in self.fellows.values())
 
     def _has_vanished(self, root: Root) -> bool:
         """Its file was deleted, or closed without ever being saved."""

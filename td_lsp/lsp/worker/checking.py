@@ -114,7 +114,9 @@ class CheckingWorker(Worker):
         self._findings_due = monotonic() + max(_SECONDS_UNTIL_PARTIAL_FINDINGS, 10 * (monotonic() - start))
 
     def _report(self, state: State) -> None:
-        self._send(Report(self._sync.serial, state, *self._checker.progress()))
+        self._send(
+            Report(self._sync.serial, state, *self._checker.progress(), backends=tuple(self._checker.backends()))
+        )
         self._report_due = monotonic() + _SECONDS_BETWEEN_REPORTS
 
     def _become_idle(self) -> None:
@@ -123,7 +125,9 @@ class CheckingWorker(Worker):
             self._collect()
         self._is_idle, self._has_changed = True, False
         sound_sources = "" if self._session.has_language_errors() else self._session.digest()
-        self._send(Report(self._sync.serial, State.IDLE, sound_sources=sound_sources))
+        self._send(
+            Report(self._sync.serial, State.IDLE, sound_sources=sound_sources, backends=tuple(self._checker.backends()))
+        )
 
     def _collect(self) -> None:
         self._edits_since_collection = 0

@@ -9,7 +9,8 @@ from td_lsp.base.storage import Cache, Files
 from td_lsp.machine.target import Target
 from td_lsp.syntax.outline import OutlineReader
 from td_lsp.workspace.checking.agenda import Agenda, Stage, Urgency
-from td_lsp.workspace.checking.runs import runs_of
+from td_lsp.workspace.checking.extension import extension_files, reshapes_machine
+from td_lsp.workspace.checking.runs import Runs
 from td_lsp.workspace.checking.sound_headers import SoundHeaders
 from td_lsp.workspace.checking.stages import batches_of
 from td_lsp.workspace.project import Project
@@ -23,10 +24,13 @@ class Checker:
     def __init__(self, project: Project, files: Files, cache: Cache | None, exact: bool = False) -> None:
         self._project = project
         self._cache = cache
-        self._reader = OutlineReader(project.root, project.include_dirs, project.defines, files, cache, project.limits)
+        root = project.extension.root if project.extension else project.root
+        self._reader = OutlineReader(root, project.include_dirs, project.defines, files, cache, project.limits)
         self.program = Program(project.release, project.limits, exact)
         self.target = Target(self.program, project.release)
-        self._batches = batches_of(self.target, runs_of(project.backends))
+        self._runs = Runs(project)
+        self._notices = self._runs.notices(files)
+        self._batches = batches_of(self.target, self._runs.known)
         self.agenda = Agenda()
         self._found: dict[Unit, list[Diagnostic]] = {}
         self._headers: SoundHeaders | None = None
@@ -81,7 +85,12 @@ class Checker:
 
     def diagnostics(self) -> list[Diagnostic]:
         """Returns those found so far, without the outline's own. The order does not depend on that of the work."""
-        return self.language_diagnostics() + [each for batch in self._batches.values() for each in batch.diagnostics()]
+        found = [each for batch in self._batches.values() for each in batch.diagnostics()]
+        return [*self._notices, *self.language_diagnostics(), *found]
+
+    def backends(self) -> list[str]:
+        """Returns the flags of the back ends that are checked."""
+        return self._runs.checked(self.is_settled and self.target.exists())
 
     def language_diagnostics(self) -> list[Diagnostic]:
         return [found for unit in sorted(self._found, key=lambda unit: unit.position) for found in self._found[unit]]
@@ -93,6 +102,9 @@ class Checker:
     def _run_statement(self) -> None:
         if self.program.step():
             return
+        if self._project.extension:
+            files = extension_files(self.outline, self._project.root)
+            self.program.set_extension(frozenset() if reshapes_machine(self.program, files) else files)
         change = self.program.take_change()
         self.agenda.remove(change.removed)
         for unit in change.removed:

@@ -24,6 +24,8 @@ class Finding:
     fixes: tuple[Fix, ...] = ()
     count: int = 1
     """The number of instances in which it was found."""
+    backends: tuple[str, ...] = ()
+    """The flags of the back ends that fail on it. An error of the language has none, and stops them all."""
 
     def order(self) -> tuple[str, int, int, str, str]:
         return self.location.path, self.location.start, self.location.end, self.rule.code, self.message

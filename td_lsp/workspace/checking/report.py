@@ -121,6 +121,12 @@ def _place(location: Location) -> Place:
 
 def _finding(group: list[_Blamed]) -> Finding:
     group.sort(key=_Blamed.rank)
+    # Several back ends may each find a fault, in the same instances.
+    by_backends: dict[tuple[str, ...], list[_Blamed]] = {}
+    for each in group:
+        by_backends.setdefault(each.diagnostic.backends, []).append(each)
+    backends = tuple(sorted({flag for flags in by_backends for flag in flags}))
+    group = max(by_backends.values(), key=len)
     first, diagnostic = group[0], group[0].diagnostic
     count = len(group) if diagnostic.instance else 1
     message = diagnostic.message
@@ -129,7 +135,15 @@ def _finding(group: list[_Blamed]) -> Finding:
         message = f"{headline} (in {count} instances, such as {diagnostic.instance}){line_end}{rest}"
     related = _related(group)
     return Finding(
-        diagnostic.rule, first.severity, first.location, message, related, diagnostic.notes, diagnostic.fixes, count
+        diagnostic.rule,
+        first.severity,
+        first.location,
+        message,
+        related,
+        diagnostic.notes,
+        diagnostic.fixes,
+        count,
+        backends,
     )
 
 

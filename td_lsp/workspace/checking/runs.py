@@ -1,15 +1,63 @@
-"""Reads the flags of a run of llvm-tblgen."""
+"""Matches the runs of a project's build with the back ends that td-lsp knows."""
 
+import os
 import shlex
-from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Final
 
+from td_lsp.backends.dag_isel import DAG_ISEL
 from td_lsp.backends.registry import BACKENDS
+from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.base.rules.workspace import UNCHECKED_BACKEND
+from td_lsp.base.spans import Span, span_in
+from td_lsp.base.storage import Files
 from td_lsp.checks.protocol import Run
+from td_lsp.workspace.discovery.build_list import BUILD_LIST_NAME, read_build_list
+from td_lsp.workspace.project import Project
+
+_LIKENESS_OF_A_SLIP: Final = 0.88
 
 
-def runs_of(command_lines: Iterable[str]) -> list[Run]:
-    runs = []
-    for line in command_lines:
+class Runs:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self.known: list[Run] = [] if project.backends else [Run(DAG_ISEL, {}, is_listed=False)]
+        self.unknown: list[str] = []
+        """Their flags."""
+        for line in project.backends:
+            self._add(line, False)
+        for line in project.extension.backends if project.extension else ():
+            self._add(line, True)
+
+    def checked(self, has_target: bool) -> list[str]:
+        """Returns the flags of the back ends that are checked."""
+        return list(dict.fromkeys(run.backend.flag for run in self.known if run.is_listed or has_target))
+
+    def notices(self, files: Files) -> list[Diagnostic]:
+        """Names each back end that td-lsp does not know."""
+        flags = [backend.flag for backend in BACKENDS]
+        notices = []
+        for flag in self.unknown:
+            if span := self._place_of(flag, files):
+                message = f"td-lsp does not check {flag}, so that run may fail although no error is shown"
+                slips = get_close_matches(flag, flags, 1, _LIKENESS_OF_A_SLIP)
+                notes = tuple(f"Did you mean '{slip}'?" for slip in slips)
+                notices.append(Diagnostic(UNCHECKED_BACKEND, span, message, notes=notes))
+        return notices
+
+    def _add(self, line: str, reads_extension: bool) -> None:
         options = {name: value for name, _, value in (word.lstrip("-").partition("=") for word in shlex.split(line))}
-        runs += [Run(backend, options) for backend in BACKENDS if backend.flag.lstrip("-") in options]
-    return runs
+        known = [backend for backend in BACKENDS if backend.flag.lstrip("-") in options]
+        self.known += [Run(backend, options, reads_extension=reads_extension) for backend in known]
+        flag = next((f"-{name}" for name in options if name.startswith("gen-")), line)
+        if not known and flag and flag not in self.unknown:
+            self.unknown.append(flag)
+
+    def _place_of(self, flag: str, files: Files) -> Span | None:
+        """One that a setting or an option names is placed at the start of the root."""
+        root = self._project.root
+        listing = files.read(os.path.join(os.path.dirname(root), BUILD_LIST_NAME))
+        if listing and (word := read_build_list(listing).places.get(flag.lstrip("-"))):
+            return span_in(listing, word.start, word.end)
+        source = files.read(root)
+        return None if source is None else span_in(source, 0, 0)

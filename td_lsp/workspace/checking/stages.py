@@ -18,5 +18,6 @@ def batches_of(target: Target, runs: Sequence[Run]) -> dict[Stage, Batch]:
     for run in runs:
         others.add_run(run, [first])
     for lint in LINTS:
-        lints.add(lint, {})
+        if not lint.needs_backend or any(run.backend.flag == lint.needs_backend for run in runs):
+            lints.add(lint, {})
     return {Stage.DAG_ISEL: first, Stage.OTHER_BACKENDS: others, Stage.LINTS: lints}

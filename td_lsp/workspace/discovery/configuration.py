@@ -1,6 +1,7 @@
 """Which settings, compile database and include folders apply to a file."""
 
 import os
+import shlex
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -12,6 +13,7 @@ from td_lsp.base.rules.workspace import INVALID_SETTINGS
 from td_lsp.base.spans import span_in
 from td_lsp.base.text import SourceText
 from td_lsp.workspace.discovery import layout
+from td_lsp.workspace.discovery.build_list import BUILD_LIST_NAME, BuildList, ListedRun, listed_run, read_build_list
 from td_lsp.workspace.discovery.compile_database import DATABASE_NAME, CompileDatabase, read_compile_database
 from td_lsp.workspace.discovery.disk_view import DiskView
 from td_lsp.workspace.discovery.include_graph import Reach, follow_includes
@@ -41,6 +43,7 @@ class Configuration:
         self._editor = editor
         self._settings_files: dict[str, tuple[Settings, list[Diagnostic]]] = {}
         self._databases: dict[str, CompileDatabase] = {}
+        self._build_lists: dict[str, BuildList] = {}
         self._plans: dict[str, _Plan] = {}
 
     def problems(self, root: str) -> list[Diagnostic]:
@@ -91,6 +94,24 @@ class Configuration:
             self._databases[found] = read_compile_database(source) if source else unread
         return self._databases[found]
 
+    def build_list(self, root: str) -> BuildList:
+        path = os.path.join(os.path.dirname(root), BUILD_LIST_NAME)
+        if path not in self._build_lists:
+            source = self._disk.text(path)
+            self._build_lists[path] = read_build_list(source) if source else BuildList()
+        return self._build_lists[path]
+
+    def runs(self, root: str) -> list[ListedRun]:
+        """Returns none if nothing tells which runs the root's build makes."""
+        named = self.settings(root).backends
+        if not named:
+            return self.build_list(root).runs.get(root, [])
+        return [listed_run(shlex.split(line), os.path.dirname(root)) for line in named]
+
+    def is_built(self, root: str, path: str) -> bool:
+        """Whether the `CMakeLists.txt` beside the root, or the compile database for `path`, lists the root."""
+        return root in self.database(path).includes or root in self.build_list(root).runs
+
     def project(self, root: str) -> Project:
         return self._plan(root).project
 
@@ -125,12 +146,14 @@ class Configuration:
         if root not in self._plans:
             settings = self.settings(root)
             own = layout.own_include_dirs(self._disk, root, self.folders_above(root))
+            own = [*own, *(folder for run in self.runs(root) for folder in run.include_dirs)]
             include_dirs = list(dict.fromkeys([*settings.include_dirs, *self.database(root).include_dirs(root), *own]))
             reach = self._complete(root, include_dirs, self._guessed_include_dirs)
             count_without_installed = len(include_dirs)
             if reach.missing and self._may_use_installed(root):
                 reach = self._complete(root, include_dirs, lambda _: installed_include_dirs(self._disk))
             problems = [*self.settings_file(root)[1], *self.database(root).problems]
+            problems += [] if settings.backends else self.build_list(root).problems
             problems += self._absent_build_folders(root) if reach.missing else []
             settings = replace(settings, include_dirs=tuple(include_dirs))
             project = self.project_with(root, settings, include_dirs[count_without_installed:])

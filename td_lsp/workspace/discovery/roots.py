@@ -7,6 +7,7 @@ from typing import Final
 
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.workspace.discovery import layout
+from td_lsp.workspace.discovery.builds import Builds, with_runs
 from td_lsp.workspace.discovery.configuration import Configuration
 from td_lsp.workspace.discovery.disk_view import DiskView
 from td_lsp.workspace.discovery.hosts import is_named_as_folder, target_beside
@@ -14,7 +15,7 @@ from td_lsp.workspace.discovery.include_graph import find_includers, walk_td_fil
 from td_lsp.workspace.project import Project
 from td_lsp.workspace.settings.model import Settings
 from td_lsp.workspace.storage.files import DiskFiles
-from td_lsp.workspace.storage.paths import canonical
+from td_lsp.workspace.storage.paths import canonical, is_within
 
 _NO_SETTINGS: Final = Settings()
 
@@ -53,8 +54,23 @@ class Discovery:
         root = self.roots_of(path)[0]
         return replace(self._configuration.project(root), host=self._host_of(root))
 
+    def checked_projects(self, path: str) -> list[Project]:
+        """Returns the projects in which a file is checked, with their runs. It is seen through the first."""
+        path = canonical(path)
+        root = self.roots_of(path)[0]
+        project = self._configuration.project(root)
+        is_header = any(is_within(root, headers.path) for headers in project.headers)
+        if is_header and not self._configuration.is_built(root, root):
+            return [project]
+        first, *others = Builds(self._disk, self._configuration).projects(root, path)
+        return [replace(first, host=self._host_of(first.root)), *others]
+
+    def with_runs(self, project: Project) -> list[Project]:
+        """Gives an `explicit` project the runs of its own root."""
+        return with_runs(project, self._configuration.runs(project.root))
+
     def explicit(self, root: str, include_dirs: Sequence[str]) -> Project:
-        """Returns a project as `llvm-tblgen` would see it. Of `td-lsp.toml`, only rules and limits apply."""
+        """Returns a project as `llvm-tblgen` would see it. Of `td-lsp.toml`, only rules, limits and backends apply."""
         root = canonical(root)
         from_file = self._configuration.settings_file(root)[0]
         settings = self._editor_settings[None].over(Settings(rules=from_file.rules, limits=from_file.limits))
@@ -95,7 +111,7 @@ class Discovery:
     def _roots_among(self, path: str, includers: list[str]) -> list[str]:
         """Keeps and ranks the targets, the files that a build names, and those that no other includes."""
         reaches = {root: self._configuration.reach(root) for root in includers if self._takes_in(root, path)}
-        built = self._configuration.database(path).includes
+        built = {root for root in reaches if self._configuration.is_built(root, path)}
 
         def is_included(root: str) -> bool:
             return any(root in reach.files and other not in reaches[root].files for other, reach in reaches.items())
@@ -123,7 +139,7 @@ class Discovery:
     def _host_of(self, root: str) -> Project | None:
         """A root that is meant as one, or that shares a file with the target beside it, is no part of that target."""
         configuration = self._configuration
-        is_meant_as_root = root in configuration.settings(root).roots or root in configuration.database(root).includes
+        is_meant_as_root = root in configuration.settings(root).roots or configuration.is_built(root, root)
         if is_meant_as_root or self._disk.skim(root).includes_target_header:
             return None
         start = target_beside(self._disk, configuration.folders_above(root))
@@ -136,7 +152,7 @@ class Discovery:
     def _stands_alone(self, root: str) -> bool:
         """A file with no includes and no include guard may be a fragment of a root that lies further away."""
         found = self._disk.skim(root)
-        return bool(found.includes or found.macros) or root in self._configuration.database(root).includes
+        return bool(found.includes or found.macros) or self._configuration.is_built(root, root)
 
     def _files_near(self, path: str) -> list[str]:
         return [found for folder in self._configuration.folders_above(path) for found in self._disk.td_files(folder)]

@@ -23,6 +23,8 @@ class Settings:
     defines: tuple[str, ...] = ()
     llvm_version: int | None = None
     compile_commands: str | None = None
+    backends: tuple[str, ...] = ()
+    """The flags of each run of llvm-tblgen, in place of those that `CMakeLists.txt` lists."""
     rules: tuple[tuple[str, str], ...] = ()
     """Pairs of a diagnostic code and one of `RULE_LEVELS`."""
     limits: tuple[tuple[str, int], ...] = ()
@@ -38,6 +40,7 @@ class Settings:
             defines=tuple(dict.fromkeys(self.defines + weaker.defines)),
             llvm_version=self.llvm_version or weaker.llvm_version,
             compile_commands=self.compile_commands or weaker.compile_commands,
+            backends=self.backends or weaker.backends,
             rules=tuple(dict(weaker.rules + self.rules).items()),
             limits=tuple(dict(weaker.limits + self.limits).items()),
             has_lost_folders=self.has_lost_folders or weaker.has_lost_folders,

@@ -3,8 +3,9 @@
 import dataclasses
 import os
 import re
+import shlex
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Final
 
 from td_lsp.base.limits import Limits
@@ -51,7 +52,8 @@ def read_settings(table: Mapping[str, object], folder: str) -> tuple[Settings, l
             split, read = _READERS[name]
             for item in split(value):
                 with _noting_faults(errors, key):
-                    settings = settings.over(read(item, folder))
+                    found = read(item, folder)
+                    settings = dataclasses.replace(settings.over(found), backends=settings.backends + found.backends)
     has_lost_folders = any(setting_meant_by(error.keys[0]) in FOLDER_SETTINGS for error in errors)
     return dataclasses.replace(settings, has_lost_folders=has_lost_folders), errors
 
@@ -129,6 +131,15 @@ def _define(name: object, folder: str) -> Settings:
     return Settings(defines=(name,))
 
 
+def backend_flags(line: object) -> str:
+    with suppress(ValueError):
+        if isinstance(line, str) and shlex.split(line) and line.lstrip().startswith("-"):
+            return line
+    raise SettingError(
+        f"expected the flags of one run, such as '-gen-asm-writer -asmwriternum=1', but found {line!r}", str(line)
+    )
+
+
 def _llvm_version(value: object, folder: str) -> Settings:
     for version in RELEASES:
         if str(value) == str(version):
@@ -166,6 +177,7 @@ _READERS: Final[dict[str, tuple[Callable[[object], list[object]], Callable[[obje
     "defines": (_items, _define),
     "llvm_version": (_whole, _llvm_version),
     "compile_commands": (_whole, lambda item, folder: Settings(compile_commands=_path(item, folder))),
+    "backends": (_items, lambda item, folder: Settings(backends=(backend_flags(item),))),
     "rules": (_entries, _rule),
     "limits": (_entries, _limit),
 }

@@ -30,6 +30,7 @@ local function check_buffers()
         local report = status.state == "failed" and vim.health.error or vim.health.ok
         local name = vim.api.nvim_buf_get_name(buffer)
         report(("%s: root %s, LLVM %d, %s %s"):format(name, status.root, status.release, status.state, status.message))
+        vim.health.info("Checks: " .. table.concat(vim.list_extend({ "the language" }, status.backends), ", "))
         for _, warning in ipairs(status.warnings) do
           vim.health.warn(warning)
         end

@@ -11,6 +11,7 @@ function describe(changes: Partial<FileStatus>) {
     state: "idle",
     message: "",
     headers: null,
+    backends: [],
     warnings: [],
     notes: [],
     ...changes,

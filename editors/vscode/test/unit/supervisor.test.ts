@@ -11,6 +11,7 @@ const IDLE: FileStatus = {
   state: "idle",
   message: "",
   headers: null,
+  backends: [],
   warnings: [],
   notes: [],
 };
