@@ -5,10 +5,10 @@ from typing import ClassVar, Final
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Label, Rule, Severity
 from td_lsp.checks.protocol import KITE
-from td_lsp.isel.patterns.context import PatternContext
 from td_lsp.isel.patterns.expanding.modes import named_modes
 from td_lsp.isel.patterns.explaining.wording import describe_types, either, mode_name
-from td_lsp.isel.patterns.trees.pattern import Checked, SelectionPattern
+from td_lsp.isel.patterns.reading.context import PatternContext
+from td_lsp.isel.patterns.trees.pattern import RecordPatterns, SelectionPattern
 from td_lsp.isel.patterns.trees.places import diagnostic_at, place_of
 from td_lsp.isel.patterns.trees.tree import PatternNode, subject
 from td_lsp.lints.shared.pattern_lint import SOME_INSTANCES, PatternLint
@@ -26,11 +26,11 @@ DROPPED_PATTERN: Final = Rule(
 class DroppedPattern(PatternLint):
     rules: ClassVar[tuple[Rule, ...]] = (DROPPED_PATTERN,)
 
-    def lint(self, record: Record, checked: Checked) -> list[Diagnostic]:
+    def lint(self, record: Record, checked: RecordPatterns) -> list[Diagnostic]:
         return _dropped(self.patterns.context, checked)
 
 
-def _dropped(context: PatternContext, checked: Checked) -> list[Diagnostic]:
+def _dropped(context: PatternContext, checked: RecordPatterns) -> list[Diagnostic]:
     node = checked.dropped
     if node is None:
         return []

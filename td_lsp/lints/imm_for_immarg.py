@@ -5,7 +5,7 @@ from typing import ClassVar, Final
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Edit, Fix, Label, Rule, Severity
 from td_lsp.checks.protocol import KITE
-from td_lsp.isel.patterns.trees.pattern import Checked, SelectionPattern
+from td_lsp.isel.patterns.trees.pattern import RecordPatterns, SelectionPattern
 from td_lsp.isel.patterns.trees.places import diagnostic_at, text_of
 from td_lsp.isel.patterns.trees.tree import PatternNode, subject
 from td_lsp.lints.shared.pattern_lint import SOME_INSTANCES, PatternLint
@@ -23,7 +23,7 @@ IMM_FOR_IMMARG: Final = Rule(
 class ImmForImmArg(PatternLint):
     rules: ClassVar[tuple[Rule, ...]] = (IMM_FOR_IMMARG,)
 
-    def lint(self, record: Record, checked: Checked) -> list[Diagnostic]:
+    def lint(self, record: Record, checked: RecordPatterns) -> list[Diagnostic]:
         found = [_constants_for_immargs(pattern) for pattern in checked.patterns]
         # A fragment may offer `imm` and `timm` as alternatives on purpose.
         return found[0] if found and all(found) else []

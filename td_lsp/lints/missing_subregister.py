@@ -8,7 +8,7 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Label, Rule, Severity
 from td_lsp.checks.protocol import KITE, Options
 from td_lsp.isel.patterns.trees import kinds
-from td_lsp.isel.patterns.trees.pattern import Checked, SelectionPattern
+from td_lsp.isel.patterns.trees.pattern import RecordPatterns, SelectionPattern
 from td_lsp.isel.patterns.trees.places import diagnostic_at
 from td_lsp.isel.patterns.trees.tree import PatternNode
 from td_lsp.lints.shared.pattern_lint import SOME_INSTANCES, PatternLint
@@ -34,7 +34,7 @@ class MissingSubregister(PatternLint):
         super().__init__(target, options)
         self._indices: ByRecord[dict[Record, bool]] = ByRecord(self.program, self._nothing_known)
 
-    def lint(self, record: Record, checked: Checked) -> list[Diagnostic]:
+    def lint(self, record: Record, checked: RecordPatterns) -> list[Diagnostic]:
         found: list[Diagnostic] = []
         for pattern in checked.patterns:
             self._visit(pattern, pattern.result, found)

@@ -6,7 +6,7 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Rule, Severity
 from td_lsp.checks.protocol import KITE
 from td_lsp.isel.patterns.trees import kinds
-from td_lsp.isel.patterns.trees.pattern import Checked, SelectionPattern
+from td_lsp.isel.patterns.trees.pattern import RecordPatterns, SelectionPattern
 from td_lsp.isel.patterns.trees.places import diagnostic_at
 from td_lsp.isel.patterns.trees.tree import subject
 from td_lsp.lints.shared.pattern_lint import SOME_INSTANCES, PatternLint
@@ -25,7 +25,7 @@ UNTESTED_PREDICATE: Final = Rule(
 class UntestedPredicate(PatternLint):
     rules: ClassVar[tuple[Rule, ...]] = (UNTESTED_PREDICATE,)
 
-    def lint(self, record: Record, checked: Checked) -> list[Diagnostic]:
+    def lint(self, record: Record, checked: RecordPatterns) -> list[Diagnostic]:
         return [each for pattern in checked.patterns for each in _untested_predicates(pattern)]
 
 

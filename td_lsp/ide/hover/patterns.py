@@ -6,11 +6,11 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.base.markup import markdown_block, markdown_code, markdown_text
 from td_lsp.ide.hover.section import HoverSection
 from td_lsp.ide.source.pattern_instances import Hit, PatternInstance, Sample, sample_at
-from td_lsp.isel.patterns.context import PatternContext
 from td_lsp.isel.patterns.expanding.modes import named_modes, viable_modes
 from td_lsp.isel.patterns.expanding.variants import matches_the_same, repeated_names
 from td_lsp.isel.patterns.explaining.reasons import reasons_for
 from td_lsp.isel.patterns.explaining.wording import describe_types, mode_name
+from td_lsp.isel.patterns.reading.context import PatternContext
 from td_lsp.isel.patterns.trees.pattern import SelectionPattern
 from td_lsp.isel.patterns.trees.places import counted, place_of
 from td_lsp.isel.patterns.trees.printing import sketch

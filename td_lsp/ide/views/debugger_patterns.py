@@ -7,6 +7,7 @@ from typing import Final
 from td_lsp.analysis.program.program import Program
 from td_lsp.analysis.records.record import Record
 from td_lsp.isel.debugger.pattern_views import patterns_to_dot
+from td_lsp.isel.matcher.matchable import MatchablePatterns
 from td_lsp.syntax.outline import Outline
 from td_lsp.workspace.snapshot import Snapshot
 
@@ -25,5 +26,6 @@ def pattern_drawing(snapshot: Snapshot, path: str, offset: int) -> str | None:
     if checker is None:
         return None
     records = records_at(snapshot.outline, snapshot.program, path, offset)
-    patterns = list(islice((each for record in records for each in checker.check(record).patterns), _MOST_DRAWN))
+    matchable = checker.target.model(MatchablePatterns)
+    patterns = list(islice((each for record in records for each in matchable.check(record).patterns), _MOST_DRAWN))
     return patterns_to_dot(patterns, checker.context) if patterns else None

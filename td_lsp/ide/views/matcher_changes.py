@@ -13,6 +13,7 @@ from td_lsp.base.text import SourceText
 from td_lsp.ide.views.linked_text import LinkedText
 from td_lsp.ide.views.matcher_text import describe_pattern, location_of
 from td_lsp.isel.matcher.context import MatcherContext
+from td_lsp.isel.matcher.matchable import MatchablePatterns
 from td_lsp.isel.matcher.ordering import in_matcher_order
 from td_lsp.isel.matcher.roots import root_keys
 from td_lsp.isel.patterns.checker import PatternChecker
@@ -81,7 +82,7 @@ def _rank(checker: Checker, report: Callable[[float], None]) -> tuple[_Ranking, 
         return {}, faulty
     for position, unit in enumerate(units):
         report(position / len(units))
-        faulty += sum(patterns.check(record).is_faulty for record in unit.records)
+        faulty += sum(patterns.target.model(MatchablePatterns).check(record).is_faulty for record in unit.records)
     try:
         return _ranking(patterns), faulty
     except Fault:
@@ -91,7 +92,7 @@ def _rank(checker: Checker, report: Callable[[float], None]) -> tuple[_Ranking, 
 def _ranking(patterns: PatternChecker) -> _Ranking:
     ranking: _Ranking = {}
     context = MatcherContext(patterns)
-    for pattern in in_matcher_order(patterns.all_patterns(), context):
+    for pattern in in_matcher_order(context.matchable.all_patterns(), context):
         entry = _Entry(describe_pattern(pattern), describe_pattern(pattern, with_types=False), location_of(pattern))
         for key in root_keys(pattern.source, context):
             ranking.setdefault(key, []).append(entry)

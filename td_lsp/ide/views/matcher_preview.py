@@ -13,11 +13,11 @@ from td_lsp.ide.views.matcher_rivals import add_rivals
 from td_lsp.ide.views.matcher_text import describe_pattern, location_of
 from td_lsp.isel.matcher.include_file import callback_methods
 from td_lsp.isel.matcher.listing import Listing
+from td_lsp.isel.matcher.matchable import MatchablePatterns
 from td_lsp.isel.matcher.options import MatcherOptions
 from td_lsp.isel.matcher.pipeline import build_table
 from td_lsp.isel.matcher.steps import Block
 from td_lsp.isel.matcher.table import Table
-from td_lsp.isel.patterns.checker import PatternChecker
 from td_lsp.isel.patterns.trees.pattern import SelectionPattern
 from td_lsp.workspace.snapshot import Snapshot
 
@@ -34,7 +34,9 @@ def preview_matcher(snapshot: Snapshot, path: str, offset: int | None) -> Linked
         document.add(f"// {os.path.basename(snapshot.project.root)} describes no target, so it has no matcher.")
         return document
     limit = MOST_RECORDS_OF_A_FILE if offset is None else MOST_RECORDS_AT_A_PLACE
-    records, faulty, is_cut = _choose(_candidates(snapshot, path, offset), checker, limit)
+    records, faulty, is_cut = _choose(
+        _candidates(snapshot, path, offset), checker.target.model(MatchablePatterns), limit
+    )
     for record in faulty:
         document.add(f"// Left out for its errors: {record.label}", record.span.locate())
     try:
@@ -74,13 +76,13 @@ def _candidates(snapshot: Snapshot, path: str, offset: int | None) -> Iterable[R
 
 
 def _choose(
-    candidates: Iterable[Record], checker: PatternChecker, limit: int
+    candidates: Iterable[Record], matchable: MatchablePatterns, limit: int
 ) -> tuple[list[Record], list[Record], bool]:
     """Returns the records that make patterns, those that would but for an error, and whether there are more."""
     sound: list[Record] = []
     faulty: list[Record] = []
     for record in candidates:
-        checked = checker.check(record)
+        checked = matchable.check(record)
         if checked.patterns or checked.is_faulty:
             if len(sound) + len(faulty) == limit:
                 return sound, faulty, True

@@ -59,7 +59,7 @@ def _rivals(
     ]
     return [
         pattern
-        for pattern in checker.expand(records)
+        for pattern in context.matchable.expand(records)
         if _may_compete(pattern, root_type) and key in root_keys(pattern.source, context)
     ]
 

@@ -8,7 +8,7 @@ from td_lsp.isel.patterns.trees.printing import sketch
 def describe_pattern(pattern: SelectionPattern, with_types: bool = True) -> str:
     """Without the types, it also leaves out the HwMode that they are for."""
     text = f"{sketch(pattern.source, with_types)} -> {sketch(pattern.result, with_types)}"
-    condition = " ".join((pattern.condition if with_types else pattern.terms.condition).split())
+    condition = " ".join((pattern.condition if with_types else pattern.origin.condition).split())
     return f"{text} if {condition}" if condition else text
 
 

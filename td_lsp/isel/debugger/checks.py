@@ -12,7 +12,6 @@ from td_lsp.isel.debugger.conditions.value_types import type_object
 from td_lsp.isel.debugger.cxx.integers import truncate
 from td_lsp.isel.debugger.cxx.values import all_of, negate
 from td_lsp.isel.debugger.dag import CHAIN, UNKNOWN_TYPE, DagNode, Value, is_same_type, printed_type
-from td_lsp.isel.patterns.trees.predicates import Predicate
 from td_lsp.machine.value_types import ValueType
 
 
@@ -80,10 +79,10 @@ class CheckedValue:
     def is_same_as(self, slot: int) -> bool | None:
         return is_same_value(self.value, self.slots[slot])
 
-    def satisfies(self, predicate: Predicate, slots: tuple[int, ...]) -> bool | None:
+    def satisfies(self, code: str, slots: tuple[int, ...]) -> bool | None:
         if any(slot >= len(self.slots) for slot in slots):
             return None  # The table is invalid here, which the rule uncaptured-operand reports.
-        return self.checks.predicate(predicate.code, self.value, tuple(self.slots[slot] for slot in slots))
+        return self.checks.predicate(code, self.value, tuple(self.slots[slot] for slot in slots))
 
     def condition_holds(self, code: str) -> bool | None:
         return self.checks.callbacks.condition(code)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from td_lsp.base.spans import Location
 from td_lsp.isel.debugger.dag import DagNode, Value, operands_first
 from td_lsp.isel.debugger.drawing import trees_to_dot
-from td_lsp.isel.patterns.context import PatternContext
 from td_lsp.isel.patterns.explaining.wording import describe_lane
+from td_lsp.isel.patterns.reading.context import PatternContext
 from td_lsp.isel.patterns.trees import kinds, tree
 from td_lsp.isel.patterns.trees.pattern import SelectionPattern
 from td_lsp.isel.patterns.trees.printing import sketch

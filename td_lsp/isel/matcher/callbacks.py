@@ -29,7 +29,7 @@ class Callbacks:
             elif isinstance(step, ApplyTransform):
                 self.transforms.setdefault(step.transform, len(self.transforms))
             elif isinstance(step, PredicateCheck):
-                code = step.predicate.code
+                code = step.body
                 counts = with_operands if step.predicate.uses_operands else plain
                 counts[code] = counts.get(code, 0) + count
                 self.predicates_by_code.setdefault(code, set()).add(step.predicate)
@@ -46,7 +46,7 @@ class Callbacks:
             return self.transforms[step.transform]
         if isinstance(step, PredicateCheck):
             predicate = step.predicate
-            return (self.predicates_with_operands if predicate.uses_operands else self.predicates)[predicate.code]
+            return (self.predicates_with_operands if predicate.uses_operands else self.predicates)[step.body]
         return self.conditions[step.text] if step.kind is predicates.CHECK_CONDITION else 0
 
 

@@ -4,6 +4,7 @@ from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.rules.target import INVALID_TARGET
+from td_lsp.isel.matcher.matchable import MatchablePatterns
 from td_lsp.isel.matcher.pool import StepPool
 from td_lsp.isel.patterns.checker import PatternChecker
 from td_lsp.isel.patterns.trees.tree import PatternNode
@@ -37,6 +38,7 @@ class MatcherContext:
         self.checker = checker
         self.target = checker.target
         self.traits = checker.release.matcher
+        self.matchable = checker.target.model(MatchablePatterns)
         self.pool = StepPool()
         self._facts: dict[Instruction, InstructionFacts] = {}
 

@@ -76,11 +76,11 @@ class StepPool:
             step = self._add(key, TypeCheck(kind, value_type, result, is_wildcard), (kind, value_type.number))
         return step
 
-    def check_predicate(self, predicate: Predicate, operands: tuple[int, ...]) -> Step:
+    def check_predicate(self, predicate: Predicate, body: str, operands: tuple[int, ...]) -> Step:
         key = (predicate, operands)
         step = self._steps.get(key)
         if step is None:
-            step = self._add(key, PredicateCheck(predicates.CHECK_PREDICATE, predicate, operands), predicate)
+            step = self._add(key, PredicateCheck(predicates.CHECK_PREDICATE, predicate, body, operands), predicate)
         return step
 
     def check_complex(self, pattern: ComplexPattern, slot: int, name: str, first: int, count: int) -> Step:

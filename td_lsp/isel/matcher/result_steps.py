@@ -6,6 +6,7 @@ from td_lsp.base.rules.patterns import OPERAND_COUNT
 from td_lsp.isel.matcher.context import InstructionFacts, MatcherContext, type_of
 from td_lsp.isel.matcher.kind import Kind
 from td_lsp.isel.matcher.kinds import emits
+from td_lsp.isel.matcher.matchability import is_constant_operand
 from td_lsp.isel.matcher.source_steps import Match
 from td_lsp.isel.matcher.steps import (
     CHAIN,
@@ -16,7 +17,6 @@ from td_lsp.isel.matcher.steps import (
     EmitNode,
     EmitValue,
 )
-from td_lsp.isel.patterns.checks.matchability import is_constant_operand
 from td_lsp.isel.patterns.trees import kinds as node_kinds
 from td_lsp.isel.patterns.trees.pattern import SelectionPattern
 from td_lsp.isel.patterns.trees.places import fault_at

@@ -5,8 +5,9 @@ from typing import Final
 from td_lsp.analysis.records.record import Record
 from td_lsp.isel.matcher.context import MatcherContext, type_of
 from td_lsp.isel.matcher.kinds import checks, control, predicates
+from td_lsp.isel.matcher.matchability import is_masking
 from td_lsp.isel.matcher.steps import Step
-from td_lsp.isel.patterns.checks.matchability import is_masking
+from td_lsp.isel.matcher.type_checks import type_checks
 from td_lsp.isel.patterns.trees import kinds as node_kinds
 from td_lsp.isel.patterns.trees.pattern import SelectionPattern
 from td_lsp.isel.patterns.trees.printing import integer_of
@@ -32,7 +33,7 @@ class Match:
         self._context = context
         self._pool = context.pool
         self._root = pattern.source
-        self._type_checks = context.checker.type_checks(pattern.source)
+        self._type_checks = type_checks(context.checker.context, pattern.source)
         self._visited = 0
         self._complex_uses: list[tuple[PatternNode, int]] = []
         self._visit(pattern.source, 0)
@@ -69,7 +70,8 @@ class Match:
         else:
             self._operator(node, depth)
         for call in node.calls:
-            self.steps.append(self._pool.check_predicate(call.predicate, self._predicate_operands(call)))
+            body = self._context.matchable.predicate_codes.of(call.predicate)
+            self.steps.append(self._pool.check_predicate(call.predicate, body, self._predicate_operands(call)))
         for result in range(len(node.types)):
             if unproven_types >> result & 1:
                 self.steps.append(self._pool.check_type(checks.CHECK_TYPE, type_of(node, result), result))

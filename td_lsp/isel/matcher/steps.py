@@ -109,11 +109,13 @@ class OpcodeCheck(Step):
 class PredicateCheck(Step):
     """Runs a fragment's predicate on the current node, with the operands in `slots` if it uses any."""
 
-    __slots__ = ("predicate",)
+    __slots__ = ("body", "predicate")
 
-    def __init__(self, kind: Kind[Any], predicate: Predicate, slots: tuple[int, ...]) -> None:
+    def __init__(self, kind: Kind[Any], predicate: Predicate, body: str, slots: tuple[int, ...]) -> None:
         super().__init__(kind, 0, "", slots)
         self.predicate = predicate
+        self.body = body
+        """The C++ of the test."""
 
 
 class ComplexCheck(Step):

@@ -1,1 +1,1 @@
-"""Selection patterns: trees, type inference, checks and variants."""
+"""Selection patterns as typed trees, for any selector."""

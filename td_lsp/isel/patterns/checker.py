@@ -2,29 +2,26 @@
 
 from typing import Final
 
-from td_lsp.analysis.faults import Fault, unexpected
+from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.program.memos import Once, RecordMap
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Severity
 from td_lsp.isel.patterns.checks.flag_inference import FlagInference
 from td_lsp.isel.patterns.checks.flags import Flags
-from td_lsp.isel.patterns.checks.type_checks import type_checks
-from td_lsp.isel.patterns.context import PatternContext
 from td_lsp.isel.patterns.expanding import expansion
+from td_lsp.isel.patterns.inference.propagation import Unexplained
+from td_lsp.isel.patterns.reading.context import PatternContext
 from td_lsp.isel.patterns.resolving import Resolution
 from td_lsp.isel.patterns.trees.conditions import Conditions
-from td_lsp.isel.patterns.trees.pattern import Checked, SelectionPattern
-from td_lsp.isel.patterns.trees.tree import PatternNode
-from td_lsp.isel.patterns.types.inference import Unexplained
-from td_lsp.machine.rejection import found_in
+from td_lsp.isel.patterns.trees.pattern import RecordPatterns, SelectionPattern
 from td_lsp.machine.target import Target
 
 SUBJECTS: Final = ("PatFrags", "OperandWithDefaultOps", "Instruction", "Pattern")
-_NOTHING: Final = Checked()
+_NOTHING: Final = RecordPatterns()
 
 
 class PatternChecker:
-    """Get it by `Target.model`."""
+    """Get it by `Target.model`. Its errors are those of every back end that reads patterns."""
 
     def __init__(self, target: Target) -> None:
         self.target = target
@@ -36,7 +33,7 @@ class PatternChecker:
         self._conditions = Conditions(program, target)
         self._context: Once[PatternContext] = Once(program, self._make_context)
         self._flags: Once[FlagInference] = Once(program, lambda: FlagInference(self.context, self.check))
-        self._checked: RecordMap[Checked] = RecordMap(program)
+        self._checked: RecordMap[RecordPatterns] = RecordMap(program)
 
     @property
     def context(self) -> PatternContext:
@@ -44,7 +41,7 @@ class PatternChecker:
         return self._context.get()
 
     @property
-    def checked(self) -> dict[Record, Checked]:
+    def checked(self) -> dict[Record, RecordPatterns]:
         """The records checked so far. Those without a pattern or a problem share one empty entry."""
         self._checked.read()
         return self._checked.entries
@@ -53,7 +50,7 @@ class PatternChecker:
         """Makes the memo that is being worked out go whenever all patterns are checked anew."""
         self._checked.read()
 
-    def check(self, record: Record) -> Checked:
+    def check(self, record: Record) -> RecordPatterns:
         """Never raises: even a bug of ours costs this record alone."""
         checked = self.checked.get(record)
         if checked is not None:
@@ -104,16 +101,13 @@ class PatternChecker:
         except Fault:
             return []
 
-    def type_checks(self, source: PatternNode) -> list[int]:
-        return type_checks(self.context, source)
-
     def _make_context(self) -> PatternContext:
-        return PatternContext(self.program, self.target, self.release.patterns, self.limits)
+        return PatternContext(self.target)
 
-    def _check(self, record: Record) -> Checked:
+    def _check(self, record: Record) -> RecordPatterns:
         """What it reads of the whole target goes to the context's account, since patterns share their fragments."""
         self.resolutions += 1
-        checked = self._checked.put(record, Checked())
+        checked = self._checked.put(record, RecordPatterns())
         try:
             if not self.context.has_integers:
                 # Then even LLVM's own fragments contradict themselves. The target's check names the cause.
@@ -124,14 +118,14 @@ class PatternChecker:
             else:
                 checked.diagnostics += self.context.fragments.problems(record)
         except Exception as error:
-            _fail(checked, record, error)
+            checked.fail(record, error)
         if checked.diagnostics:
-            checked.diagnostics = _distinct([found_in(record, each) for each in checked.diagnostics])
+            checked.finish(record)
         elif not (checked.patterns or checked.is_faulty or checked.dropped or checked.scopes):
             return _NOTHING
         return checked
 
-    def _resolve(self, record: Record) -> Checked:
+    def _resolve(self, record: Record) -> RecordPatterns:
         is_instruction = record.derives("Instruction")
         checked = self._run(record, is_instruction, False).checked
         if is_instruction and record.derives("Pattern"):
@@ -146,20 +140,6 @@ class PatternChecker:
         except Unexplained:
             return self._run(record, is_own, True)
         except Fault as failure:
-            _fail(checked, record, failure)
+            checked.fail(record, failure)
         checked.is_faulty = checked.is_faulty or any(each.level is Severity.ERROR for each in checked.diagnostics)
         return resolution
-
-
-def _fail(checked: Checked, record: Record, error: Exception) -> None:
-    checked.is_faulty = True
-    checked.patterns = []
-    if not isinstance(error, Fault):
-        checked.diagnostics.append(unexpected(record.span, error))
-    elif not error.reported:
-        checked.diagnostics.append(error.diagnostic)
-
-
-def _distinct(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
-    """The alternatives of a pattern often share a fault."""
-    return list({(each.span, each.message): each for each in diagnostics}.values())

@@ -4,23 +4,22 @@ from td_lsp.analysis.faults import fault
 from td_lsp.analysis.records.reading import read_dag, read_int, read_list
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.rules.patterns import INVALID_PATTERN
-from td_lsp.isel.patterns.checks.matchability import check_result, check_root, check_source, misplaced_immediate
 from td_lsp.isel.patterns.checks.names import name_problems
-from td_lsp.isel.patterns.checks.type_checks import check_testable
-from td_lsp.isel.patterns.context import PatternContext
+from td_lsp.isel.patterns.checks.sources import check_root, misplaced_immediate
 from td_lsp.isel.patterns.expanding.modes import misfit
 from td_lsp.isel.patterns.expanding.variants import variants_of
 from td_lsp.isel.patterns.explaining.open_types import open_type_fault
+from td_lsp.isel.patterns.inference.propagation import Forest, Inference
 from td_lsp.isel.patterns.reading.binding import Bindings
+from td_lsp.isel.patterns.reading.context import PatternContext
 from td_lsp.isel.patterns.reading.inlining import inline_all
 from td_lsp.isel.patterns.reading.instruction_patterns import OwnPattern, own_pattern, with_explicit_transform
 from td_lsp.isel.patterns.reading.parsing import Parser, mentions_null_frag
 from td_lsp.isel.patterns.trees import kinds
 from td_lsp.isel.patterns.trees.conditions import Conditions
-from td_lsp.isel.patterns.trees.pattern import Checked, SelectionPattern, Terms
+from td_lsp.isel.patterns.trees.pattern import PatternOrigin, RecordPatterns, SelectionPattern
 from td_lsp.isel.patterns.trees.places import fault_at
 from td_lsp.isel.patterns.trees.tree import PatternNode
-from td_lsp.isel.patterns.types.inference import Forest, Inference
 
 
 class Resolution:
@@ -36,7 +35,7 @@ class Resolution:
         self._inference = Inference(context, is_logging, None)
         self._registers: list[Record] = []
         self._result_order: tuple[int, ...] = ()
-        self.checked = Checked()
+        self.checked = RecordPatterns()
         self.sources: list[PatternNode] = []
         self.results: list[PatternNode] = []
         self.top: PatternNode | None = None
@@ -51,8 +50,8 @@ class Resolution:
             return
         self.checked.binding_scopes = len(inference.scopes)
         written = self.results[0]
-        self.sources = inline_all(inference, self.sources)
-        self.results = inline_all(inference, self.results)
+        self.sources = inline_all(self._context, inference, self.sources)
+        self.results = inline_all(self._context, inference, self.results)
         self.checked.scopes = tuple(inference.scopes)
         if len(self.results) != 1:
             message = "Cannot use multi-alternative fragments in result pattern: a result must be one tree"
@@ -69,7 +68,7 @@ class Resolution:
         operator = self._context.operator(self._record) if dags else None
         if operator is None or operator.instruction is None:
             return False
-        own = OwnPattern(self._inference, operator.instruction, dags)
+        own = OwnPattern(self._context, self._inference, operator.instruction, dags)
         self.sources = [own.source]
         self.top = own.top
         self.destinations = own.outputs
@@ -83,16 +82,16 @@ class Resolution:
         dag = read_dag(record, "PatternToMatch")
         if mentions_null_frag(dag):
             return False
-        self.sources = [Parser(self._inference, True).tree(dag, record.span)]
+        self.sources = [Parser(self._context, self._inference, True).tree(dag, record.span)]
         results = read_list(record, "ResultInstrs")
         if not results:
             return False
-        parser = Parser(self._inference, False)
+        parser = Parser(self._context, self._inference, False)
         self.results = [parser.tree(result, record.span) for result in results]
         if len(results) > 1:
             message = "Cannot handle instructions producing instructions with temporaries yet: nest them in one dag"
             raise fault(INVALID_PATTERN, self.results[1].span, message)
-        Bindings(self._inference).add(self.sources[0])
+        Bindings(self._context, self._inference).add(self.sources[0])
         return True
 
     def _ambiguous_use(self, result: PatternNode) -> PatternNode:
@@ -148,7 +147,9 @@ class Resolution:
     def _finish(self, result: PatternNode) -> None:
         checked, record = self.checked, self._record
         predicates, condition = self._conditions.of(record)
-        terms = Terms(record, self._is_own, predicates, condition, read_int(record, "AddedComplexity"), self._registers)
+        origin = PatternOrigin(
+            record, self._is_own, predicates, condition, read_int(record, "AddedComplexity"), self._registers
+        )
         result_names = Forest([result]).names
         dropped = _untyped(result)
         for source in self.sources if dropped is None else []:
@@ -162,17 +163,13 @@ class Resolution:
                 continue
             problems = name_problems(Forest([source]).names, result_names)
             checked.diagnostics.extend(problems)
-            pattern = SelectionPattern(terms, source, result, self._result_order)
+            pattern = SelectionPattern(origin, source, result, self._result_order)
             unfit = misfit(pattern)
             dropped = dropped or unfit
             if not problems:
                 check_root(source)
                 pattern.variants = variants_of(source, self._context.limits.variants)
                 pattern.fits = unfit is None
-                if pattern.fits:
-                    checked.diagnostics.extend(check_source(source))
-                    check_result(result)
-                    check_testable(self._context, pattern)
                 checked.patterns.append(pattern)
         if not any(pattern.fits for pattern in checked.patterns) and not checked.diagnostics:
             checked.dropped = dropped

@@ -11,7 +11,7 @@ from td_lsp.checks.protocol import KITE, Options
 from td_lsp.isel.matcher.context import MatcherContext
 from td_lsp.isel.matcher.ordering import in_matcher_order, priority
 from td_lsp.isel.patterns.checker import PatternChecker
-from td_lsp.isel.patterns.trees.pattern import Checked, SelectionPattern
+from td_lsp.isel.patterns.trees.pattern import RecordPatterns, SelectionPattern
 from td_lsp.isel.patterns.trees.places import whole_of
 from td_lsp.isel.patterns.trees.tree import PatternNode
 from td_lsp.lints.shadowed_pattern.covering import Test, covers, test_of
@@ -40,7 +40,7 @@ class ShadowedPattern(PatternLint):
         super().__init__(target, options)
         self._search: Once[_Search] = Once(self.program, lambda: _Search(self.patterns))
 
-    def lint(self, record: Record, checked: Checked) -> list[Diagnostic]:
+    def lint(self, record: Record, checked: RecordPatterns) -> list[Diagnostic]:
         self._search.get().groups.file(record, [test_of(each.source) for each in checked.patterns if each.fits])
         return []
 

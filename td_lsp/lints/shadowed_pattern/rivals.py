@@ -62,14 +62,14 @@ def needs_no_more(general: SelectionPattern, specific: SelectionPattern, target:
     """Whether each condition on the subtarget that `general` has is also one of `specific`."""
     if general.mode_condition and general.mode_condition != specific.mode_condition:
         return False
-    if general.terms.condition == specific.terms.condition:
+    if general.origin.condition == specific.origin.condition:
         return True
     return set(_conditions(general, target)) <= set(_conditions(specific, target))
 
 
 def _conditions(pattern: SelectionPattern, target: Target) -> list[str]:
     """Starts with the empty condition, which every pattern has."""
-    return ["", *[target.condition(predicate) for predicate in pattern.terms.predicates]]
+    return ["", *[target.condition(predicate) for predicate in pattern.origin.predicates]]
 
 
 def _strength(entry: _Entry) -> tuple[int, tuple[int, int]]:

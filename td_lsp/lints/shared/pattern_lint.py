@@ -10,8 +10,9 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Severity
 from td_lsp.base.spans import Span
 from td_lsp.checks.protocol import Check, Options
+from td_lsp.isel.matcher.matchable import MatchablePatterns
 from td_lsp.isel.patterns.checker import PatternChecker
-from td_lsp.isel.patterns.trees.pattern import Checked
+from td_lsp.isel.patterns.trees.pattern import RecordPatterns
 from td_lsp.machine.rejection import found_in
 from td_lsp.machine.target import Target
 
@@ -40,14 +41,14 @@ class PatternLint(Check):
         self._instances = target.model(_SoundInstances).by_statement
         self._found: RecordMap[list[Diagnostic]] = RecordMap(self.program)
 
-    def lint(self, record: Record, checked: Checked) -> list[Diagnostic]:
+    def lint(self, record: Record, checked: RecordPatterns) -> list[Diagnostic]:
         """Is given each record whose patterns have no error."""
         raise NotImplementedError
 
     def check_record(self, record: Record) -> list[Diagnostic]:
         """Keeps its findings back, since their severity depends on the record's siblings."""
         self._found.entries.pop(record, None)
-        checked = self.patterns.check(record)
+        checked = self.target.model(MatchablePatterns).check(record)
         if checked.is_faulty or not (checked.patterns or checked.dropped):
             return []
         self._instances.get().file(record, [record.span])

@@ -3,7 +3,7 @@
 import pytest
 
 from td_lsp.base.limits import Limits
-from td_lsp.isel.patterns import resolving
+from td_lsp.isel.matcher import matchable
 from tests.isel.patterns.support import VECTORS, errors, findings, only_error, underlined
 
 PAIR = "def : Pat<(kite_pair GPR:$a, (ctpop GPR:$a)), "
@@ -159,12 +159,12 @@ def test_fragments_that_double_at_each_level_stop_at_a_limit():
 
 @pytest.mark.pure_python
 def test_a_bug_costs_one_pattern(monkeypatch):
-    check_result = resolving.check_result
+    check_result = matchable.check_result
 
     def failing(result):
         return {}["bug"] if result.operator.label == "MULrr" else check_result(result)
 
-    monkeypatch.setattr(resolving, "check_result", failing)
+    monkeypatch.setattr(matchable, "check_result", failing)
     text = "def : Pat<(rotr GPR:$x, GPR:$y), (MULrr $x, $y)>;\ndef : Pat<(rotl GPR:$x, GPR:$y), (SUBrr $x, $x)>;"
     in_snippet = [error for error in errors(text, defines=("APART",)) if error.location.path.endswith("Main.td")]
     assert [error.rule.code for error in in_snippet] == ["internal-error", "dead-named-input"]

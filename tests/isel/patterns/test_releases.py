@@ -4,18 +4,23 @@ from dataclasses import replace
 
 import pytest
 
+from td_lsp.isel.matcher.matchable import MatchablePatterns
 from td_lsp.isel.patterns.checker import PatternChecker
 from td_lsp.machine.target import Target
 from td_lsp.releases.profile import NEWEST, RELEASES
 from tests.isel.patterns.support import snapshot
 
 
-def checked_as(version, text):
-    """Checks the def `IT` by one release's rules for patterns. The example's headers suit only the newest."""
+def checker_as(version, text):
+    """Returns a checker with one release's rules for patterns. The example's headers suit only the newest."""
     example = snapshot(text)
     release = replace(NEWEST, patterns=RELEASES[version].patterns)
-    checker = PatternChecker(Target(example.program, release))
-    return checker.check(example.program.find_record("IT"))
+    return Target(example.program, release).model(PatternChecker)
+
+
+def checked_as(version, text):
+    checker = checker_as(version, text)
+    return checker.check(checker.program.find_record("IT"))
 
 
 def test_only_release_19_has_implicit():
@@ -48,5 +53,7 @@ def test_the_code_of_a_predicate(version, expected):
     let IsAtomic = true, IsSignExtLoad = true, HasOneUse = true in def wide : PatFrag<(ops node:$a), (ctpop node:$a)>;
     def IT : Pat<(wide GPR:$a), (SUBrr $a, $a)>;
     """
-    code = checked_as(version, text).patterns[0].source.calls[0].predicate.code
+    checker = checker_as(version, text)
+    [pattern] = checker.check(checker.program.find_record("IT")).patterns
+    code = checker.target.model(MatchablePatterns).predicate_codes.of(pattern.source.calls[0].predicate)
     assert [part for part in expected if part not in code] == []

@@ -1,5 +1,7 @@
 """What inference, fragments, variants and HwModes make of valid patterns."""
 
+from td_lsp.isel.matcher.predicate_code import PredicateCodes
+from td_lsp.isel.matcher.type_checks import type_checks
 from tests.isel.patterns.support import VECTORS, notes, table
 
 
@@ -118,8 +120,8 @@ def test_results_may_be_set_in_another_order_than_they_are_listed():
 
 def test_only_types_that_do_not_follow_are_tested():
     checker, patterns = table("def : Pat<(sub (ctpop GPR:$a), GPR:$b), (SUBrr $a, $b)>;")
-    assert checker.type_checks(patterns[0].source)[0] == 1
-    assert checker.type_checks(patterns[0].source)[-1] == 0
+    assert type_checks(checker.context, patterns[0].source)[0] == 1
+    assert type_checks(checker.context, patterns[0].source)[-1] == 0
 
 
 def test_built_in_tests_come_before_a_predicates_own_code():
@@ -129,7 +131,8 @@ def test_built_in_tests_come_before_a_predicates_own_code():
     }
     def : Pat<(XLenVT (aligned Address:$a)), (LOAD Address:$a)>;
     """
-    code = table(text)[1][0].source.calls[0].predicate.code
+    checker, patterns = table(text)
+    code = PredicateCodes(checker.target).of(patterns[0].source.calls[0].predicate)
     positions = [code.index(part) for part in ("Op.getNode()", "Align(4)", "SEXTLOAD", "custom(N)")]
     assert positions == sorted(positions)
     assert "return true" not in code

@@ -5,6 +5,7 @@ from typing import Final
 
 from td_lsp.isel.matcher.encoding import LARGEST_BYTE, Encoder
 from td_lsp.isel.matcher.kind import SATISFIES, Kind, Route
+from td_lsp.isel.matcher.matchable import MatchablePatterns
 from td_lsp.isel.matcher.opcodes import Form, numbered
 from td_lsp.isel.matcher.steps import ComplexCheck, PredicateCheck, Step
 
@@ -40,8 +41,9 @@ def _encode_predicate(step: PredicateCheck, out: Encoder) -> None:
 
 def _wanted_predicate(step: PredicateCheck, route: Route) -> str:
     """Fragments with the same C++ share a step, so the name is taken from the pattern."""
+    codes = route.target.model(MatchablePatterns).predicate_codes
     used = [call.predicate for node in route.pattern.source.preorder() for call in node.calls]
-    predicate = next((each for each in used if each.code == step.predicate.code), step.predicate)
+    predicate = next((each for each in used if codes.of(each) == step.body), step.predicate)
     short = _ONLY_RETURN.fullmatch(predicate.immediate_code or predicate.node_code)
     code = f" ({' '.join(short[1].split())})" if short and not predicate.tests else ""
     return predicate.record.label + code
@@ -62,7 +64,7 @@ CHECK_PREDICATE: Final[Kind[PredicateCheck]] = Kind(
     encode=_encode_predicate,
     note=lambda step: "Predicate_" + step.predicate.record.name,
     is_pure_check=True,
-    decide=lambda step, subject: subject.satisfies(step.predicate, step.slots),
+    decide=lambda step, subject: subject.satisfies(step.body, step.slots),
     verb=SATISFIES,
     wants=_wanted_predicate,
 )

@@ -9,8 +9,8 @@ from td_lsp.analysis.values.value import Dag, ListValue, Value
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.isel.patterns.checks import flags
 from td_lsp.isel.patterns.checks.flags import ALL_FLAGS, Flags, Stated
-from td_lsp.isel.patterns.context import PatternContext
-from td_lsp.isel.patterns.trees.pattern import Checked, SelectionPattern
+from td_lsp.isel.patterns.reading.context import PatternContext
+from td_lsp.isel.patterns.trees.pattern import RecordPatterns, SelectionPattern
 from td_lsp.machine.operators.properties import SIDE_EFFECT
 from td_lsp.machine.rejection import found_in
 
@@ -18,7 +18,7 @@ from td_lsp.machine.rejection import found_in
 class FlagInference:
     """Most patterns can be judged at once. Those that depend on which Pat comes first wait for `whole_problems`."""
 
-    def __init__(self, context: PatternContext, check: Callable[[Record], Checked]) -> None:
+    def __init__(self, context: PatternContext, check: Callable[[Record], RecordPatterns]) -> None:
         self._context = context
         self._check = check
         program = context.program
@@ -30,7 +30,7 @@ class FlagInference:
         self._waiting: RecordMap[list[SelectionPattern]] = RecordMap(program)
         self._unset: RecordMap[bool] = RecordMap(program)
 
-    def add(self, record: Record, checked: Checked) -> list[Diagnostic]:
+    def add(self, record: Record, checked: RecordPatterns) -> list[Diagnostic]:
         """Returns the problems that don't depend on other Pats."""
         own, others = checked.fitting(True), checked.fitting(False)
         if record.derives("Pattern"):

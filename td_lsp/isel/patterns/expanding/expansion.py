@@ -1,20 +1,20 @@
 """From the patterns as written to those of the table: adds variants, splits by HwMode, and numbers them."""
 
 from td_lsp.analysis.records.record import Record
-from td_lsp.isel.patterns.context import PatternContext
 from td_lsp.isel.patterns.expanding.modes import ModeSplitter
 from td_lsp.isel.patterns.expanding.variants import DistinctTrees, repeated_names
-from td_lsp.isel.patterns.trees.pattern import Checked, SelectionPattern
+from td_lsp.isel.patterns.reading.context import PatternContext
+from td_lsp.isel.patterns.trees.pattern import RecordPatterns, SelectionPattern
 from td_lsp.isel.patterns.trees.tree import Scope
 
 
-def expand(context: PatternContext, checked: dict[Record, Checked]) -> list[SelectionPattern]:
+def expand(context: PatternContext, checked: dict[Record, RecordPatterns]) -> list[SelectionPattern]:
     """llvm-tblgen collects instructions by ID, then Pats by name. Each copy that it makes gets a new, higher ID."""
     by_id = sorted([record for record, entry in checked.items() if entry.patterns], key=lambda record: record.order())
     ranks = {record: rank for rank, record in enumerate(by_id)}
     pats = context.program.by_name([record for record in by_id if record.derives("Pattern")])
-    own = [pattern for record in by_id for pattern in checked[record].patterns if pattern.terms.is_own]
-    others = [pattern for record in pats for pattern in checked[record].patterns if not pattern.terms.is_own]
+    own = [pattern for record in by_id for pattern in checked[record].patterns if pattern.origin.is_own]
+    others = [pattern for record in pats for pattern in checked[record].patterns if not pattern.origin.is_own]
     patterns = []
     for written in own + others:
         # A copy, so that a preview never renumbers the patterns of a table.
@@ -47,20 +47,20 @@ def _new_variants(patterns: list[SelectionPattern]) -> list[SelectionPattern]:
     sources: dict[tuple[Record, ...], DistinctTrees] = {}
     for pattern in patterns:
         if pattern.source.operator in roots:
-            if pattern.terms.predicates not in sources:
-                sources[pattern.terms.predicates] = DistinctTrees()
-            sources[pattern.terms.predicates].add(pattern.source)
+            if pattern.origin.predicates not in sources:
+                sources[pattern.origin.predicates] = DistinctTrees()
+            sources[pattern.origin.predicates].add(pattern.source)
     variants = []
     for pattern in patterns:
         repeated = repeated_names(pattern.source) if pattern.variants else set()
         for source in pattern.variants:
-            if sources[pattern.terms.predicates].add_if_new(source, repeated):
+            if sources[pattern.origin.predicates].add_if_new(source, repeated):
                 variants.append(pattern.with_trees(source, pattern.result, pattern.result_order))
                 variants[-1].is_variant = True
     return variants
 
 
-def number_scopes(context: PatternContext, checked: dict[Record, Checked]) -> None:
+def number_scopes(context: PatternContext, checked: dict[Record, RecordPatterns]) -> None:
     """Numbers them in the order in which llvm-tblgen would have made them, since its notes show the numbers."""
     by_name = context.program.by_name
     fragments = {each.record: each for each in context.fragments.with_scopes()}

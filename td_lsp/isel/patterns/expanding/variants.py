@@ -4,7 +4,6 @@ from itertools import product
 from typing import Final
 
 from td_lsp.analysis.faults import over_limit
-from td_lsp.isel.patterns.checks.matchability import immediate_on_left
 from td_lsp.isel.patterns.trees import kinds
 from td_lsp.isel.patterns.trees.tree import PatternNode, same_types
 from td_lsp.machine.operators.properties import ASSOCIATIVE
@@ -29,6 +28,22 @@ def _can_vary(node: PatternNode) -> bool:
     if operator.is_commutative or operator.properties & ASSOCIATIVE:
         return True
     return any(_can_vary(child) for child in node.children)
+
+
+def _is_immediate(node: PatternNode) -> bool:
+    kind = node.operator.kind
+    if kind == kinds.SDNODE:
+        return node.operator.word == "imm"
+    return kind == kinds.INTEGER or kind == kinds.ALL_ONES or kind == kinds.ALL_ZEROS
+
+
+def immediate_on_left(node: PatternNode, children: list[PatternNode]) -> PatternNode | None:
+    """Returns an operand that can't stand where it does: the DAG keeps a commutative node's constant last."""
+    if node.operator.is_commutative and children and not _is_immediate(children[-1]):
+        for child in children:
+            if _is_immediate(child):
+                return child
+    return None
 
 
 def repeated_names(source: PatternNode) -> set[str]:

@@ -1,8 +1,6 @@
 """Explains types that inference left open, and offers the casts that would settle them."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from td_lsp.analysis.faults import Fault
 from td_lsp.base.diagnostics import Edit, Fix, Label
@@ -11,17 +9,15 @@ from td_lsp.base.spans import Span
 from td_lsp.isel.patterns.explaining.wording import describe_types
 from td_lsp.isel.patterns.trees.places import fault_at, place_of, text_of, whole_of
 from td_lsp.isel.patterns.trees.tree import PatternNode, subject
+from td_lsp.isel.patterns.types.context import TypeContext
 from td_lsp.isel.patterns.types.typesets import is_single
-
-if TYPE_CHECKING:
-    from td_lsp.isel.patterns.context import PatternContext
 
 _MOST_FIXES: Final = 16
 _MOST_LABELS: Final = 4
 _LONGEST_EXAMPLE: Final = 40
 
 
-def open_type_fault(context: PatternContext, trees: list[PatternNode], headline: str) -> Fault:
+def open_type_fault(context: TypeContext, trees: list[PatternNode], headline: str) -> Fault:
     nodes = [node for tree in trees for node in tree.preorder() if not all(types.is_settled for types in node.types)]
     node = next((each for each in nodes if _can_be_cast(each)), nodes[0])
     types = next(types for types in node.types if not types.is_settled)

@@ -1,17 +1,13 @@
 """Type sets and the steps of inference, in words."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.records.record import Record
-from td_lsp.isel.patterns.types import demands
-from td_lsp.isel.patterns.types.demands import Demand, Step
+from td_lsp.isel.patterns.types import constraints
+from td_lsp.isel.patterns.types.constraints import Constraint, Step
+from td_lsp.isel.patterns.types.context import TypeContext
 from td_lsp.isel.patterns.types.typesets import TypeSet, TypeSpace
-
-if TYPE_CHECKING:
-    from td_lsp.isel.patterns.context import PatternContext
 
 _MOST_LISTED: Final = 4
 _SOURCES: Final = {
@@ -23,15 +19,19 @@ _SOURCES: Final = {
     "Operand": "operand type",
     "PointerLikeRegClass": "pointer class",
 }
-_FAMILIES: Final = {demands.IS_INTEGER: "an integer", demands.IS_FLOAT: "a float", demands.IS_VECTOR: "a vector"}
+_FAMILIES: Final = {
+    constraints.IS_INTEGER: "an integer",
+    constraints.IS_FLOAT: "a float",
+    constraints.IS_VECTOR: "a vector",
+}
 _RELATIONS: Final = {
-    demands.SAME_AS: "to have the same type as",
-    demands.SMALLER: "to be narrower than",
-    demands.TYPE_SMALLER: "to name a type that is narrower than",
-    demands.ELEMENT_OF: "to be the element type of",
-    demands.SUBVECTOR_OF: "to be a shorter vector with the same elements as",
-    demands.SAME_COUNT: "to have as many elements as",
-    demands.SAME_SIZE: "to have as many bits as",
+    constraints.SAME_AS: "to have the same type as",
+    constraints.SMALLER: "to be narrower than",
+    constraints.TYPE_SMALLER: "to name a type that is narrower than",
+    constraints.ELEMENT_OF: "to be the element type of",
+    constraints.SUBVECTOR_OF: "to be a shorter vector with the same elements as",
+    constraints.SAME_COUNT: "to have as many elements as",
+    constraints.SAME_SIZE: "to have as many bits as",
 }
 
 
@@ -39,7 +39,7 @@ def either(names: list[str]) -> str:
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} or {names[-1]}"
 
 
-def describe_types(context: PatternContext, types: TypeSet) -> str:
+def describe_types(context: TypeContext, types: TypeSet) -> str:
     """Names a HwMode only where it makes a difference."""
     if types.is_unknown:
         return "unknown"
@@ -52,7 +52,7 @@ def describe_types(context: PatternContext, types: TypeSet) -> str:
     return " and ".join(parts) + (" alone" if len(parts) == 1 else "") if parts else "no type"
 
 
-def mode_name(context: PatternContext, mode: int) -> str:
+def mode_name(context: TypeContext, mode: int) -> str:
     """While some HwMode has an error, none can be looked up, but types still need words."""
     try:
         return f"HwMode {context.target.modes()[mode].name}" if mode else "the default HwMode"
@@ -83,66 +83,67 @@ def describe_lane(space: TypeSpace, mask: int) -> str:
     return f"one of {len(names)} {noun}s ({', '.join(names[: _MOST_LISTED - 1])}, ...)"
 
 
-def is_statement(demand: Demand) -> bool:
+def is_statement(constraint: Constraint) -> bool:
     """Whether it says what a node is, rather than what it is needed to be."""
-    return demand.kind in (demands.STATED, demands.CAST, demands.OUTPUT, demands.ARBITRARY)
+    return constraint.kind in (constraints.STATED, constraints.CAST, constraints.OUTPUT, constraints.ARBITRARY)
 
 
-def describe_rule(context: PatternContext, step: Step) -> str:
-    rule = describe_demand(context, step.demand, step.subject)
+def describe_rule(context: TypeContext, step: Step) -> str:
+    rule = describe_constraint(context, step.constraint, step.subject)
     return rule if step.fragment is None else f"in the fragment {step.fragment.label}, {rule}"
 
 
-def says_it_all(context: PatternContext, step: Step) -> bool:
+def says_it_all(context: TypeContext, step: Step) -> bool:
     """Whether the rule alone tells which types were left."""
-    return step.types.is_unknown or step.types.meaning is context.space.expand_overloads(step.demand.types).meaning
+    return step.types.is_unknown or step.types.meaning is context.space.expand_overloads(step.constraint.types).meaning
 
 
-def describe_step(context: PatternContext, step: Step) -> str:
+def describe_step(context: TypeContext, step: Step) -> str:
     rule = describe_rule(context, step)
     if says_it_all(context, step):
         return rule
     return f"{rule}, which leaves {describe_types(context, step.types)} for {step.subject}"
 
 
-def describe_demand(context: PatternContext, demand: Demand, subject: str) -> str:
+def describe_constraint(context: TypeContext, constraint: Constraint, subject: str) -> str:
     """Returns the rule as a clause. `subject` names the node that it was applied to."""
-    kind = demand.kind
-    types = describe_types(context, context.space.expand_overloads(demand.types))
-    owner = "" if demand.owner is None else demand.owner.label
-    if kind == demands.STATED:
-        return _stated(demand, subject, types)
-    if kind == demands.CAST:
+    kind = constraint.kind
+    types = describe_types(context, context.space.expand_overloads(constraint.types))
+    owner = "" if constraint.owner is None else constraint.owner.label
+    if kind == constraints.STATED:
+        return _stated(constraint, subject, types)
+    if kind == constraints.CAST:
         return f"{subject} is cast to {types}"
-    if kind == demands.OUTPUT:
-        return f"{owner} produces {types}{_origin(demand.source)}"
-    if kind == demands.INPUT:
-        part = f"part {demand.other} of " if demand.other else ""
-        return f"{part}operand {demand.position + 1} of {owner} needs {types}{_origin(demand.source)}"
-    if kind == demands.FIXED:
+    if kind == constraints.OUTPUT:
+        return f"{owner} produces {types}{_origin(constraint.source)}"
+    if kind == constraints.INPUT:
+        part = f"part {constraint.other} of " if constraint.other else ""
+        return f"{part}operand {constraint.position + 1} of {owner} needs {types}{_origin(constraint.source)}"
+    if kind == constraints.FIXED:
         needed = "a pointer (iPTR)" if types == "iPTR" else types
-        return f"`{owner}` needs {_position(demand, demand.position)} to be {needed}"
-    if kind == demands.HAS_ELEMENT:
-        return f"`{owner}` needs {_position(demand, demand.position)} to be a vector of {types}"
+        return f"`{owner}` needs {_position(constraint, constraint.position)} to be {needed}"
+    if kind == constraints.HAS_ELEMENT:
+        return f"`{owner}` needs {_position(constraint, constraint.position)} to be a vector of {types}"
     if kind in _FAMILIES:
-        if demand.owner is None:
+        if constraint.owner is None:
             return f"the constant {subject} is an integer"
-        return f"`{owner}` needs {_position(demand, demand.position)} to be {_FAMILIES[kind]}"
+        return f"`{owner}` needs {_position(constraint, constraint.position)} to be {_FAMILIES[kind]}"
     if kind in _RELATIONS:
         return (
-            f"`{owner}` needs {_position(demand, demand.position)} {_RELATIONS[kind]} {_position(demand, demand.other)}"
+            f"`{owner}` needs {_position(constraint, constraint.position)} {_RELATIONS[kind]} "
+            f"{_position(constraint, constraint.other)}"
         )
     return {
-        demands.SAME_NAME: f"every {subject} has the same type",
-        demands.SAME_ROOT: "the result must have the same type as the source",
-        demands.INLINED: f"{subject} has the type of what it stands for",
-        demands.ARBITRARY: f"nothing decides the type of {subject}, so the first that fits is taken",
+        constraints.SAME_NAME: f"every {subject} has the same type",
+        constraints.SAME_ROOT: "the result must have the same type as the source",
+        constraints.INLINED: f"{subject} has the type of what it stands for",
+        constraints.ARBITRARY: f"nothing decides the type of {subject}, so the first that fits is taken",
     }[kind]
 
 
-def _stated(demand: Demand, subject: str, types: str) -> str:
-    if demand.source is not None:
-        return f"{subject} is {types}{_origin(demand.source) or ' (as written)'}"
+def _stated(constraint: Constraint, subject: str, types: str) -> str:
+    if constraint.source is not None:
+        return f"{subject} is {types}{_origin(constraint.source) or ' (as written)'}"
     if types == "Other":
         return f"{subject} is a type or a condition code, not a value"
     return f"{subject} stands for its own number, an {types}"
@@ -155,8 +156,8 @@ def _origin(source: Record | None) -> str:
     return ""
 
 
-def _position(demand: Demand, position: int) -> str:
+def _position(constraint: Constraint, position: int) -> str:
     if position < 0:
         return "its result" if position == -1 else f"its result {-position}"
-    is_intrinsic = demand.owner is not None and demand.owner.derives("Intrinsic")
+    is_intrinsic = constraint.owner is not None and constraint.owner.derives("Intrinsic")
     return f"operand {position if is_intrinsic else position + 1}"

@@ -1,21 +1,29 @@
 """Finds the named inputs of a source pattern, and the destinations of its `set`."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from td_lsp.analysis.evaluation.instances import is_same_record
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Label
 from td_lsp.base.rules.patterns import INCONSISTENT_NAME, INVALID_PATTERN, INVALID_SET
+from td_lsp.isel.patterns.inference.operand_checks import void_fault
+from td_lsp.isel.patterns.inference.propagation import Forest, Inference
 from td_lsp.isel.patterns.reading.inlining import inline_all
 from td_lsp.isel.patterns.trees import kinds
 from td_lsp.isel.patterns.trees.places import fault_at, place_of
 from td_lsp.isel.patterns.trees.tree import Operator, PatternNode, same_types, subject
-from td_lsp.isel.patterns.types.inference import Forest, Inference
-from td_lsp.isel.patterns.types.shapes import void_fault
+
+if TYPE_CHECKING:
+    from td_lsp.isel.patterns.reading.context import PatternContext
 
 
 class Bindings:
     """Named nodes are inferred on their own first, as in llvm-tblgen. That narrows the leaves under them."""
 
-    def __init__(self, inference: Inference) -> None:
+    def __init__(self, context: PatternContext, inference: Inference) -> None:
+        self._context = context
         self._inference = inference
         self.inputs: dict[str, PatternNode] = {}
         self.outputs: dict[str, PatternNode] = {}
@@ -48,7 +56,7 @@ class Bindings:
         if node.operator.kind >= kinds.FIRST_LEAF:
             self._inference.visit(node)
             return node
-        forest = Forest(inline_all(self._inference, [node]))
+        forest = Forest(inline_all(self._context, self._inference, [node]))
         if not forest.trees:
             raise fault_at(INVALID_PATTERN, node, f"{subject(node)} is a fragment without alternatives")
         self._inference.settle(forest, None)
@@ -72,7 +80,7 @@ class Bindings:
             return
         is_same = _is_same_operator(first.operator, operator)
         if is_same and node.types and first.types:
-            self._inference.tie(first, 0, node, 0, self._inference.context.same_name)
+            self._inference.tie(first, 0, node, 0, self._context.same_name)
         if not is_same or not same_types(first, node):
             message = f"All ${name} inputs must agree with each other"
             if not is_same:

@@ -11,16 +11,16 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Label
 from td_lsp.base.rules.patterns import FRAGMENT_CYCLE, INVALID_FRAGMENT
 from td_lsp.isel.patterns.explaining.open_types import open_type_fault
+from td_lsp.isel.patterns.inference.propagation import Forest, Inference
 from td_lsp.isel.patterns.reading.inlining import inline_all
 from td_lsp.isel.patterns.reading.parsing import Parser
 from td_lsp.isel.patterns.trees.places import fault_at
 from td_lsp.isel.patterns.trees.predicates import Predicate
 from td_lsp.isel.patterns.trees.tree import PatternNode, Scope
-from td_lsp.isel.patterns.types.inference import Forest, Inference
 from td_lsp.machine.rejection import found_in
 
 if TYPE_CHECKING:
-    from td_lsp.isel.patterns.context import PatternContext
+    from td_lsp.isel.patterns.reading.context import PatternContext
 
 
 class Fragment:
@@ -136,9 +136,9 @@ class Fragments:
 
     def _read(self, record: Record) -> Fragment:
         context = self._context
-        parser = Parser(Inference(context, True, record), not record.derives("OutPatFrag"))
+        parser = Parser(context, Inference(context, True, record), not record.derives("OutPatFrag"))
         trees = [parser.tree(value, record.span) for value in read_list(record, "Fragments")]
-        predicate = Predicate(record, _arguments(record, parser.placeholders), context.traits)
+        predicate = Predicate(record, _arguments(record, parser.placeholders))
         transform = read_record(record, "OperandTransform")
         if context.target.transform(transform).code:
             for tree in trees:
@@ -147,7 +147,7 @@ class Fragments:
 
     def _resolve(self, fragment: Fragment) -> list[PatternNode]:
         inference = Inference(self._context, True, fragment.record)
-        forest = Forest(inline_all(inference, [tree.clone() for tree in fragment.written]))
+        forest = Forest(inline_all(self._context, inference, [tree.clone() for tree in fragment.written]))
         # A fragment that needs types which the target lacks is at fault only where it is used.
         inference.is_lenient = True
         inference.settle(forest, None)
@@ -159,7 +159,7 @@ class Fragments:
 
     def _read_defaults(self, record: Record) -> list[PatternNode]:
         inference = Inference(self._context, True, None)
-        trees = Parser(inference, False).operands(read_dag(record, "DefaultOps"))
+        trees = Parser(self._context, inference, False).operands(read_dag(record, "DefaultOps"))
         for index, tree in enumerate(trees):
             forest = Forest([tree])
             if not inference.settle(forest, None):

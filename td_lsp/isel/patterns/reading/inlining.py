@@ -1,33 +1,41 @@
 """Replaces each use of a fragment by its alternatives."""
 
+from __future__ import annotations
+
 from itertools import product
+from typing import TYPE_CHECKING
 
 from td_lsp.analysis.faults import Fault, over_limit
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.rules.patterns import INVALID_PREDICATE, OPERAND_COUNT
+from td_lsp.isel.patterns.inference.propagation import Inference
 from td_lsp.isel.patterns.trees import kinds
 from td_lsp.isel.patterns.trees.places import counted, fault_at
 from td_lsp.isel.patterns.trees.tree import PatternNode, PredicateCall, ScopedName
-from td_lsp.isel.patterns.types.inference import Inference
 from td_lsp.machine.rejection import found_in
 
+if TYPE_CHECKING:
+    from td_lsp.isel.patterns.reading.context import PatternContext
 
-def inline_all(inference: Inference, trees: list[PatternNode]) -> list[PatternNode]:
+
+def inline_all(context: PatternContext, inference: Inference, trees: list[PatternNode]) -> list[PatternNode]:
     """Alternatives share their leaves, as in llvm-tblgen, so what one learns of a leaf's type holds for all."""
     alternatives: list[PatternNode] = []
     for tree in trees:
-        _inline(inference, tree, alternatives, 0)
+        _inline(context, inference, tree, alternatives, 0)
     return alternatives
 
 
-def _inline(inference: Inference, node: PatternNode, alternatives: list[PatternNode], depth: int) -> None:
+def _inline(
+    context: PatternContext, inference: Inference, node: PatternNode, alternatives: list[PatternNode], depth: int
+) -> None:
     record = node.operator.record
-    limits = inference.context.limits
+    limits = context.limits
     if depth > 2 * limits.nesting:
         raise over_limit(node.span, "With its fragments, this pattern is too deep", limits.nesting, "nesting")
     if node.operator.kind == kinds.FRAGMENT and record is not None:
-        _inline_fragment(inference, node, record, alternatives, depth)
+        _inline_fragment(context, inference, node, record, alternatives, depth)
         return
     if not node.children:
         alternatives.append(node)
@@ -36,7 +44,7 @@ def _inline(inference: Inference, node: PatternNode, alternatives: list[PatternN
     ends: list[int] = []
     is_plain = True
     for child in node.children:
-        _inline(inference, child, inlined, depth + 1)
+        _inline(context, inference, child, inlined, depth + 1)
         ends.append(len(inlined))
         is_plain = is_plain and len(inlined) == len(ends)
     inference.spend(len(inlined), node.span)
@@ -51,9 +59,13 @@ def _inline(inference: Inference, node: PatternNode, alternatives: list[PatternN
 
 
 def _inline_fragment(
-    inference: Inference, use: PatternNode, record: Record, alternatives: list[PatternNode], depth: int
+    context: PatternContext,
+    inference: Inference,
+    use: PatternNode,
+    record: Record,
+    alternatives: list[PatternNode],
+    depth: int,
 ) -> None:
-    context = inference.context
     fragment = context.fragments.written(record)
     templates = context.fragments.trees_for(fragment, inference.fragment)
     if len(use.children) != len(fragment.arguments):
@@ -63,7 +75,9 @@ def _inline_fragment(
     if predicate.has_two_gisel_codes:
         message = f"'{record.label}' can't have GISelPredicateCode *and* GISelLeafPredicateCode"
         raise Fault(found_in(record, Diagnostic(INVALID_PREDICATE, record.span, message)))
-    scope = inference.new_scope() if predicate.uses_operands else None
+    scope = context.new_scope() if predicate.uses_operands else None
+    if scope is not None:
+        inference.scopes.append(scope)
     arguments: dict[str, PatternNode] = {}
     for index, name in enumerate(fragment.arguments):
         argument = use.children[index]
@@ -80,7 +94,7 @@ def _inline_fragment(
         tree.calls = tree.calls + calls
         for index in range(min(len(tree.types), len(use.types))):
             inference.follow(tree, index, use, index, context.inlined)
-        _inline(inference, tree, alternatives, depth + 1)
+        _inline(context, inference, tree, alternatives, depth + 1)
 
 
 def _instance(

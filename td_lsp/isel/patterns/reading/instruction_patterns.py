@@ -11,18 +11,18 @@ from td_lsp.analysis.values.value import Dag, ListValue, Value
 from td_lsp.base.diagnostics import Diagnostic, Label
 from td_lsp.base.rules.patterns import INVALID_PATTERN, INVALID_SET, OPERAND_MISMATCH
 from td_lsp.base.spans import Span
-from td_lsp.isel.patterns.checks.names import listed, rename_fixes, suggestions
+from td_lsp.isel.patterns.explaining.names import listed, rename_fixes, suggestions
+from td_lsp.isel.patterns.inference.propagation import Inference, Unexplained
 from td_lsp.isel.patterns.reading.binding import Bindings
 from td_lsp.isel.patterns.reading.parsing import Parser, mentions_null_frag
 from td_lsp.isel.patterns.trees import kinds
 from td_lsp.isel.patterns.trees.places import fault_at, place_of, with_name
 from td_lsp.isel.patterns.trees.tree import Operator, PatternNode
-from td_lsp.isel.patterns.types.inference import Inference, Unexplained
 from td_lsp.machine.instructions.instruction import Instruction
 from td_lsp.machine.instructions.operands import Operand
 
 if TYPE_CHECKING:
-    from td_lsp.isel.patterns.context import PatternContext
+    from td_lsp.isel.patterns.reading.context import PatternContext
 
 
 def own_pattern(record: Record) -> list[Value]:
@@ -39,7 +39,7 @@ def explicit_results(context: PatternContext, instruction: Instruction) -> int:
         dags = own_pattern(instruction.record)
         if not dags or sum([_destinations(dag) for dag in dags]) == instruction.num_defs:
             return instruction.num_defs
-        return len(OwnPattern(Inference(context, False, None), instruction, dags).outputs)
+        return len(OwnPattern(context, Inference(context, False, None), instruction, dags).outputs)
     except (Fault, Unexplained):
         return instruction.num_defs
 
@@ -53,16 +53,19 @@ def _destinations(value: Value) -> int:
 class OwnPattern:
     """Only the first tree is matched. The others just name what else the instruction sets."""
 
-    def __init__(self, inference: Inference, instruction: Instruction, dags: list[Value]) -> None:
+    def __init__(
+        self, context: PatternContext, inference: Inference, instruction: Instruction, dags: list[Value]
+    ) -> None:
+        self._context = context
         self._inference = inference
         self._instruction = instruction
         record = instruction.record
-        parser = Parser(inference, True)
+        parser = Parser(context, inference, True)
         for dag in dags:
             if not isinstance(dag, Dag):
                 raise fault(INVALID_PATTERN, record.span_of("Pattern"), "Each element of a Pattern must be a dag")
         trees = [parser.tree(dag, record.span) for dag in dags]
-        bindings = Bindings(inference)
+        bindings = Bindings(context, inference)
         for tree in trees:
             if tree.types:
                 message = (
@@ -86,13 +89,13 @@ class OwnPattern:
         for node in self.inputs:
             operand = node.clone()
             operand.calls = ()
-            operands.append(with_explicit_transform(self._inference.context, operand))
+            operands.append(with_explicit_transform(self._context, operand))
         result = PatternNode(operator, operands, place_of(self.outputs[0]) if self.outputs else self.top.span, None)
         for index, output in enumerate(self.outputs):
             if index >= len(result.types):
                 message = f"${output.name} is set, but it is no result of '{operator.label}': list it in (outs ...)"
                 raise fault_at(OPERAND_MISMATCH, output, message)
-            self._inference.follow(result, index, output, 0, self._inference.context.inlined)
+            self._inference.follow(result, index, output, 0, self._context.inlined)
         return result
 
     def _match_outputs(self, outputs: dict[str, PatternNode]) -> list[PatternNode]:
@@ -112,7 +115,7 @@ class OwnPattern:
 
     def _match_inputs(self, inputs: dict[str, PatternNode]) -> list[PatternNode]:
         operands = self._instruction.operands[len(self.outputs) :]
-        fragments = self._inference.context.fragments
+        fragments = self._context.fragments
         matched, missing = [], []
         for operand in operands:
             node = inputs.get(operand.name)

@@ -1,4 +1,4 @@
-"""Works out what a record means as an operator or a leaf, and what it demands of types."""
+"""Works out what a record means as an operator or a leaf, and what it asks of types."""
 
 from __future__ import annotations
 
@@ -11,32 +11,32 @@ from td_lsp.base.rules.patterns import INVALID_PATTERN
 from td_lsp.isel.patterns.reading.instruction_patterns import explicit_results
 from td_lsp.isel.patterns.trees import kinds
 from td_lsp.isel.patterns.trees.tree import ANY_NUMBER, Operator, PatternNode, TypeSlot
-from td_lsp.isel.patterns.types import demands
-from td_lsp.isel.patterns.types.demands import Demand
+from td_lsp.isel.patterns.types import constraints
+from td_lsp.isel.patterns.types.constraints import Constraint
 from td_lsp.isel.patterns.types.typesets import TypeSet
 from td_lsp.machine.instructions.operands import Operand
 from td_lsp.machine.operators import properties
 from td_lsp.machine.operators.nodes import ConstraintKind, SDNode, TypeConstraint
 
 if TYPE_CHECKING:
-    from td_lsp.isel.patterns.context import PatternContext
+    from td_lsp.isel.patterns.reading.context import PatternContext
 
 _FLAGS: Final = properties.MAY_LOAD | properties.MAY_STORE | properties.SIDE_EFFECT
 _MOST_RESULTS: Final = 1 << 16
 _CONSTRAINTS: Final = {
-    ConstraintKind.VT: demands.FIXED,
-    ConstraintKind.PTR: demands.FIXED,
-    ConstraintKind.INT: demands.IS_INTEGER,
-    ConstraintKind.FP: demands.IS_FLOAT,
-    ConstraintKind.VEC: demands.IS_VECTOR,
-    ConstraintKind.SAME_AS: demands.SAME_AS,
-    ConstraintKind.VT_SMALLER: demands.TYPE_SMALLER,
-    ConstraintKind.OP_SMALLER: demands.SMALLER,
-    ConstraintKind.ELT_OF_VEC: demands.ELEMENT_OF,
-    ConstraintKind.SUB_VEC: demands.SUBVECTOR_OF,
-    ConstraintKind.VEC_ELT_VT: demands.HAS_ELEMENT,
-    ConstraintKind.SAME_NUM_ELTS: demands.SAME_COUNT,
-    ConstraintKind.SAME_SIZE: demands.SAME_SIZE,
+    ConstraintKind.VT: constraints.FIXED,
+    ConstraintKind.PTR: constraints.FIXED,
+    ConstraintKind.INT: constraints.IS_INTEGER,
+    ConstraintKind.FP: constraints.IS_FLOAT,
+    ConstraintKind.VEC: constraints.IS_VECTOR,
+    ConstraintKind.SAME_AS: constraints.SAME_AS,
+    ConstraintKind.VT_SMALLER: constraints.TYPE_SMALLER,
+    ConstraintKind.OP_SMALLER: constraints.SMALLER,
+    ConstraintKind.ELT_OF_VEC: constraints.ELEMENT_OF,
+    ConstraintKind.SUB_VEC: constraints.SUBVECTOR_OF,
+    ConstraintKind.VEC_ELT_VT: constraints.HAS_ELEMENT,
+    ConstraintKind.SAME_NUM_ELTS: constraints.SAME_COUNT,
+    ConstraintKind.SAME_SIZE: constraints.SAME_SIZE,
 }
 # A record may derive from several of these. The first decides.
 _LEAF_CLASSES: Final = {
@@ -105,9 +105,9 @@ def describe_leaf(context: PatternContext, record: Record) -> Operator:
     elif record.derives("Operand"):
         leaf.width = len(read_dag(record, "MIOperandInfo").operands) or 1
     if kind in _OWN_TYPES:
-        leaf.stated_unnamed = Demand(demands.STATED, context.space.of_name(_OWN_TYPES[kind]))
+        leaf.stated_unnamed = Constraint(constraints.STATED, context.space.of_name(_OWN_TYPES[kind]))
     types = _leaf_types(context, leaf, record)
-    leaf.stated = leaf.stated_unnamed if types is None else Demand(demands.STATED, types, source=record)
+    leaf.stated = leaf.stated_unnamed if types is None else Constraint(constraints.STATED, types, source=record)
     leaf.stated_unnamed = leaf.stated_unnamed or leaf.stated
     return leaf
 
@@ -148,18 +148,22 @@ def _sdnode(context: PatternContext, record: Record) -> Operator:
     operator.properties = node.properties
     operator.effects = node.properties & (_FLAGS | properties.HAS_CHAIN)
     operator.is_commutative = node.properties & properties.COMMUTATIVE != 0
-    operator.demands = [_constraint(context, node, constraint) for constraint in node.constraints]
-    positions = {position for demand in operator.demands for position in (demand.position, demand.other)}
+    operator.constraints = [_constraint(context, node, constraint) for constraint in node.constraints]
+    positions = {
+        position for constraint in operator.constraints for position in (constraint.position, constraint.other)
+    }
     operator.constrained = sorted([position for position in positions if position >= 0])
     return operator
 
 
-def _constraint(context: PatternContext, node: SDNode, constraint: TypeConstraint) -> Demand:
+def _constraint(context: PatternContext, node: SDNode, constraint: TypeConstraint) -> Constraint:
     space, kind = context.space, _CONSTRAINTS[constraint.kind]
     types = space.pointers() if constraint.kind is ConstraintKind.PTR else space.of_modes(constraint.types)
     position = _position(node, constraint.operand)
-    other = _position(node, constraint.other) if kind == demands.SAME_AS or kind >= demands.SMALLER else position
-    return Demand(kind, types, node.record, position, other, span=node.record.span)
+    other = (
+        _position(node, constraint.other) if kind == constraints.SAME_AS or kind >= constraints.SMALLER else position
+    )
+    return Constraint(kind, types, node.record, position, other, span=node.record.span)
 
 
 def _position(node: SDNode, number: int) -> int:
@@ -190,7 +194,7 @@ def _intrinsic(context: PatternContext, record: Record) -> Operator:
     signature += list(enumerate([context.target.types().pointer, *intrinsic.parameters]))
     for position, value_type in signature:
         types = context.space.of_type(value_type)
-        operator.demands.append(Demand(demands.FIXED, types, record, position, position, span=record.span))
+        operator.constraints.append(Constraint(constraints.FIXED, types, record, position, position, span=record.span))
     return operator
 
 
@@ -201,7 +205,7 @@ def _complex_call(context: PatternContext, record: Record) -> Operator:
     types = context.space.of_modes(context.target.type_by_mode(pattern.type_record))
     # As an operator, an untyped ComplexPattern takes whatever type it is cast to.
     if types.only is not context.target.types().untyped:
-        operator.stated = Demand(demands.STATED, types, source=record)
+        operator.stated = Constraint(constraints.STATED, types, source=record)
     return operator
 
 
@@ -216,12 +220,14 @@ def _instruction(context: PatternContext, record: Record) -> Operator:
     explicit = explicit_results(context, instruction)
     typed = operands[: min(instruction.num_defs, explicit)]
     for index, operand in enumerate(typed):
-        operator.demands.append(_operand(context, demands.OUTPUT, record, operand, operand.record, -1 - index))
+        operator.constraints.append(_operand(context, constraints.OUTPUT, record, operand, operand.record, -1 - index))
     if implicit is not None:
         register = instruction.implicit_defs()[0]
         types = context.space.of_type(implicit)
-        operator.demands.append(Demand(demands.OUTPUT, types, record, -1 - len(typed), 0, register, record.span))
-    del operator.demands[len(operator.results) :]
+        operator.constraints.append(
+            Constraint(constraints.OUTPUT, types, record, -1 - len(typed), 0, register, record.span)
+        )
+    del operator.constraints[len(operator.results) :]
     operator.inputs = _slots(context, record, operands[explicit:], defaults[explicit:])
     return operator
 
@@ -233,8 +239,8 @@ def _slots(
     slots = []
     position = 0
     for index, operand in enumerate(operands):
-        whole = _operand(context, demands.INPUT, owner, operand, operand.record, position)
-        parts = [_operand(context, demands.INPUT, owner, operand, part, position) for part in operand.sub_operands]
+        whole = _operand(context, constraints.INPUT, owner, operand, operand.record, position)
+        parts = [_operand(context, constraints.INPUT, owner, operand, part, position) for part in operand.sub_operands]
         for number, part in enumerate(parts if len(parts) > 1 else [], 1):
             part.other = number
         slot = TypeSlot(operand, whole, parts, defaults[index])
@@ -246,11 +252,11 @@ def _slots(
 
 def _operand(
     context: PatternContext, kind: int, owner: Record, operand: Operand, source: Record, position: int
-) -> Demand:
+) -> Constraint:
     types = context.operand_types(source)
     if types is None:
-        return Demand(demands.UNTYPED_INPUT, context.space.unknown, owner, position, 0, source, operand.span)
-    return Demand(kind, types, owner, position, 0, source, operand.span)
+        return Constraint(constraints.UNTYPED_INPUT, context.space.unknown, owner, position, 0, source, operand.span)
+    return Constraint(kind, types, owner, position, 0, source, operand.span)
 
 
 def describe_operand(context: PatternContext, record: Record) -> TypeSet | None:

@@ -1,6 +1,8 @@
 """Turns the dags of one record into trees."""
 
-from typing import Final
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
 
 from td_lsp.analysis.faults import Fault, fault, follow_on, over_limit
 from td_lsp.analysis.records.record import Record
@@ -8,11 +10,14 @@ from td_lsp.analysis.values.printing import brief
 from td_lsp.analysis.values.value import UNSET, Bits, Dag, ListValue, Value, as_int
 from td_lsp.base.rules.patterns import INVALID_CAST, INVALID_COMPLEX_PATTERN, INVALID_PATTERN, MISPLACED_NODE
 from td_lsp.base.spans import Span
+from td_lsp.isel.patterns.inference.propagation import Inference
 from td_lsp.isel.patterns.trees import kinds
 from td_lsp.isel.patterns.trees.places import counted, fault_at
 from td_lsp.isel.patterns.trees.tree import INTRINSIC_NODES, NO_CHILDREN, Operator, PatternNode
-from td_lsp.isel.patterns.types.demands import Demand
-from td_lsp.isel.patterns.types.inference import Inference
+from td_lsp.isel.patterns.types.constraints import Constraint
+
+if TYPE_CHECKING:
+    from td_lsp.isel.patterns.reading.context import PatternContext
 
 _RESULT_NODES: Final = frozenset(
     [
@@ -47,9 +52,9 @@ def mentions_null_frag(value: Value) -> bool:
 class Parser:
     """Reads one side of a pattern."""
 
-    def __init__(self, inference: Inference, is_source: bool) -> None:
+    def __init__(self, context: PatternContext, inference: Inference, is_source: bool) -> None:
         self._inference = inference
-        self._context = inference.context
+        self._context = context
         self._is_source = is_source
         self._complex_operands: dict[str, tuple[Operator, int]] = {}
         self.placeholders: list[PatternNode] = []
@@ -140,13 +145,13 @@ class Parser:
             self._identify_intrinsic(node)
         return node
 
-    def _listed_cast(self, item: Value, span: Span) -> Demand:
+    def _listed_cast(self, item: Value, span: Span) -> Constraint:
         cast = self._context.cast(item) if isinstance(item, Record) else None
         if cast is None:
             raise fault(INVALID_CAST, span, f"A list that casts a node holds value types, not {brief(item)}")
         return cast
 
-    def _cast(self, dag: Dag, casts: list[Demand], name: str, extent: Span) -> PatternNode:
+    def _cast(self, dag: Dag, casts: list[Constraint], name: str, extent: Span) -> PatternNode:
         if len(dag.operands) != 1:
             message = f"Type cast only takes one operand, but this one has {len(dag.operands) or 'none'}"
             if dag.operator_name and not dag.operands:

@@ -1,14 +1,16 @@
-"""Finished patterns, as the matcher takes them."""
+"""Typed patterns, as any selector takes them."""
 
+from td_lsp.analysis.faults import Fault, unexpected
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.isel.patterns.trees import kinds
 from td_lsp.isel.patterns.trees.tree import PatternNode, Scope
 from td_lsp.machine.hw_modes import HwMode
+from td_lsp.machine.rejection import found_in
 
 
-class Terms:
-    """What all patterns from one record share."""
+class PatternOrigin:
+    """The record that patterns come from, and what it says of all of them."""
 
     __slots__ = ("added_complexity", "condition", "implicit_results", "is_own", "predicates", "record")
 
@@ -39,15 +41,17 @@ class SelectionPattern:
         "mode",
         "mode_condition",
         "order",
+        "origin",
         "result",
         "result_order",
         "source",
-        "terms",
         "variants",
     )
 
-    def __init__(self, terms: Terms, source: PatternNode, result: PatternNode, result_order: tuple[int, ...]) -> None:
-        self.terms = terms
+    def __init__(
+        self, origin: PatternOrigin, source: PatternNode, result: PatternNode, result_order: tuple[int, ...]
+    ) -> None:
+        self.origin = origin
         self.source = source
         self.result = result
         self.result_order = result_order
@@ -63,40 +67,40 @@ class SelectionPattern:
         """Stands for llvm-tblgen's ID, the last tie-break. Set by `all_patterns` and `expand`."""
 
     def with_trees(self, source: PatternNode, result: PatternNode, result_order: tuple[int, ...]) -> "SelectionPattern":
-        copy = SelectionPattern(self.terms, source, result, result_order)
+        copy = SelectionPattern(self.origin, source, result, result_order)
         copy.is_variant = self.is_variant
         copy.fits = self.fits
         return copy
 
     @property
     def record(self) -> Record:
-        return self.terms.record
+        return self.origin.record
 
     @property
     def predicates(self) -> list[Record]:
-        return list(self.terms.predicates)
+        return list(self.origin.predicates)
 
     @property
     def implicit_results(self) -> list[Record]:
-        return self.terms.implicit_results
+        return self.origin.implicit_results
 
     @property
     def added_complexity(self) -> int:
-        return self.terms.added_complexity
+        return self.origin.added_complexity
 
     @property
     def condition(self) -> str:
         """The C++ test of its predicates and HwMode."""
-        own = self.terms.condition
+        own = self.origin.condition
         return f"{own} && {self.mode_condition}" if own and self.mode_condition else own or self.mode_condition
 
     @property
     def complexity(self) -> int:
-        return _size(self.source) + self.terms.added_complexity
+        return _size(self.source) + self.origin.added_complexity
 
 
-class Checked:
-    """The outcome of checking one record."""
+class RecordPatterns:
+    """The typed patterns of one record, and what is wrong with them."""
 
     __slots__ = ("binding_scopes", "diagnostics", "dropped", "is_faulty", "patterns", "scopes")
 
@@ -114,9 +118,23 @@ class Checked:
 
     def fitting(self, is_own: bool) -> list[SelectionPattern]:
         """Returns the patterns, of an instruction or of a Pat, that reach the table."""
-        return [pattern for pattern in self.patterns if pattern.fits and pattern.terms.is_own == is_own]
+        return [pattern for pattern in self.patterns if pattern.fits and pattern.origin.is_own == is_own]
 
-    def include(self, other: "Checked") -> None:
+    def fail(self, record: Record, error: Exception) -> None:
+        """Gives up all patterns. Any error but a `Fault` is a bug of ours."""
+        self.is_faulty = True
+        self.patterns = []
+        if not isinstance(error, Fault):
+            self.diagnostics.append(unexpected(record.span, error))
+        elif not error.reported:
+            self.diagnostics.append(error.diagnostic)
+
+    def finish(self, record: Record) -> None:
+        """Says each fault once, since the alternatives of a pattern often share one."""
+        located = [found_in(record, each) for each in self.diagnostics]
+        self.diagnostics = list({(each.span, each.message): each for each in located}.values())
+
+    def include(self, other: "RecordPatterns") -> None:
         self.diagnostics += other.diagnostics
         self.patterns += other.patterns
         self.dropped = self.dropped or other.dropped

@@ -6,7 +6,7 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.base.spans import Span
 from td_lsp.isel.patterns.trees import kinds
 from td_lsp.isel.patterns.trees.predicates import Predicate
-from td_lsp.isel.patterns.types.demands import Demand, Step
+from td_lsp.isel.patterns.types.constraints import Constraint, Step
 from td_lsp.isel.patterns.types.typesets import TypeSet
 from td_lsp.machine.instructions.instruction import Instruction
 from td_lsp.machine.instructions.operands import Operand
@@ -47,11 +47,13 @@ class PredicateCall:
 class TypeSlot:
     """An input operand of an instruction, as a result pattern fills it."""
 
-    __slots__ = ("defaults", "demand", "is_skipped", "operand", "parts", "width")
+    __slots__ = ("constraint", "defaults", "is_skipped", "operand", "parts", "width")
 
-    def __init__(self, operand: Operand, demand: Demand, parts: list[Demand], defaults: list["PatternNode"]) -> None:
+    def __init__(
+        self, operand: Operand, constraint: Constraint, parts: list[Constraint], defaults: list["PatternNode"]
+    ) -> None:
         self.operand = operand
-        self.demand = demand
+        self.constraint = constraint
         self.parts = parts
         self.width = len(parts) or 1
         self.defaults = defaults
@@ -66,7 +68,7 @@ class Operator:
         "arity",
         "complex",
         "constrained",
-        "demands",
+        "constraints",
         "effects",
         "identifier",
         "inputs",
@@ -101,11 +103,11 @@ class Operator:
         self.is_commutative = False
         self.width = 1
         """How many machine operands a match yields."""
-        self.demands: list[Demand] = []
+        self.constraints: list[Constraint] = []
         self.constrained: list[int] = []
-        """The operands that the demands of an SDNode or intrinsic mention."""
-        self.stated: Demand | None = None
-        self.stated_unnamed: Demand | None = None
+        """The operands that the constraints of an SDNode or intrinsic mention."""
+        self.stated: Constraint | None = None
+        self.stated_unnamed: Constraint | None = None
         self.inputs: list[TypeSlot] = []
         self.sdnode: SDNode | None = None
         self.intrinsic: Intrinsic | None = None

@@ -1,1 +1,1 @@
-"""Type sets, and inference over them."""
+"""Type sets, and the constraints that narrow them."""

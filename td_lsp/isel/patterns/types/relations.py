@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Final, TypeAlias
 
-from td_lsp.isel.patterns.types import demands
+from td_lsp.isel.patterns.types import constraints
 from td_lsp.isel.patterns.types.typesets import TypeSet, TypeSpace, bit_numbers
 from td_lsp.machine.hw_modes import DEFAULT_MODE
 from td_lsp.machine.value_types import ValueType
@@ -43,12 +43,12 @@ def _families(space: TypeSpace, kind: int) -> _Lanes:
     """Returns the types that each side may have at all."""
     anything = -1
     return {
-        demands.IS_INTEGER: (space.integers, anything),
-        demands.IS_FLOAT: (space.floats, anything),
-        demands.IS_VECTOR: (space.vectors, anything),
-        demands.HAS_ELEMENT: (space.vectors, ~space.vectors),
-        demands.ELEMENT_OF: (~space.vectors, space.vectors),
-        demands.SUBVECTOR_OF: (space.vectors, space.vectors),
+        constraints.IS_INTEGER: (space.integers, anything),
+        constraints.IS_FLOAT: (space.floats, anything),
+        constraints.IS_VECTOR: (space.vectors, anything),
+        constraints.HAS_ELEMENT: (space.vectors, ~space.vectors),
+        constraints.ELEMENT_OF: (~space.vectors, space.vectors),
+        constraints.SUBVECTOR_OF: (space.vectors, space.vectors),
     }.get(kind, (anything, anything))
 
 
@@ -121,11 +121,11 @@ def _strictly_ordered(space: TypeSpace, small: int, big: int) -> _Lanes:
 
 
 _RELATIONS: Final[dict[int, Callable[[TypeSpace, int, int], _Lanes]]] = {
-    demands.HAS_ELEMENT: _same_element,
-    demands.ELEMENT_OF: _same_element,
-    demands.SMALLER: _smaller,
-    demands.TYPE_SMALLER: _smaller,
-    demands.SUBVECTOR_OF: _subvector_of,
-    demands.SAME_COUNT: _same_count,
-    demands.SAME_SIZE: _same_size,
+    constraints.HAS_ELEMENT: _same_element,
+    constraints.ELEMENT_OF: _same_element,
+    constraints.SMALLER: _smaller,
+    constraints.TYPE_SMALLER: _smaller,
+    constraints.SUBVECTOR_OF: _subvector_of,
+    constraints.SAME_COUNT: _same_count,
+    constraints.SAME_SIZE: _same_size,
 }

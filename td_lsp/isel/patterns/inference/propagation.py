@@ -1,29 +1,26 @@
-"""Type inference: applies every demand of a tree until no type set shrinks any more.
+"""Type inference: applies every constraint of a tree until no type set shrinks any more.
 
-The result depends on the order of the demands, since an unknown type becomes "any legal type" on first contact and
+The result depends on the order of the constraints, since an unknown type becomes "any legal type" on first contact and
 iPTR is a wildcard. So the order is llvm-tblgen's; only nodes around which nothing changed are skipped.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from td_lsp.analysis.faults import Fault, fault, over_limit
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.rules.patterns import CANNOT_INFER_TYPE
 from td_lsp.base.spans import Span
-from td_lsp.isel.patterns.checks.names import unbound_name_fault
 from td_lsp.isel.patterns.explaining.contradictions import Clash, explain
+from td_lsp.isel.patterns.explaining.names import unbound_name_fault
+from td_lsp.isel.patterns.inference import operand_checks
 from td_lsp.isel.patterns.trees import kinds
 from td_lsp.isel.patterns.trees.places import place_of
 from td_lsp.isel.patterns.trees.tree import PatternNode, Scope, subject
-from td_lsp.isel.patterns.types import demands, shapes
-from td_lsp.isel.patterns.types.demands import Demand, Step
+from td_lsp.isel.patterns.types import constraints
+from td_lsp.isel.patterns.types.constraints import Constraint, Step
+from td_lsp.isel.patterns.types.context import TypeContext
 from td_lsp.isel.patterns.types.relations import relate
 from td_lsp.isel.patterns.types.typesets import TypeSet
-
-if TYPE_CHECKING:
-    from td_lsp.isel.patterns.context import PatternContext
 
 _NODES_PER_VARIANT: Final = 25
 _MOST_PASSES: Final = 10_000
@@ -60,7 +57,7 @@ class Forest:
 class Inference:
     """The work on one record. Its clock ticks whenever a type changes."""
 
-    def __init__(self, context: PatternContext, is_logging: bool, fragment: Record | None) -> None:
+    def __init__(self, context: TypeContext, is_logging: bool, fragment: Record | None) -> None:
         self.context = context
         self.space = context.space
         self.is_logging = is_logging
@@ -72,10 +69,6 @@ class Inference:
         self.clock = 0
         self.scopes: list[Scope] = []
         self._budget = context.limits.variants * _NODES_PER_VARIANT
-
-    def new_scope(self) -> Scope:
-        self.scopes.append(self.context.new_scope())
-        return self.scopes[-1]
 
     def spend(self, nodes: int, span: Span) -> None:
         self._budget -= nodes
@@ -120,7 +113,7 @@ class Inference:
                 self._leaf(node)
             return
         if node.checked_at < 0:
-            shapes.check_shape(node)
+            operand_checks.check_operands(node)
         if kind == kinds.INSTRUCTION and self._is_due(node):
             self._instruction(node)
         for child in node.children:
@@ -128,42 +121,44 @@ class Inference:
         if kind != kinds.INSTRUCTION and self._is_due(node):
             if operator.stated is not None and not self.is_probing:
                 self.narrow(node, 0, operator.stated)
-            for demand in operator.demands:
-                self._apply(node, demand)
+            for constraint in operator.constraints:
+                self._apply(node, constraint)
 
-    def narrow(self, node: PatternNode, result: int, demand: Demand) -> None:
-        """Holds one result to the types of a demand."""
+    def narrow(self, node: PatternNode, result: int, constraint: Constraint) -> None:
+        """Holds one result to the types of a constraint."""
         if result >= len(node.types):
-            raise shapes.void_fault(node)
+            raise operand_checks.void_fault(node)
         current = node.types[result]
-        merged = current.merges.get(demand.types) or self.space.merge(current, demand.types)
+        merged = current.merges.get(constraint.types) or self.space.merge(current, constraint.types)
         if merged.is_empty and not self.is_lenient:
-            raise self._contradiction(Clash(demand, node, result, None, 0))
+            raise self._contradiction(Clash(constraint, node, result, None, 0))
         if merged is not current:
-            self.change(node, result, merged, demand, None, 0)
+            self.change(node, result, merged, constraint, None, 0)
 
-    def follow(self, node: PatternNode, result: int, leader: PatternNode, leader_result: int, demand: Demand) -> None:
+    def follow(
+        self, node: PatternNode, result: int, leader: PatternNode, leader_result: int, constraint: Constraint
+    ) -> None:
         """Holds one result to the types of another."""
         current = node.types[result]
         wanted = leader.types[leader_result]
         merged = current if current is wanted else self.space.merge(current, wanted)
         if merged.is_empty and not self.is_lenient:
-            raise self._contradiction(Clash(demand, node, result, leader, leader_result))
+            raise self._contradiction(Clash(constraint, node, result, leader, leader_result))
         if merged is not current:
-            self.change(node, result, merged, demand, leader, leader_result)
+            self.change(node, result, merged, constraint, leader, leader_result)
 
     def tie(
-        self, first: PatternNode, first_result: int, second: PatternNode, second_result: int, demand: Demand
+        self, first: PatternNode, first_result: int, second: PatternNode, second_result: int, constraint: Constraint
     ) -> None:
         if not first.types or not second.types:
-            raise shapes.void_fault(second if first.types else first)
+            raise operand_checks.void_fault(second if first.types else first)
         if first.types[first_result] is second.types[second_result] and not first.types[first_result].is_empty:
             return
-        self.follow(first, first_result, second, second_result, demand)
-        self.follow(second, second_result, first, first_result, demand)
+        self.follow(first, first_result, second, second_result, constraint)
+        self.follow(second, second_result, first, first_result, constraint)
 
     def change(
-        self, node: PatternNode, result: int, types: TypeSet, why: Demand, basis: PatternNode | None, other: int
+        self, node: PatternNode, result: int, types: TypeSet, why: Constraint, basis: PatternNode | None, other: int
     ) -> None:
         if self.is_logging:
             step = Step(why, subject(node), place_of(node), result, types)
@@ -177,12 +172,12 @@ class Inference:
         self.touch(node)
 
     def touch(self, node: PatternNode) -> None:
-        """Makes the demands at a node and at its parent due again."""
+        """Makes the constraints at a node and at its parent due again."""
         self.clock += 1
         node.changed_at = self.clock
 
     def _is_due(self, node: PatternNode) -> bool:
-        """Whether a type at the node or its operands changed since its demands were last applied."""
+        """Whether a type at the node or its operands changed since its constraints were last applied."""
         since = node.checked_at
         latest = node.changed_at
         for child in node.children:
@@ -197,68 +192,74 @@ class Inference:
         operator = node.operator
         if operator.kind == kinds.INTEGER:
             self._relate(node, 0, None, 0, self.context.constant, self.space.unknown)
-            shapes.check_range(node, self.space)
+            operand_checks.check_range(node, self.space)
         elif operator.kind == kinds.UNKNOWN_LEAF:
-            raise shapes.unknown_leaf_fault(node)
+            raise operand_checks.unknown_leaf_fault(node)
         else:
-            demand = operator.stated if node.name else operator.stated_unnamed
-            if demand is not None and not (self.is_probing and _is_unchecked(operator.kind, demand)):
-                self.narrow(node, 0, demand)
+            constraint = operator.stated if node.name else operator.stated_unnamed
+            if constraint is not None and not (self.is_probing and _is_unchecked(operator.kind, constraint)):
+                self.narrow(node, 0, constraint)
 
-    def _apply(self, owner: PatternNode, demand: Demand) -> None:
-        kind, position = demand.kind, demand.position
+    def _apply(self, owner: PatternNode, constraint: Constraint) -> None:
+        kind, position = constraint.kind, constraint.position
         node = owner if position < 0 else owner.children[position]
         result = -1 - position if position < 0 else 0
-        if kind == demands.FIXED:
-            self.narrow(node, result, demand)
-        elif demands.FIRST_RELATION <= kind < demands.SMALLER:
-            self._relate(node, result, None, 0, demand, demand.types)
+        if kind == constraints.FIXED:
+            self.narrow(node, result, constraint)
+        elif constraints.FIRST_RELATION <= kind < constraints.SMALLER:
+            self._relate(node, result, None, 0, constraint, constraint.types)
         else:
-            other = owner if demand.other < 0 else owner.children[demand.other]
-            other_result = -1 - demand.other if demand.other < 0 else 0
-            if kind == demands.SAME_AS:
-                self.tie(node, result, other, other_result, demand)
-            elif kind == demands.TYPE_SMALLER:
-                self._type_smaller(owner, node, other, other_result, demand)
+            other = owner if constraint.other < 0 else owner.children[constraint.other]
+            other_result = -1 - constraint.other if constraint.other < 0 else 0
+            if kind == constraints.SAME_AS:
+                self.tie(node, result, other, other_result, constraint)
+            elif kind == constraints.TYPE_SMALLER:
+                self._type_smaller(owner, node, other, other_result, constraint)
             else:
-                self._relate(node, result, other, other_result, demand, other.types[other_result])
+                self._relate(node, result, other, other_result, constraint, other.types[other_result])
 
     def _relate(
-        self, node: PatternNode, result: int, other: PatternNode | None, index: int, demand: Demand, second: TypeSet
+        self,
+        node: PatternNode,
+        result: int,
+        other: PatternNode | None,
+        index: int,
+        constraint: Constraint,
+        second: TypeSet,
     ) -> None:
-        """`second` is the type of result `index` of the other node, or else the demand's own."""
+        """`second` is the type of result `index` of the other node, or else the constraint's own."""
         first = node.types[result]
-        narrowed = relate(self.space, demand.kind, first, second)
+        narrowed = relate(self.space, constraint.kind, first, second)
         if not narrowed or ((narrowed[0].is_empty or narrowed[1].is_empty) and not self.is_lenient):
-            raise self._contradiction(Clash(demand, node, result, other, index))
+            raise self._contradiction(Clash(constraint, node, result, other, index))
         if narrowed[0] is not first:
-            self.change(node, result, narrowed[0], demand, other, index)
+            self.change(node, result, narrowed[0], constraint, other, index)
         if narrowed[1] is not second and other is not None:
-            self.change(other, index, narrowed[1], demand, node, result)
+            self.change(other, index, narrowed[1], constraint, node, result)
 
     def _type_smaller(
-        self, owner: PatternNode, operand: PatternNode, big: PatternNode, result: int, demand: Demand
+        self, owner: PatternNode, operand: PatternNode, big: PatternNode, result: int, constraint: Constraint
     ) -> None:
         """The operand names a type, rather than having one."""
         named = operand.operator.stated
         if operand.operator.kind != kinds.VALUE_TYPE or named is None:
-            raise shapes.type_operand_fault(owner, operand)
-        narrowed = relate(self.space, demand.kind, named.types, big.types[result])
+            raise operand_checks.type_operand_fault(owner, operand)
+        narrowed = relate(self.space, constraint.kind, named.types, big.types[result])
         if not narrowed or ((narrowed[0].is_empty or narrowed[1].is_empty) and not self.is_lenient):
-            raise self._contradiction(Clash(demand, operand, 0, big, result))
+            raise self._contradiction(Clash(constraint, operand, 0, big, result))
         if narrowed[1] is not big.types[result]:
-            self.change(big, result, narrowed[1], demand, None, 0)
+            self.change(big, result, narrowed[1], constraint, None, 0)
 
     def _instruction(self, node: PatternNode) -> None:
         operator = node.operator
-        for demand in operator.demands:
-            self.narrow(node, -1 - demand.position, demand)
+        for constraint in operator.constraints:
+            self.narrow(node, -1 - constraint.position, constraint)
         if operator.word == "INSERT_SUBREG" and node.children:
-            same = Demand(demands.SAME_AS, self.space.unknown, operator.record, -1, 0)
+            same = Constraint(constraints.SAME_AS, self.space.unknown, operator.record, -1, 0)
             self.tie(node, 0, node.children[0], 0, same)
-        for index, demand in enumerate(shapes.input_demands(node)):
-            if not demand.types.is_unknown:
-                self.narrow(node.children[index], 0, demand)
+        for index, constraint in enumerate(operand_checks.input_constraints(node)):
+            if not constraint.types.is_unknown:
+                self.narrow(node.children[index], 0, constraint)
 
     def _bind(self, forest: Forest, nodes: list[PatternNode], bound: Forest, name: str) -> None:
         leaders = bound.names.get(name)
@@ -278,7 +279,7 @@ class Inference:
             types, child = node.types[0], node.children[0]
             if types.is_exact and not types.is_unknown and child.types and types.meaning is child.types[0].meaning:
                 if node.calls:
-                    raise shapes.trivial_cast_fault(node, self.context)
+                    raise operand_checks.trivial_cast_fault(node, self.context)
                 self.touch(child)
                 return self._without_trivial_casts(child)
         for index, child in enumerate(node.children):
@@ -299,6 +300,6 @@ def _is_settled(node: PatternNode) -> bool:
     return is_settled
 
 
-def _is_unchecked(kind: int, demand: Demand) -> bool:
+def _is_unchecked(kind: int, constraint: Constraint) -> bool:
     """Whether a leaf's type is one that its operand in the DAG need not have."""
-    return demand.source is not None and kind != kinds.OPERAND and kind != kinds.POINTER_CLASS
+    return constraint.source is not None and kind != kinds.OPERAND and kind != kinds.POINTER_CLASS

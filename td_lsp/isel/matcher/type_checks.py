@@ -2,19 +2,19 @@
 
 from td_lsp.analysis.faults import Fault
 from td_lsp.base.rules.patterns import TYPE_CONTRADICTION
-from td_lsp.isel.patterns.checks.matchability import Walk
-from td_lsp.isel.patterns.context import PatternContext
+from td_lsp.isel.matcher.matchability import Walk
 from td_lsp.isel.patterns.expanding.modes import in_mode, viable_modes
 from td_lsp.isel.patterns.explaining.wording import describe_types
+from td_lsp.isel.patterns.inference.propagation import Inference, Unexplained
 from td_lsp.isel.patterns.trees import kinds
 from td_lsp.isel.patterns.trees.pattern import SelectionPattern
 from td_lsp.isel.patterns.trees.places import fault_at
 from td_lsp.isel.patterns.trees.tree import PatternNode, subject
-from td_lsp.isel.patterns.types import demands
-from td_lsp.isel.patterns.types.inference import Inference, Unexplained
+from td_lsp.isel.patterns.types import constraints
+from td_lsp.isel.patterns.types.context import TypeContext
 
 
-def type_checks(context: PatternContext, source: PatternNode) -> list[int]:
+def type_checks(context: TypeContext, source: PatternNode) -> list[int]:
     """Returns a mask of the results to test, for each node that the matcher visits."""
     inference = Inference(context, False, None)
     inference.is_probing = True
@@ -33,7 +33,7 @@ def type_checks(context: PatternContext, source: PatternNode) -> list[int]:
     return masks
 
 
-def _without_types(node: PatternNode, context: PatternContext) -> PatternNode:
+def _without_types(node: PatternNode, context: TypeContext) -> PatternNode:
     children = node.children
     blank = node.with_children([_without_types(child, context) for child in children] if children else children)
     unknown = context.space.unknown.alone
@@ -41,7 +41,7 @@ def _without_types(node: PatternNode, context: PatternContext) -> PatternNode:
     return blank
 
 
-def check_testable(context: PatternContext, pattern: SelectionPattern) -> None:
+def check_testable(context: TypeContext, pattern: SelectionPattern) -> None:
     """Without the pattern's casts, operators assume legal types. So a cast to another type may contradict them."""
     suspect = _suspect(context, pattern.source)
     if suspect is None:
@@ -58,7 +58,7 @@ def check_testable(context: PatternContext, pattern: SelectionPattern) -> None:
         raise fault_at(TYPE_CONTRADICTION, suspect, message) from None
 
 
-def _suspect(context: PatternContext, node: PatternNode) -> PatternNode | None:
+def _suspect(context: TypeContext, node: PatternNode) -> PatternNode | None:
     """Returns a node for which the assumptions of operators may be wrong."""
     for types in node.types:
         if types.anywhere & ~context.harmless_types:
@@ -69,7 +69,7 @@ def _suspect(context: PatternContext, node: PatternNode) -> PatternNode | None:
             return found
     # Between integers and floats, "smaller" picks integers.
     if node.operator.kind == kinds.SDNODE and node.types and node.types[0].anywhere & context.space.floats:
-        asked = [demand.kind for demand in node.operator.demands]
-        if demands.SMALLER in asked and demands.IS_FLOAT not in asked[: asked.index(demands.SMALLER)]:
+        asked = [constraint.kind for constraint in node.operator.constraints]
+        if constraints.SMALLER in asked and constraints.IS_FLOAT not in asked[: asked.index(constraints.SMALLER)]:
             return node
     return None

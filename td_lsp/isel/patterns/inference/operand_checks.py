@@ -1,9 +1,5 @@
 """The checks that inference makes on its way: operand counts, REG_SEQUENCE, and constants."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from td_lsp.analysis.faults import Fault
 from td_lsp.base.diagnostics import Diagnostic, Label
 from td_lsp.base.rules.patterns import (
@@ -19,15 +15,13 @@ from td_lsp.isel.patterns.explaining.wording import describe_types
 from td_lsp.isel.patterns.trees import kinds
 from td_lsp.isel.patterns.trees.places import counted, fault_at, whole_of
 from td_lsp.isel.patterns.trees.tree import ANY_NUMBER, PatternNode, subject
-from td_lsp.isel.patterns.types import demands
-from td_lsp.isel.patterns.types.demands import Demand
+from td_lsp.isel.patterns.types import constraints
+from td_lsp.isel.patterns.types.constraints import Constraint
+from td_lsp.isel.patterns.types.context import TypeContext
 from td_lsp.isel.patterns.types.typesets import TypeSpace
 
-if TYPE_CHECKING:
-    from td_lsp.isel.patterns.context import PatternContext
 
-
-def check_shape(node: PatternNode) -> None:
+def check_operands(node: PatternNode) -> None:
     operator = node.operator
     kind, given = operator.kind, len(node.children)
     if kind == kinds.INSTRUCTION:
@@ -93,12 +87,12 @@ def _check_reg_sequence(node: PatternNode) -> None:
             raise fault_at(INVALID_REG_SEQUENCE, child, message, notes=notes)
 
 
-def input_demands(node: PatternNode) -> list[Demand]:
+def input_constraints(node: PatternNode) -> list[Constraint]:
     """Returns what an instruction asks of each of its children, short of the variadic ones.
 
     An operand with sub-operands takes one child that yields them all, or else a child for each.
     """
-    asked: list[Demand] = []
+    asked: list[Constraint] = []
     given = len(node.children)
     for slot in node.operator.inputs:
         if slot.defaults and (slot.is_skipped or len(asked) >= given):
@@ -106,14 +100,14 @@ def input_demands(node: PatternNode) -> list[Demand]:
         if slot.parts and (len(asked) >= given or node.children[len(asked)].operator.width < slot.width):
             asked.extend(slot.parts)
         else:
-            asked.append(slot.demand)
+            asked.append(slot.constraint)
     instruction = node.operator.instruction
     if len(asked) > given or (len(asked) < given and instruction is not None and not instruction.is_variadic):
         raise _input_count_fault(node, len(asked))
-    for index, demand in enumerate(asked):
-        if demand.kind == demands.UNTYPED_INPUT and demand.source is not None:
+    for index, constraint in enumerate(asked):
+        if constraint.kind == constraints.UNTYPED_INPUT and constraint.source is not None:
             message = (
-                f"'{node.operator.label}' takes this as '{demand.source.label}', which gives no type to an operand"
+                f"'{node.operator.label}' takes this as '{constraint.source.label}', which gives no type to an operand"
             )
             raise fault_at(INVALID_PATTERN, node.children[index], message)
     return asked
@@ -170,7 +164,7 @@ def type_operand_fault(owner: PatternNode, operand: PatternNode) -> Fault:
     return fault_at(INVALID_PATTERN, operand, message)
 
 
-def trivial_cast_fault(node: PatternNode, context: PatternContext) -> Fault:
+def trivial_cast_fault(node: PatternNode, context: TypeContext) -> Fault:
     types = describe_types(context, node.types[0])
     message = (
         f"A trivial bitconvert node should not have predicate calls: this one is from {types} to {types}, so it is "

@@ -1,45 +1,33 @@
 """What all patterns of one target share. It lasts until a fact about the whole target changes."""
 
 from td_lsp.analysis.program.memos import ByRecord
-from td_lsp.analysis.program.program import Program
 from td_lsp.analysis.records.record import Record
-from td_lsp.base.limits import Limits
 from td_lsp.isel.patterns.reading.fragments import Fragments
 from td_lsp.isel.patterns.reading.operators import describe_leaf, describe_operand, describe_operator
 from td_lsp.isel.patterns.trees import kinds
 from td_lsp.isel.patterns.trees.tree import Operator, Scope
-from td_lsp.isel.patterns.types import demands
-from td_lsp.isel.patterns.types.demands import Demand
-from td_lsp.isel.patterns.types.typesets import TypeSet, TypeSpace
+from td_lsp.isel.patterns.types import constraints
+from td_lsp.isel.patterns.types.constraints import Constraint
+from td_lsp.isel.patterns.types.context import TypeContext
+from td_lsp.isel.patterns.types.typesets import TypeSet
 from td_lsp.machine.completeness import has_integers
 from td_lsp.machine.target import Target
-from td_lsp.releases.patterns import PatternTraits
 
 
-class PatternContext:
-    def __init__(self, program: Program, target: Target, traits: PatternTraits, limits: Limits) -> None:
-        self.program = program
-        self.target = target
-        self.traits = traits
-        self.limits = limits
-        self.space = TypeSpace(target.types().all, target.legal_types())
-        self.harmless_types = self.space.legal | self.space.pointer | self.space.of_name("Other").anywhere
-        """The types that no operator is surprised by."""
+class PatternContext(TypeContext):
+    def __init__(self, target: Target) -> None:
+        super().__init__(target)
+        self.program = program = target.program
+        self.traits = target.release.patterns
         self.has_integers = has_integers(target.bank())
         self.guesses_flags = target.guesses_properties()
         self.fragments = Fragments(self)
         self._serial = 0
         self.integer = self.new_operator(kinds.INTEGER, None)
         self.bare_name = self.new_operator(kinds.BARE_NAME, None)
-        unknown = self.space.unknown
-        self.constant = Demand(demands.IS_INTEGER, unknown)
-        self.same_name = Demand(demands.SAME_NAME, unknown)
-        self.same_root = Demand(demands.SAME_ROOT, unknown)
-        self.inlined = Demand(demands.INLINED, unknown)
-        self.arbitrary = Demand(demands.ARBITRARY, unknown)
         self._operators: ByRecord[Operator | None] = ByRecord(program, lambda record: describe_operator(self, record))
         self._leaves: ByRecord[Operator] = ByRecord(program, self._describe_leaf)
-        self._casts: ByRecord[Demand] = ByRecord(program, self._describe_cast)
+        self._casts: ByRecord[Constraint] = ByRecord(program, self._describe_cast)
         self._operands: ByRecord[TypeSet | None] = ByRecord(program, lambda record: describe_operand(self, record))
 
     def operator(self, record: Record) -> Operator | None:
@@ -49,7 +37,7 @@ class PatternContext:
     def leaf(self, record: Record) -> Operator:
         return self._leaves.get(record)
 
-    def cast(self, record: Record) -> Demand | None:
+    def cast(self, record: Record) -> Constraint | None:
         """Returns None for a record that is no value type."""
         return self._casts.get(record) if record.derives("ValueType") else None
 
@@ -75,5 +63,5 @@ class PatternContext:
         found = self.operator(record) if record.derives("SDNode") or record.derives("PatFrags") else None
         return found or describe_leaf(self, record)
 
-    def _describe_cast(self, record: Record) -> Demand:
-        return Demand(demands.CAST, self.space.of_modes(self.target.type_by_mode(record)), source=record)
+    def _describe_cast(self, record: Record) -> Constraint:
+        return Constraint(constraints.CAST, self.space.of_modes(self.target.type_by_mode(record)), source=record)

@@ -1,4 +1,4 @@
-"""What can be asked of a node's type, and the log of how it was narrowed."""
+"""Type constraints, and the log of how they narrowed a node's types."""
 
 from typing import Final
 
@@ -6,7 +6,7 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.base.spans import Span
 from td_lsp.isel.patterns.types.typesets import TypeSet
 
-# The type is one of `Demand.types`.
+# The type is one of `Constraint.types`.
 STATED: Final = 0
 CAST: Final = 1
 INPUT: Final = 2
@@ -39,8 +39,11 @@ UNTYPED_INPUT: Final = 20
 """An operand of an instruction whose record gives no type."""
 
 
-class Demand:
-    """One rule on types. Its positions count operands from 0, and results from -1 downwards."""
+class Constraint:
+    """One rule on types: an SDTypeConstraint, or what a leaf, a cast, a name or an operand implies.
+
+    Its positions count operands from 0, and results from -1 downwards.
+    """
 
     __slots__ = ("kind", "other", "owner", "position", "source", "span", "types")
 
@@ -70,10 +73,10 @@ class Demand:
 class Step:
     """One narrowing of a result. A node's steps are linked from the newest back."""
 
-    __slots__ = ("basis", "basis_result", "demand", "fragment", "previous", "result", "span", "subject", "types")
+    __slots__ = ("basis", "basis_result", "constraint", "fragment", "previous", "result", "span", "subject", "types")
 
-    def __init__(self, demand: Demand, subject: str, span: Span, result: int, types: TypeSet) -> None:
-        self.demand = demand
+    def __init__(self, constraint: Constraint, subject: str, span: Span, result: int, types: TypeSet) -> None:
+        self.constraint = constraint
         self.subject = subject
         self.span = span
         self.result = result

@@ -1,15 +1,16 @@
-"""Whether a typed pattern can be matched, and its result built. llvm-tblgen finds most of this only in its table."""
+"""Whether the matcher can test each node of a source, and build each node of a result."""
 
 from typing import Final
 
 from td_lsp.analysis.records.reading import read_record
-from td_lsp.base.diagnostics import Diagnostic, Edit, Fix
-from td_lsp.base.rules.patterns import IMMEDIATE_ON_LEFT, INVALID_COMPLEX_PATTERN, MISPLACED_NODE, UNCAPTURED_OPERAND
+from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.base.rules.patterns import INVALID_COMPLEX_PATTERN, MISPLACED_NODE, UNCAPTURED_OPERAND
+from td_lsp.isel.matcher.predicate_code import PredicateCodes
+from td_lsp.isel.patterns.inference.operand_checks import input_constraints, void_fault
 from td_lsp.isel.patterns.trees import kinds
-from td_lsp.isel.patterns.trees.places import diagnostic_at, fault_at, text_of, whole_of
+from td_lsp.isel.patterns.trees.places import diagnostic_at, fault_at
 from td_lsp.isel.patterns.trees.predicates import Predicate
 from td_lsp.isel.patterns.trees.tree import Operator, PatternNode, Scope, TypeSlot, subject
-from td_lsp.isel.patterns.types.shapes import input_demands, void_fault
 
 _UNMATCHABLE: Final = {
     kinds.OPERAND: "is an Operand, which describes a machine operand but matches nothing. Match imm or an ImmLeaf",
@@ -68,60 +69,7 @@ def is_masking(node: PatternNode) -> bool:
     return low == 0 or low & (low - 1) != 0
 
 
-def _is_immediate(node: PatternNode) -> bool:
-    kind = node.operator.kind
-    if kind == kinds.SDNODE:
-        return node.operator.word == "imm"
-    return kind == kinds.INTEGER or kind == kinds.ALL_ONES or kind == kinds.ALL_ZEROS
-
-
-def immediate_on_left(node: PatternNode, children: list[PatternNode]) -> PatternNode | None:
-    """Returns an operand that can't stand where it does: the DAG keeps a commutative node's constant last."""
-    if node.operator.is_commutative and children and not _is_immediate(children[-1]):
-        for child in children:
-            if _is_immediate(child):
-                return child
-    return None
-
-
-def misplaced_immediate(node: PatternNode) -> Diagnostic | None:
-    for child in node.children:
-        found = misplaced_immediate(child) if child.children else None
-        if found is not None:
-            return found
-    immediate = immediate_on_left(node, node.children)
-    if immediate is None:
-        return None
-    message = (
-        "Pattern can never match: Immediate value must be on the RHS of commutative operators. "
-        f"LLVM always moves a constant like {subject(immediate)} to the right of {node.operator.label}"
-    )
-    return diagnostic_at(IMMEDIATE_ON_LEFT, immediate, message, fixes=_swap_fixes(node, immediate))
-
-
-def _swap_fixes(node: PatternNode, immediate: PatternNode) -> tuple[Fix, ...]:
-    last = node.children[-1]
-    operands = len(node.children) - (0 if node.operator.identifier is None else 1)
-    if operands != 2 or immediate.extent is None or last.extent is None:
-        return ()
-    left, right = whole_of(immediate), whole_of(last)
-    if left.anchor is not right.anchor or (left.start < right.end and right.start < left.end):
-        return ()
-    title = f"Swap the operands of {(node.fragment or node.operator).label}"
-    return (Fix(title, (Edit(left, text_of(right)), Edit(right, text_of(left)))),)
-
-
-def check_root(source: PatternNode) -> None:
-    root = source.operator.complex
-    if root is not None and not root.roots:
-        message = (
-            "ComplexPattern at root must specify list of opcodes it could match: "
-            f"give '{root.record.label}' root nodes, such as [add, or]"
-        )
-        raise fault_at(INVALID_COMPLEX_PATTERN, source, message)
-
-
-def check_source(source: PatternNode) -> list[Diagnostic]:
+def check_source(source: PatternNode, codes: PredicateCodes) -> list[Diagnostic]:
     """Raises an error, and returns warnings."""
     walk = Walk(source)
     warnings = []
@@ -135,7 +83,7 @@ def check_source(source: PatternNode) -> list[Diagnostic]:
         if kind == kinds.INSTRUCTION or kind == kinds.TRANSFORM:
             raise fault_at(MISPLACED_NODE, node, f"Cannot use '{label}' in an input pattern: it belongs in the result")
         for call in node.calls:
-            call.predicate.check()
+            codes.of(call.predicate)
             if call.scope is not None:
                 warnings += _uncaptured(node, call.predicate, call.scope, walk)
     return warnings
@@ -177,7 +125,7 @@ def check_result(node: PatternNode) -> None:
         is_leaf = child.operator.kind >= kinds.FIRST_LEAF
         if is_leaf and (child.name or is_constant_operand(child.operator)):
             continue
-        if not is_leaf or kind == kinds.TRANSFORM or index < len(input_demands(node)):
+        if not is_leaf or kind == kinds.TRANSFORM or index < len(input_constraints(node)):
             check_result(child)
     if node.operator.instruction is not None:
         node.operator.instruction.code_size()  # Patterns are sorted by it, so it must be set.
@@ -188,8 +136,8 @@ def check_result(node: PatternNode) -> None:
 
 
 def _takes_defaults(node: PatternNode, slot: TypeSlot) -> bool:
-    asked = input_demands(node)
-    return slot.demand not in asked and not any(part in asked for part in slot.parts)
+    asked = input_constraints(node)
+    return slot.constraint not in asked and not any(part in asked for part in slot.parts)
 
 
 def is_constant_operand(operator: Operator) -> bool:

@@ -1,0 +1,44 @@
+"""What any selector asks of a typed source."""
+
+from td_lsp.base.diagnostics import Diagnostic, Edit, Fix
+from td_lsp.base.rules.patterns import IMMEDIATE_ON_LEFT, INVALID_COMPLEX_PATTERN
+from td_lsp.isel.patterns.expanding.variants import immediate_on_left
+from td_lsp.isel.patterns.trees.places import diagnostic_at, fault_at, text_of, whole_of
+from td_lsp.isel.patterns.trees.tree import PatternNode, subject
+
+
+def misplaced_immediate(node: PatternNode) -> Diagnostic | None:
+    for child in node.children:
+        found = misplaced_immediate(child) if child.children else None
+        if found is not None:
+            return found
+    immediate = immediate_on_left(node, node.children)
+    if immediate is None:
+        return None
+    message = (
+        "Pattern can never match: Immediate value must be on the RHS of commutative operators. "
+        f"LLVM always moves a constant like {subject(immediate)} to the right of {node.operator.label}"
+    )
+    return diagnostic_at(IMMEDIATE_ON_LEFT, immediate, message, fixes=_swap_fixes(node, immediate))
+
+
+def _swap_fixes(node: PatternNode, immediate: PatternNode) -> tuple[Fix, ...]:
+    last = node.children[-1]
+    operands = len(node.children) - (0 if node.operator.identifier is None else 1)
+    if operands != 2 or immediate.extent is None or last.extent is None:
+        return ()
+    left, right = whole_of(immediate), whole_of(last)
+    if left.anchor is not right.anchor or (left.start < right.end and right.start < left.end):
+        return ()
+    title = f"Swap the operands of {(node.fragment or node.operator).label}"
+    return (Fix(title, (Edit(left, text_of(right)), Edit(right, text_of(left)))),)
+
+
+def check_root(source: PatternNode) -> None:
+    root = source.operator.complex
+    if root is not None and not root.roots:
+        message = (
+            "ComplexPattern at root must specify list of opcodes it could match: "
+            f"give '{root.record.label}' root nodes, such as [add, or]"
+        )
+        raise fault_at(INVALID_COMPLEX_PATTERN, source, message)

@@ -1,0 +1,1 @@
+"""Narrows the types of a tree until they are decided."""
