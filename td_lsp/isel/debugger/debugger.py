@@ -20,7 +20,7 @@ class Debugger:
     def __init__(self, table: Table) -> None:
         self._table = table
         self._vocabulary = Vocabulary(table.target.program, table.target)
-        self._features = FeatureCatalog(table.target.program)
+        self._features = FeatureCatalog(table.target)
         self.locator = Locator(table)
 
     def select(self, dags: list[Dag], features: str | None, questions: Questions) -> list[Replay]:

@@ -24,9 +24,8 @@ def aligned_load : PatFrag<(ops node:$p), (load node:$p), [{
   auto *Load = cast<LoadSDNode>(N);
   return Load->getAlign() >= Load->getMemoryVT().getStoreSize() && Load->isSimple();
 }]>;
-def all_of;
 def HasLuck : Predicate<"Subtarget->feelsLucky()">;
-def HasWide : Predicate<"Subtarget->wide()"> { dag AssemblerCondDag = (all_of Feature64Bit); }
+def HasWide : Predicate<"Subtarget->wide()">, AssemblerPredicate<(all_of Feature64Bit)>;
 def Opaque : SDNodeXForm<imm, [{ return encode(N); }]>;
 
 class Unary<dag source, DAGOperand kind = GPR> : KiteInst<(outs kind:$rd), (ins kind:$a), "", [(set kind:$rd, source)]>;

@@ -14,7 +14,23 @@ class SubtargetFeature<string option, string member, string setting, string help
   list<SubtargetFeature> Implies = implied;
 }
 
-class Predicate<string test> { string CondString = test; }
+class Predicate<string test> {
+  string CondString = test;
+  bit AssemblerMatcherPredicate = 0;
+  dag AssemblerCondDag = ?;
+  string PredicateName = [{}];
+}
+
+// The same test for the assembler, over features: (all_of FeatureA, (not FeatureB)).
+class AssemblerPredicate<dag features, string description = ""> {
+  bit AssemblerMatcherPredicate = 1;
+  dag AssemblerCondDag = features;
+  string PredicateName = description;
+}
+
+foreach name = ["all_of", "any_of"] in
+  def name;
+
 class Requires<list<Predicate> tests> { list<Predicate> Predicates = tests; }
 class HwMode<list<Predicate> tests> { list<Predicate> Predicates = tests; }
 def DefaultMode : HwMode<tests = []>;

@@ -11,33 +11,34 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Final
 
-from td_lsp.analysis.program.program import Program
-from td_lsp.analysis.records.reading import read_optional_string, read_records, read_string
+from td_lsp.analysis.records.reading import read_optional_string, read_string
 from td_lsp.analysis.records.record import Record
-from td_lsp.analysis.values.value import Dag, Value
 from td_lsp.isel.debugger.cxx.integers import boolean
-from td_lsp.isel.debugger.cxx.values import Object, Text, all_of, any_of, negate
+from td_lsp.isel.debugger.cxx.values import Object, Text
 from td_lsp.isel.debugger.errors import BadQuestion
+from td_lsp.machine.subtarget.assembler_predicates import AssemblerPredicates, FeatureCondition
+from td_lsp.machine.subtarget.features import Features
+from td_lsp.machine.target import Target
 
 _SINGLE_GETTER: Final = re.compile(r"\s*(!?)\s*(\w+)(?:->|\.)(\w+)\(\)\s*")
 
 
 class FeatureCatalog:
-    def __init__(self, program: Program) -> None:
-        self._by_name: dict[str, Record] = {}
+    def __init__(self, target: Target) -> None:
+        self._features = target.model(Features)
+        self._predicates = target.model(AssemblerPredicates)
         self.setters: dict[str, list[tuple[Record, bool]]] = defaultdict(list)
         """For each getter, the features that set it, and to what."""
-        self.needs: dict[str, list[tuple[bool, Value]]] = defaultdict(list)
+        self.needs: dict[str, list[tuple[bool, FeatureCondition]]] = defaultdict(list)
         """For each getter, an answer and the condition on features without which it can't be given."""
         self.variables = {"Subtarget"}
         """What predicates call the subtarget."""
-        for feature in program.derived("SubtargetFeature"):
+        for feature in self._features.all():
             self._add_feature(feature)
-        for predicate in program.derived("Predicate"):
+        for predicate in target.program.derived("Predicate"):
             self._add_predicate(predicate)
 
     def _add_feature(self, feature: Record) -> None:
-        self._by_name[read_string(feature, "Name")] = feature
         field = read_string(feature, "FieldName")
         value = read_string(feature, "Value")
         if value in ("true", "false"):
@@ -47,8 +48,8 @@ class FeatureCatalog:
 
     def _add_predicate(self, predicate: Record) -> None:
         getter = _SINGLE_GETTER.fullmatch(read_optional_string(predicate, "CondString") or "")
-        if getter and predicate.has("AssemblerCondDag") and isinstance(predicate.get("AssemblerCondDag"), Dag):
-            self.needs[getter[3]].append((not getter[1], predicate.get("AssemblerCondDag")))
+        if getter and (condition := self._predicates.valid_condition(predicate)):
+            self.needs[getter[3]].append((not getter[1], condition))
             self.variables.add(getter[2])
         elif getter and getter[3] in self.setters:
             self.variables.add(getter[2])
@@ -61,27 +62,19 @@ class FeatureCatalog:
         for word in features.replace(",", " ").split():
             feature = self.find(word.lstrip("+-"))
             if word.startswith("-"):
-                enabled = {other for other in enabled if feature not in _with_implied(other)}
+                enabled -= {feature, *self._features.implying(feature)}
             else:
-                enabled |= _with_implied(feature)
+                enabled |= self._features.implied([feature])
         return Subtarget(self, enabled)
 
     def find(self, name: str) -> Record:
-        feature = self._by_name.get(name) or self._by_name.get(name.lower())
+        by_name = self._features.by_name()
+        feature = by_name.get(name) or by_name.get(name.lower())
         if feature is None:
-            close = difflib.get_close_matches(name, self._by_name) or [each for each in self._by_name if name in each]
+            close = difflib.get_close_matches(name, by_name) or [each for each in by_name if name in each]
             hint = f": did you mean {' or '.join(f'`{each}`' for each in close[:3])}?" if close else ""
             raise BadQuestion(f"the target has no feature `{name}`{hint}")
         return feature
-
-
-def _with_implied(feature: Record) -> set[Record]:
-    found, pending = set(), [feature]
-    while pending:
-        if (current := pending.pop()) not in found:
-            found.add(current)
-            pending += read_records(current, "Implies")
-    return found
 
 
 class Subtarget(Object):
@@ -95,7 +88,7 @@ class Subtarget(Object):
         if self._enabled is None:
             return None
         if method == "checkFeatures" and len(arguments) == 1 and isinstance(arguments[0], Text):
-            return boolean(self._check(arguments[0].text))
+            return boolean(self._check(arguments[0].text, self._enabled))
         return None if arguments else boolean(self._getter(method, self._enabled))
 
     def _getter(self, name: str, enabled: set[Record]) -> bool | None:
@@ -103,22 +96,12 @@ class Subtarget(Object):
         values = {value for _, value in setters}
         if len(values) == 1:
             return any(feature in enabled for feature, _ in setters) == values.pop()
-        ruled_out = {answer for answer, need in self.catalog.needs.get(name, []) if self._holds(need) is False}
+        ruled_out = {answer for answer, need in self.catalog.needs.get(name, []) if not need.holds(enabled)}
         return not ruled_out.pop() if len(ruled_out) == 1 else None
 
-    def _check(self, features: str) -> bool | None:
+    def _check(self, features: str, enabled: set[Record]) -> bool | None:
         try:
             words = [word for word in features.split(",") if word]
-            return all(self._holds(self.catalog.find(word[1:])) == (word[0] == "+") for word in words)
+            return all((self.catalog.find(word[1:]) in enabled) == (word[0] == "+") for word in words)
         except BadQuestion:
             return None
-
-    def _holds(self, condition: Value) -> bool | None:
-        if isinstance(condition, Record) and self._enabled is not None:
-            return condition in self._enabled
-        if not isinstance(condition, Dag) or not isinstance(condition.operator, Record) or not condition.operands:
-            return None
-        parts = [self._holds(operand) for operand in condition.operands]
-        return {"all_of": all_of(*parts), "any_of": any_of(*parts), "not": negate(parts[0])}.get(
-            condition.operator.name
-        )
