@@ -53,7 +53,7 @@ def test_a_rename_reaches_other_files_and_spares_namesakes(editor):
         (TIED + f'multiclass M<string s> {{ let tie = s in {OPERANDS} }}\ndefm X : M<"$a">;', "its use at Main.td:3"),
         ("// a |comment\n", "no declared name"),
         (KITE + "def a : |KiteInst;", "outside the workspace"),
-        (KITE + 'def I : KiteInst<(outs GPR:$|rd), (ins), "i $rd">, Encoding<1>;', "its use at KiteInstructions.td"),
+        (KITE + 'def I : KiteInst<(outs GPR:$|rd), (ins), "i $rd">, Encoding<1>;', "its use at KiteFormats.td"),
         (KITE + 'class C<dag d> : KiteInst<(outs GPR:$|rd), d, "">;', "Other statements may rely"),
     ],
 )
