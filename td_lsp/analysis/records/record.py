@@ -109,6 +109,13 @@ class Record(Definition):
             raise follow_on(field.span)
         return value
 
+    def take(self, name: str) -> Value:
+        """Like `get`, for a large value that is read once: the record does not keep it."""
+        value = self.get(name)
+        if self.values is not None:
+            self.values.pop(name, None)
+        return value
+
     def raw(self, field: Field) -> Value:
         """Like `get`, but lets an unresolved value through."""
         value = self.outcome(field)

@@ -70,10 +70,37 @@ class Unresolved(Compound):
         """Why it did not fold, though its operands did. An error only if it ends up in a field."""
 
 
-def reference(name: str, value_type: Type) -> Unresolved:
-    unknown = Unresolved(value_type, name, [], "")
-    unknown.is_reference = True
-    return unknown
+class Reference(Unresolved):
+    """A variable without a value. Thousands of encodings refer to the same bits, so each bit is made once."""
+
+    __slots__ = ("_bits",)
+
+    def __init__(self, name: str, value_type: Type) -> None:
+        super().__init__(value_type, name, [], "")
+        self.is_reference = True
+        self._bits: dict[int, BitReference] = {}
+
+    def bit(self, index: int) -> "BitReference":
+        found = self._bits.get(index)
+        if found is None:
+            found = self._bits[index] = BitReference(self, index)
+        return found
+
+
+class BitReference(Unresolved):
+    """One bit of a variable without a value, such as `rd{3}`."""
+
+    __slots__ = ("index", "name")
+
+    def __init__(self, variable: Reference, index: int) -> None:
+        super().__init__(BIT, "", [variable], f"{{{index}}}")
+        self.is_reference = True
+        self.name = variable.prefix
+        self.index = index
+
+
+def reference(name: str, value_type: Type) -> Reference:
+    return Reference(name, value_type)
 
 
 class Bits(Compound):
@@ -109,9 +136,7 @@ def bit_of(value: Value, index: int) -> Value:
     if isinstance(value, int):
         return index < 64 and value >> index & 1 == 1
     if isinstance(value, Unresolved) and value.type is not BIT:
-        bit = Unresolved(BIT, "", [value], f"{{{index}}}")
-        bit.is_reference = value.is_reference
-        return bit
+        return value.bit(index) if isinstance(value, Reference) else Unresolved(BIT, "", [value], f"{{{index}}}")
     return value
 
 

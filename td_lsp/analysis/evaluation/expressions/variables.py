@@ -116,12 +116,13 @@ class Detached(Expr):
 class FieldRead(Expr):
     """A field of the record itself. It binds late, so it sees every `let`."""
 
-    __slots__ = ("name",)
+    __slots__ = ("_reference", "name")
 
     def __init__(self, name: str, static_type: Type) -> None:
         super().__init__(static_type)
         self.flags = VARIES
         self.name = name
+        self._reference: Value | None = None
 
     def evaluate(self, frame: Frame) -> Value:
         evaluator = frame.evaluator
@@ -138,7 +139,9 @@ class FieldRead(Expr):
                 evaluator.newest = max(evaluator.newest, COMPLETION)
                 if value is not UNSET:
                     return value
-        return reference(self.name, self.type)
+        if self._reference is None:
+            self._reference = reference(self.name, self.type)
+        return self._reference
 
 
 def _loop_over(name: str, record: Record) -> Frame | None:
