@@ -11,6 +11,8 @@ def brtarget : Operand<OtherVT>;
 // An address is one operand with two sub-operands...
 def mem : Operand<XLenVT> {
   let MIOperandInfo = (ops GPR:$base, simm12:$offset);
+  let EncoderMethod = "encodeAddress";
+  let DecoderMethod = "decodeAddress";
 }
 
 // ...which this ComplexPattern fills in, by calling C++ that looks at the DAG.

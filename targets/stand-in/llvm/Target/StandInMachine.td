@@ -2,7 +2,10 @@
 
 // ---- The target and its variants ----
 
-class InstrInfo { bit guessInstructionProperties = 1; }
+class InstrInfo {
+  bit guessInstructionProperties = 1;
+  bit isLittleEndianEncoding = 0; // Whether bit 0 of an encoding is its highest.
+}
 class Target { InstrInfo InstructionSet = ?; }
 
 class SubtargetFeature<string option, string member, string setting, string help,
@@ -124,6 +127,8 @@ foreach name = ["outs", "ins", "ops", "variable_ops", "zero_reg"] in
 class Operand<ValueType type> : DAGOperand {
   ValueType Type = type;
   dag MIOperandInfo = (ops); // Its sub-operands.
+  string EncoderMethod = [{}];
+  string DecoderMethod = [{}];
 }
 
 class OperandWithDefaultOps<ValueType type, dag defaults> : Operand<type> { dag DefaultOps = defaults; }
@@ -138,10 +143,20 @@ def unknown : unknown_class {}
 
 // ---- Instructions ----
 
-class Instruction {
+include "llvm/Target/StandInEncodings.td"
+
+class Instruction : InstructionEncoding {
   string Namespace = [{}];
   string AsmString = [{}];
-  int Size = 0;
+
+  // A pseudo is not encoded, and none of these three is decoded.
+  bit isPseudo = 0;
+  bit isCodeGenOnly = 0;
+  bit isAsmParserOnly = 0;
+
+  let Size = 0;
+  EncodingByHwMode EncodingInfos = ?;
+  string PostEncoderMethod = [{}];
 
   dag OutOperandList = ?;
   dag InOperandList = ?;
@@ -151,7 +166,6 @@ class Instruction {
 
   // When it is selected, and how it ranks against other choices.
   list<dag> Pattern = ?;
-  list<Predicate> Predicates = []<Predicate>;
   int AddedComplexity = 0;
   int CodeSize = 0;
   bit usesCustomInserter = 0;
@@ -172,6 +186,9 @@ class Instruction {
   bit canFoldAsLoad = 0;
   bit mayRaiseFPException = 0;
 }
+
+// One more encoding that decodes as the instruction.
+class AdditionalEncoding<Instruction original> : InstructionEncoding { Instruction AliasOf = original; }
 
 // Instructions that every target has, for moving values between registers.
 class StandInCopy<dag inputs> : Instruction {
