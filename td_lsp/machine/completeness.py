@@ -1,6 +1,7 @@
 """What every target needs, whatever its patterns are."""
 
 from td_lsp.analysis.faults import Fault
+from td_lsp.analysis.program.program import Program
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Label
 from td_lsp.base.rules.target import INVALID_TARGET
@@ -18,17 +19,20 @@ def extra_targets(targets: list[Record]) -> list[Diagnostic]:
     return found
 
 
-def missing_classes(target: Record, bank: RegisterBank) -> list[Diagnostic]:
+def no_classes(target: Record, program: Program) -> list[Diagnostic]:
+    if program.derived("RegisterClass") or program.may_have_lost("RegisterClass"):
+        return []
+    message = "No 'RegisterClass' subclasses defined: a target needs at least one register class"
+    return [rejection(INVALID_TARGET, target, target.span, message).diagnostic]
+
+
+def no_integers(bank: RegisterBank) -> list[Diagnostic]:
     try:
-        if has_integers(bank):
+        if not bank.classes() or has_integers(bank):
             return []
     except Fault:
         return []  # A broken class may be the one with the integers.
-    classes = bank.classes()
-    if not classes:
-        message = "No 'RegisterClass' subclasses defined: a target needs at least one register class"
-        return [rejection(INVALID_TARGET, target, target.span, message).diagnostic]
-    first = classes[0]
+    first = bank.classes()[0]
     message = "The target has no legal integer type, so the type set is empty for every constant and address"
     note = "A type is legal if some register class lists it. Give one class an integer type, such as i32."
     return [rejection(INVALID_TARGET, first, first.span_of("RegTypes"), message, notes=(note,)).diagnostic]

@@ -17,6 +17,7 @@ from td_lsp.machine.operators.intrinsic_table import IntrinsicTable
 from td_lsp.machine.operators.intrinsics import Intrinsic
 from td_lsp.machine.operators.nodes import ComplexPattern, SDNode, Transform
 from td_lsp.machine.registers.bank import RegisterBank
+from td_lsp.machine.registers.subregisters import SubregisterGraph
 from td_lsp.machine.rejection import Remembered
 from td_lsp.machine.value_types import (
     TypeByMode,
@@ -41,6 +42,7 @@ class Target:
         self._models: dict[object, object] = {}
         self._types: Once[ValueTypes] = Once(program, lambda: ValueTypes(program, release.target))
         self._modes: Once[HwModes] = Once(program, lambda: HwModes(program, release.target))
+        self._graph: Once[SubregisterGraph] = Once(program, lambda: SubregisterGraph(program, release.target))
         self._bank: Once[RegisterBank] = Once(program, self._read_bank)
         self._intrinsic_table: Once[IntrinsicTable] = Once(program, lambda: IntrinsicTable(program, release.target))
         self._types_by_mode: Remembered[TypeByMode] = Remembered(program, self._read_type, is_checked=False)
@@ -94,6 +96,10 @@ class Target:
     def modes(self) -> list[HwMode]:
         return self._modes.get().all()
 
+    def subregisters(self) -> SubregisterGraph:
+        """Unlike the bank, it outlasts edits to types and modes."""
+        return self._graph.get()
+
     def bank(self) -> RegisterBank:
         return self._bank.get()
 
@@ -125,7 +131,7 @@ class Target:
         return qualified_name(record) + "RegClassID"
 
     def index_number(self, record: Record) -> int:
-        return self.bank().graph().table.number(record)
+        return self.subregisters().table.number(record)
 
     def node(self, record: Record) -> SDNode:
         return self.nodes.get(record)
@@ -173,7 +179,7 @@ class Target:
 
     def _read_bank(self) -> RegisterBank:
         self.program.watch(["ValueType"])
-        return RegisterBank(self.program, self._traits, self._modes.get(), self.type_by_mode)
+        return RegisterBank(self.program, self._traits, self.subregisters(), self._modes.get(), self.type_by_mode)
 
     def _read_type(self, record: Record) -> TypeByMode:
         table = self.types()

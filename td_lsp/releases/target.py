@@ -14,6 +14,9 @@ class TargetTraits:
     """Otherwise the first entry for a HwMode wins."""
     asserts_mode_lists: bool = since(20)
     """Target.td itself asserts that a selection has as many values as modes."""
+    asserts_register_lists: bool = since(23)
+    """Target.td itself asserts that each subregister has an index, a tuple has two, and a class has a type."""
+    rejects_repeated_tuples: bool = since(19)
     has_disable_encoding: bool = before(22)
     checks_copy_cost: bool = since(22)
     needs_class_size: bool = since(22)

@@ -34,7 +34,7 @@ def names(choices):
 )
 def test_set_operators(members, expected):
     target, find = model_of(f'def Some : RegisterClass<"Kite", [i32], 32, {members}>;')
-    assert " ".join(each.name() for each in target.bank().sets.members.get(find("Some"))) == expected
+    assert " ".join(each.name for each in target.bank().sets.members.get(find("Some"))) == expected
 
 
 def test_a_default_type_joins_only_the_modes_named_before_it():

@@ -6,8 +6,9 @@ from typing import ClassVar
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.checks.protocol import Check
-from td_lsp.machine.completeness import extra_targets, missing_classes
+from td_lsp.machine.completeness import extra_targets, no_classes, no_integers
 from td_lsp.machine.registers.bank import BANK_CLASSES
+from td_lsp.machine.registers.secondary import CompleteGraph
 from td_lsp.machine.rejection import problems_of
 from td_lsp.machine.required_fields import RequiredFields
 from td_lsp.machine.target import guesses_properties
@@ -37,7 +38,19 @@ class RegistersCheck(Check):
         return self.target.bank().check(record) or problems_of(self.target.model(RequiredFields).check, record)
 
     def check_whole(self) -> Iterator[list[Diagnostic]]:
-        yield self.target.bank().repeated_tuples()
+        yield no_classes(self.target.records()[0], self.program)
+        graph = self.target.subregisters()
+        while graph.step():
+            yield []
+        yield graph.faults()
+        repeated = graph.sets.repeated_tuples()
+        yield repeated
+        if graph.is_sound() and not repeated:
+            complete = CompleteGraph(graph)
+            for register in graph.samples():
+                # It takes three registers side by side for a secondary one to lie among them, and within that another.
+                if register.is_covered and len(graph.anatomy(register).inside) > 2:
+                    yield complete.nameless(register)
 
 
 class InstructionsCheck(Check):
@@ -87,4 +100,4 @@ class OperatorsCheck(Check):
         return found
 
     def check_whole(self) -> Iterator[list[Diagnostic]]:
-        yield missing_classes(self.target.records()[0], self.target.bank())
+        yield no_integers(self.target.bank())

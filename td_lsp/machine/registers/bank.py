@@ -9,31 +9,38 @@ from td_lsp.analysis.program.program import Program
 from td_lsp.analysis.records.reading import read_int, read_optional_record, read_record, read_records
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic
-from td_lsp.base.rules.target import INVALID_REGISTER, INVALID_REGISTER_CLASS
+from td_lsp.base.rules.target import INVALID_REGISTER_CLASS
 from td_lsp.base.spans import Span
 from td_lsp.machine.hw_modes import DEFAULT_MODE, HwModes
 from td_lsp.machine.registers.class_families import Families
 from td_lsp.machine.registers.class_inference import ClassInference, MaskedClass
 from td_lsp.machine.registers.classes import ClassSize, check_allocation, class_size, stated_types
-from td_lsp.machine.registers.sets import Register, RegisterSets
-from td_lsp.machine.registers.subregisters import SubregisterGraph
+from td_lsp.machine.registers.layouts import Layout
+from td_lsp.machine.registers.secondary import CompleteGraph
+from td_lsp.machine.registers.subregisters import GRAPH_CLASSES, SubregisterGraph
 from td_lsp.machine.rejection import Remembered, problems_of, rejection
 from td_lsp.machine.value_types import TypeByMode, TypeChoices, distinct, merge
 from td_lsp.releases.target import TargetTraits
 
-BANK_CLASSES: Final = ("Register", "RegisterClass", "RegisterTuples", "SubRegIndex", "RegisterCategory")
+BANK_CLASSES: Final = (*GRAPH_CLASSES, "RegisterCategory")
 
 
 class RegisterBank:
     def __init__(
-        self, program: Program, traits: TargetTraits, modes: HwModes, types_of: Callable[[Record], TypeByMode]
+        self,
+        program: Program,
+        traits: TargetTraits,
+        graph: SubregisterGraph,
+        modes: HwModes,
+        types_of: Callable[[Record], TypeByMode],
     ) -> None:
         program.watch(BANK_CLASSES)
         self._program = program
         self._traits = traits
         self._modes = modes
         self._types_of = types_of
-        self.sets = RegisterSets(program)
+        self._graph = graph
+        self.sets = graph.sets
         self._stated_types: Remembered[list[TypeByMode]] = Remembered(program, self._read_types)
         self._types_by_mode: Remembered[TypeChoices] = Remembered(program, self._choose_types, is_checked=False)
         self._class_types: RecordMap[TypeChoices] = RecordMap(program)
@@ -41,9 +48,7 @@ class RegisterBank:
         self._classes_of: dict[Record, list[Record]] | None = None
         self._legal_types: TypeChoices | None = None
         self._doubt: Span | None = program.units[0].span() if program.may_have_lost("RegisterClass") else None
-        self._graph: SubregisterGraph | None = None
-        self._complete_graph: SubregisterGraph | None = None
-        self._all_registers: list[Register] = []
+        self._asked_graph: CompleteGraph | None = None
         self._register_numbers: dict[Record, int] = {}
         self._class_numbers: dict[Record, int] = {}
 
@@ -87,44 +92,30 @@ class RegisterBank:
         holders = self._holders(register)
         return self._stated_types.get(min(holders, key=self._enum_key))[0] if holders else {}
 
-    def graph(self) -> SubregisterGraph:
-        """Returns the graph in which registers are worked out one at a time."""
-        if self._graph is None:
-            self._graph = SubregisterGraph(self._program, self.sets, self._traits)
-        return self._graph
-
-    def complete_graph(self) -> SubregisterGraph:
-        """Takes seconds on a target with tens of thousands of tuples."""
-        if self._complete_graph is None:
-            # The numbers of made-up indices depend on the order of the registers, so this starts afresh.
-            graph = SubregisterGraph(self._program, self.sets, self._traits)
-            graph.complete(self._registers())
-            self._complete_graph = graph
-        return self._complete_graph
-
     def has_index(self, register_class: Record, index: Record) -> bool:
         """Tells whether some register of the class has the subregister index."""
-        members = self.sets.members.get(register_class)
-        graph = self.graph()
-        number = graph.table.number(index)
-        # An index that joins others needs the complete graph, which is slow. Having all the parts is near enough.
-        parts = [graph.table.number(part) for part in read_records(index, "CoveringSubRegIndices")]
-        for member in members:
-            nested = graph.nested(member)
-            if number in nested or (parts and all(part in nested for part in parts)):
+        table = self._graph.table
+        number = table.number(index)
+        # Finding the register that joins some others is slow. Having all of those is near enough.
+        covering = [table.number(each) for each in read_records(index, "CoveringSubRegIndices")]
+        for layout in self._layouts(register_class):
+            if number in layout.places or (covering and all(each in layout.places for each in covering)):
                 return True
-        graph = self.complete_graph()
-        return any(number in graph.nested(member) for member in members)
+        if not table.indices[number].covering:
+            return False
+        if self._asked_graph is None:
+            self._asked_graph = CompleteGraph(self._graph)
+        complete = self._asked_graph
+        return any(number in complete.subregisters(member) for member in self.sets.members.get(register_class))
 
     def index_names(self, register_class: Record) -> list[str]:
         """Returns the declared subregister indices that lead into the registers of the class."""
-        graph = self.graph()
-        numbers = {number for member in self.sets.members.get(register_class) for number in graph.nested(member)}
-        return [index.label for index, number in graph.table.numbers.items() if number in numbers]
+        numbers = {number for layout in self._layouts(register_class) for number in layout.places}
+        return [index.label for index, number in self._graph.table.numbers.items() if number in numbers]
 
     def register_number(self, record: Record) -> int:
         if not self._register_numbers:
-            numbered = enumerate(self.sets.enum(with_tuples=False), 1)
+            numbered = enumerate(next(self.sets.enum_in_runs()), 1)
             self._register_numbers = {each.record: number for number, each in numbered}
         return self._register_numbers[record]
 
@@ -137,63 +128,51 @@ class RegisterBank:
 
     def class_enum(self) -> list[MaskedClass]:
         """Returns the declared and the inferred classes."""
-        graph = self.complete_graph()
+        graph = CompleteGraph(self._graph)
+        graph.fill()
         records = self._program.by_name(self.classes())
         members = [self.sets.members.get(record) for record in records]
-        families = Families(self._registers(), members, graph)
+        families = Families(self._graph.registers(), members, graph)
         declared = [
-            MaskedClass(record.name, record, families.family(held), families.mask(held), self._size(record))
+            MaskedClass(record.name, record, families.family(held), families.mask(held), self.size(record))
             for record, held in zip(records, members, strict=True)
         ]
         return ClassInference(declared, graph.table, self._traits).run()
 
     def check(self, record: Record) -> list[Diagnostic]:
         found: list[Diagnostic] = []
-        if record.derives("Register"):
-            found += problems_of(self._check_register, record)
         if record.derives("RegisterTuples"):
-            found += self.sets.members.problems(record) + problems_of(self._check_tuples, record)
+            found += self.sets.members.problems(record)
         if record.derives("RegisterClass"):
             found += self._stated_types.problems(record) + self.sets.members.problems(record)
-            found += problems_of(self._size, record) + problems_of(self._check_allocation, record)
+            found += problems_of(self.size, record) + problems_of(self._check_allocation, record)
         if record.derives("SubRegIndex"):
             found += problems_of(self._check_index, record)
         if record.derives("RegisterCategory"):
             found += problems_of(self._check_category, record)
         return found
 
-    def repeated_tuples(self) -> list[Diagnostic]:
-        found: list[Diagnostic] = []
-        seen: set[tuple[Register, ...]] = set()
-        for record in self._program.by_name(self._program.derived("RegisterTuples")):
-            for register in self._members_if_any(record):
-                if register.parts in seen:
-                    message = f"Register tuple redefines register '{register.name()}'"
-                    found.append(rejection(INVALID_REGISTER, record, record.span, message).diagnostic)
-                    break
-                seen.add(register.parts)
-        return found
-
-    def _registers(self) -> list[Register]:
-        if not self._all_registers:
-            self._all_registers = self.sets.enum(with_tuples=True)
-        return self._all_registers
-
-    def _read_types(self, record: Record) -> list[TypeByMode]:
-        return stated_types(record, self._types_of)
-
-    def _size(self, record: Record) -> ClassSize:
+    def size(self, record: Record) -> ClassSize:
         return class_size(record, self._stated_types.get(record), self._modes, self._traits)
 
-    def _check_register(self, record: Record) -> None:
-        self.graph().work_out(self.sets.register(record))
+    def require_known(self, record: Record) -> None:
+        """Raises the fault of a class that llvm-tblgen leaves out of its tables."""
+        if not record.derives("RegisterClass"):
+            reason = "it is neither a RegisterClass nor a RegClassByHwMode"
+        elif all(register.is_artificial for register in self.sets.members.get(record)):
+            reason = "it is empty, or holds only artificial registers"
+        else:
+            return
+        message = f"'{record.label}' is not a known RegisterClass: {reason}"
+        raise rejection(INVALID_REGISTER_CLASS, record, record.span, message)
 
-    def _check_tuples(self, record: Record) -> None:
-        for register in self.sets.members.get(record):
-            self.graph().work_out(register)
+    def _layouts(self, register_class: Record) -> set[Layout]:
+        return {self._graph.anatomy(member).layout for member in self.sets.members.get(register_class)}
+
+    def _read_types(self, record: Record) -> list[TypeByMode]:
+        return stated_types(record, self._types_of, self._traits)
 
     def _check_index(self, record: Record) -> None:
-        self.graph().table.read(record)
         ranges = read_optional_record(record, "SubRegRanges")
         if ranges is None or DEFAULT_MODE not in self._modes.selections.get(ranges):
             read_int(record, "Size")
@@ -201,22 +180,15 @@ class RegisterBank:
 
     def _check_category(self, record: Record) -> None:
         for each in read_records(record, "Classes"):
-            self._usable_types(each)
+            self.require_known(each)
 
     def _check_allocation(self, record: Record) -> None:
         check_allocation(record, self.sets, self._traits)
 
     def _usable_types(self, record: Record) -> list[TypeByMode]:
-        if not record.derives("RegisterClass"):
-            reason = "it is neither a RegisterClass nor a RegClassByHwMode"
-        else:
-            for register in self.sets.members.get(record):
-                if not register.is_artificial():
-                    self._stated_types.get(record)
-                    return [self._types_of(each) for each in read_records(record, "RegTypes")]
-            reason = "it is empty, or holds only artificial registers"
-        message = f"'{record.label}' is not a known RegisterClass: {reason}"
-        raise rejection(INVALID_REGISTER_CLASS, record, record.span, message)
+        self.require_known(record)
+        self._stated_types.get(record)
+        return [self._types_of(each) for each in read_records(record, "RegTypes")]
 
     def _choose_types(self, record: Record) -> TypeChoices:
         choices: TypeChoices = {}
@@ -235,14 +207,8 @@ class RegisterBank:
     def _types_of_classes(self, classes: list[Record]) -> list[TypeByMode]:
         return distinct([types for record in classes for types in self._stated_types.get(record)])
 
-    def _members_if_any(self, record: Record) -> list[Register]:
-        try:
-            return self.sets.members.get(record)
-        except Fault:
-            return []
-
     def _enum_key(self, record: Record) -> tuple[ClassSize, int, str]:
-        return self._size(record), -len(self.sets.members.get(record)), record.name
+        return self.size(record), -len(self.sets.members.get(record)), record.name
 
     def _holders(self, register: Record) -> list[Record]:
         """Raises a reported fault while the members of some class are unknown."""
@@ -256,6 +222,6 @@ class RegisterBank:
         members = {record: self.sets.members.get(record) for record in self.classes()}
         for record, held in members.items():
             for register in held:
-                if not register.parts:
+                if not register.sub_registers:
                     classes_of.setdefault(register.record, []).append(record)
         return classes_of

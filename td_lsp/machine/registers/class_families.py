@@ -4,8 +4,8 @@ Classes that overlap, directly or not, form a family, which numbers its own regi
 a subregister index then moves whole runs of a family's bits by one distance.
 """
 
+from td_lsp.machine.registers.secondary import CompleteGraph
 from td_lsp.machine.registers.sets import Register
-from td_lsp.machine.registers.subregisters import SubregisterGraph
 
 
 class Family:
@@ -22,38 +22,25 @@ class Family:
 
 
 class Families:
-    def __init__(self, registers: list[Register], classes: list[list[Register]], graph: SubregisterGraph) -> None:
+    def __init__(self, registers: list[Register], classes: list[list[Register]], graph: CompleteGraph) -> None:
         self._family_of: dict[Register, Family] = {}
         self._bit_of: dict[Register, int] = {}
-        for members in classes:
-            self._unite(members)
-        for family in self._family_of.values():
-            family.registers = []
+        for members in unite_overlapping(classes):
+            self._family_of.update(dict.fromkeys(members, Family()))
         for register in registers:
             home = self._family_of.get(register)
             if home is not None:
                 self._bit_of[register] = len(home.registers)
                 home.registers.append(register)
         for register, bit in self._bit_of.items():
-            if not graph.is_artificial(register):
-                self._add_moves(self._family_of[register], bit, graph.nested(register))
+            if not register.is_artificial:
+                self._add_moves(self._family_of[register], bit, graph.subregisters(register))
 
     def family(self, members: list[Register]) -> Family:
         return self._family_of[members[0]] if members else Family()
 
     def mask(self, members: list[Register]) -> int:
         return sum([1 << self._bit_of[member] for member in members])
-
-    def _unite(self, members: list[Register]) -> None:
-        met = {self._family_of[member]: None for member in members if member in self._family_of}
-        family = next(iter(met)) if met else Family()
-        joining = [member for member in members if member not in self._family_of]
-        for other in met:
-            if other is not family:
-                joining += other.registers
-        for register in joining:
-            self._family_of[register] = family
-        family.registers += joining
 
     def _add_moves(self, family: Family, bit: int, subregisters: dict[int, Register]) -> None:
         mask = 1 << bit
@@ -70,6 +57,21 @@ class Families:
                     moves = family.moves[number][home] = {}
                 distance = self._bit_of[sub] - bit
                 moves[distance] = moves.get(distance, 0) | mask
+
+
+def unite_overlapping(classes: list[list[Register]]) -> list[set[Register]]:
+    """Returns the registers of each group of classes that overlap, directly or not."""
+    groups: list[set[Register]] = []
+    for members in classes:
+        united = set(members)
+        apart = []
+        for group in groups:
+            if group.isdisjoint(united):
+                apart.append(group)
+            else:
+                united |= group
+        groups = [*apart, united]
+    return groups
 
 
 def leading_into(moves: dict[int, int], members: int) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Final
 
-from td_lsp.analysis.faults import Fault
+from td_lsp.analysis.faults import Fault, follow_on
 from td_lsp.analysis.records.reading import read_int, read_list, read_optional_record, read_records
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.rules.target import INVALID_REGISTER_CLASS, UNKNOWN_VALUE_TYPE
@@ -19,11 +19,14 @@ ClassSize = tuple[int, int, int]
 _WORD: Final = 0xFFFF_FFFF
 _HIGHEST_PRIORITY: Final = 31
 _HIGHEST_COST: Final = 255
+_HIGHEST_STACK: Final = 255
 
 
-def stated_types(record: Record, types_of: Callable[[Record], TypeByMode]) -> list[TypeByMode]:
+def stated_types(record: Record, types_of: Callable[[Record], TypeByMode], traits: TargetTraits) -> list[TypeByMode]:
     types = read_records(record, "RegTypes")
     if not types:
+        if traits.asserts_register_lists:
+            raise follow_on(record.span)
         message = f"RegTypes list must not be empty: give '{record.label}' a type, or [untyped]"
         raise rejection(INVALID_REGISTER_CLASS, record, record.span_of("RegTypes"), message)
     return [_known_type(each, types_of) for each in types]
@@ -75,12 +78,15 @@ def check_allocation(record: Record, sets: RegisterSets, traits: TargetTraits) -
     if traits.checks_copy_cost and read_int(record, "CopyCost") > _HIGHEST_COST:
         message = "'CopyCost' must be an 8-bit value, or negative where copying is impossible"
         raise rejection(INVALID_REGISTER_CLASS, record, record.span_of("CopyCost"), message)
+    if record.has("SpillStackID") and not 0 <= read_int(record, "SpillStackID") <= _HIGHEST_STACK:
+        message = f"SpillStackID out of range [0,{_HIGHEST_STACK}]"
+        raise rejection(INVALID_REGISTER_CLASS, record, record.span_of("SpillStackID"), message)
     for order in read_list(record, "AltOrders"):
         span = record.span_of("AltOrders")
         members = set(sets.members.get(record))
         for register in sets.evaluate(record, order, span):
             if register not in members:
-                message = f"AltOrder register {register.name()} is not a class member of '{record.label}'"
+                message = f"AltOrder register {register.name} is not a class member of '{record.label}'"
                 raise rejection(INVALID_REGISTER_CLASS, record, span, message)
 
 

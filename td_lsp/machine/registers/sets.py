@@ -1,56 +1,62 @@
 """Registers, and the ordered sets of them that classes and tuples describe."""
 
 import re
+from collections.abc import Iterator
 from typing import Final
 
 from td_lsp.analysis.faults import Fault, follow_on
 from td_lsp.analysis.program.program import Program
-from td_lsp.analysis.records.reading import read_bit, read_int, read_list, read_records, read_strings
+from td_lsp.analysis.records.reading import read_list, read_records, read_strings
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.values.printing import show
 from td_lsp.analysis.values.value import Dag, ListValue, Value
+from td_lsp.base.diagnostics import Diagnostic, Label
 from td_lsp.base.rules.target import INVALID_REGISTER, INVALID_REGISTER_SET
 from td_lsp.base.spans import Span
 from td_lsp.machine.rejection import Remembered, rejection
 from td_lsp.machine.set_operators import SetError, combine, sequence_names, set_operand_count
+from td_lsp.releases.target import TargetTraits
 
 _RUNS: Final = re.compile(r"[0-9]+|[^0-9]+")
 
 
 class Register:
-    """A def of class Register, or one tuple of a RegisterTuples def, which takes its fields from its first part."""
+    """A def of class Register, or one tuple of a RegisterTuples def, which has its `sub_registers` at hand."""
 
-    __slots__ = ("parts", "record")
+    __slots__ = ("is_artificial", "is_covered", "name", "record", "sub_registers")
 
-    def __init__(self, record: Record, parts: "tuple[Register, ...]" = ()) -> None:
+    def __init__(self, record: Record, sub_registers: "tuple[Register, ...]" = ()) -> None:
         self.record = record
-        self.parts = parts
+        self.sub_registers = sub_registers
+        self.name: str = "_".join([sub.name for sub in sub_registers]) or record.name
+        # A flag that is unset is for `RequiredFields` to report.
+        self.is_artificial: bool = (
+            sub_registers[0].is_artificial if sub_registers else record.get("isArtificial") is True
+        )
+        self.is_covered = bool(sub_registers) or record.get("CoveredBySubRegs") is True
+        """Whether its subregisters make up all of it."""
 
-    def name(self) -> str:
-        return "_".join([part.name() for part in self.parts]) if self.parts else self.record.name
-
-    def is_artificial(self) -> bool:
-        return self.parts[0].is_artificial() if self.parts else read_bit(self.record, "isArtificial")
-
-    def is_covered(self) -> bool:
-        """Tells whether its subregisters make up all of it."""
-        return bool(self.parts) or read_bit(self.record, "CoveredBySubRegs")
+    def position(self) -> int:
+        stated = self.record.get("PositionOrder") if self.record.has("PositionOrder") else 0
+        return stated if isinstance(stated, int) else 0
 
     def enum_key(self) -> tuple[int, int, list[str], list[tuple[int, str]]]:
         """Sorts by PositionOrder, then by the shape of the name, its letters and its numbers."""
-        runs: list[str] = _RUNS.findall(self.name())
-        order = read_int(self.record, "PositionOrder")
-        return order, len(runs), runs[::2], [(len(digits), digits) for digits in runs[1::2]]
+        runs: list[str] = _RUNS.findall(self.name)
+        return self.position(), len(runs), runs[::2], [(len(digits), digits) for digits in runs[1::2]]
 
 
 class RegisterSets:
     """Works out the members of classes and tuples."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, traits: TargetTraits) -> None:
         self._program = program
+        self._traits = traits
         self._registers: dict[Record, Register] = {}
         self._expanding: set[Record] = set()
         self.members: Remembered[list[Register]] = Remembered(program, self._expand)
+        self.is_complete = True
+        """False once the enum has had to leave out a faulty def."""
 
     def register(self, record: Record) -> Register:
         register = self._registers.get(record)
@@ -58,19 +64,45 @@ class RegisterSets:
             register = self._registers[record] = Register(record)
         return register
 
-    def enum(self, with_tuples: bool) -> list[Register]:
-        """Returns the registers in the order of their numbers. Without `with_tuples`, it may end early.
+    def enum_in_runs(self) -> Iterator[list[Register]]:
+        """Yields the registers in the order of their numbers, the declared ones first.
 
-        Tuples come last, unless the target places its registers itself with PositionOrder.
+        Each def's tuples follow as a run, unless the target places its registers itself with PositionOrder.
         """
         program = self._program
-        declared = [self.register(record) for record in program.by_name(program.derived("Register"))]
-        is_placed = any(read_int(register.record, "PositionOrder") for register in declared)
-        tuples = program.by_name(program.derived("RegisterTuples")) if with_tuples or is_placed else []
-        groups = [declared, *[self.members.get(record) for record in tuples]]
-        if is_placed:
-            groups = [combine("add", groups, [])]
-        return [register for group in groups for register in sorted(group, key=Register.enum_key)]
+        run = [each for record in program.by_name(program.derived("Register")) for each in self._made_by(record)]
+        is_placed = any(register.position() for register in run)
+        for record in program.by_name(program.derived("RegisterTuples")):
+            if not is_placed:
+                yield sorted(run, key=Register.enum_key)
+                run = []
+            run += self._made_by(record)
+        yield sorted(run, key=Register.enum_key)
+
+    def repeated_tuples(self) -> list[Diagnostic]:
+        found: list[Diagnostic] = []
+        makers: dict[str, Record] = {}
+        for record in self._program.derived("RegisterTuples") if self._traits.rejects_repeated_tuples else []:
+            names = [register.name for register in self._made_by(record)]
+            repeated = [name for name in names if name in makers]
+            if repeated:
+                first = makers[repeated[0]]
+                more = f", and {len(repeated) - 1} more" if len(repeated) > 1 else ""
+                message = f"Register tuple redefines register '{repeated[0]}'{more}: each may be made only once"
+                labels = (Label(first.span, f"'{first.label}' has made it already"),)
+                found.append(rejection(INVALID_REGISTER, record, record.span, message, labels).diagnostic)
+            makers.update({name: record for name in names if name not in makers})
+        return found
+
+    def _made_by(self, record: Record) -> list[Register]:
+        try:
+            made = self._of_record(record, record, record.span)
+            if made:
+                made[0].position()  # The sort must not be the first to meet a fault.
+        except Fault:
+            self.is_complete = False
+            return []
+        return made
 
     def evaluate(self, owner: Record, value: Value, span: Span) -> list[Register]:
         """Returns the set that `value`, written at `span` in `owner`, describes."""
@@ -113,7 +145,7 @@ class RegisterSets:
         if record.derives("RegisterTuples") or record.derives("RegisterClass"):
             return self.members.get(record)
         if record.derives("CalleeSavedRegs"):
-            return self._expand(record)  # It has no check of its own, so its faults are those of its user.
+            return self._expand(record)  # Few back ends check it, so its faults are those of its user.
         raise _bad_set(owner, span, f"Invalid set element: '{record.label}' is no register, class or tuple")
 
     def _expand(self, record: Record) -> list[Register]:
@@ -130,16 +162,18 @@ class RegisterSets:
         columns = list(read_list(record, "SubRegs"))
         width = len(read_records(record, "SubRegIndices"))
         span = record.span_of("SubRegs")
+        if (width != len(columns) or width < 2) and self._traits.asserts_register_lists:
+            raise follow_on(span)
         if width != len(columns):
             message = f"SubRegIndices and SubRegs size mismatch: {width} indices for {len(columns)} lists of registers"
             raise rejection(INVALID_REGISTER, record, span, message)
         if width < 2:
             raise rejection(INVALID_REGISTER, record, span, "Tuples must have at least 2 sub-registers")
         sets = [self.evaluate(record, column, span) for column in columns]
-        tuples = [Register(record, parts) for parts in zip(*sets, strict=False)]
+        tuples = [Register(record, row) for row in zip(*sets, strict=False)]
         names = read_strings(record, "RegAsmNames")
         if names and len(names) < len(tuples):
-            message = f"Register tuple definition missing name for '{tuples[len(names)].name()}'"
+            message = f"Register tuple definition missing name for '{tuples[len(names)].name}'"
             raise rejection(INVALID_REGISTER, record, record.span_of("RegAsmNames"), message)
         return tuples
 

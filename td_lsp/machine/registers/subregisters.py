@@ -1,194 +1,152 @@
-"""Which register each subregister index leads to, from each register."""
+"""What each register is made of, as far as the defs state it."""
 
-from contextlib import suppress
+from collections.abc import Hashable, Iterator
+from typing import Final
 
-from td_lsp.analysis.faults import Fault
+from td_lsp.analysis.faults import Fault, follow_on
 from td_lsp.analysis.program.program import Program
 from td_lsp.analysis.records.reading import read_records
 from td_lsp.analysis.records.record import Record
-from td_lsp.base.rules.target import INVALID_REGISTER
+from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.machine.registers.layouts import Anatomy, Layout, Naming, bad_register
 from td_lsp.machine.registers.sets import Register, RegisterSets
-from td_lsp.machine.registers.subregister_indices import IndexTable
-from td_lsp.machine.rejection import rejection
+from td_lsp.machine.registers.subregister_indices import declared_indices
 from td_lsp.releases.target import TargetTraits
 
-Subregisters = dict[int, Register]
-"""By the number of the index."""
+GRAPH_CLASSES: Final = ("Register", "RegisterClass", "RegisterTuples", "SubRegIndex")
+_REGISTERS_A_STEP: Final = 200
 
 
 class SubregisterGraph:
-    """`nested` works one register out alone. `complete` adds what only all registers together show."""
+    """Made-up indices depend on which register came first, so all are worked out in the order of their enum."""
 
-    def __init__(self, program: Program, sets: RegisterSets, traits: TargetTraits) -> None:
+    def __init__(self, program: Program, traits: TargetTraits) -> None:
+        program.watch(GRAPH_CLASSES)
         self._traits = traits
-        self._sets = sets
-        self.table = IndexTable(program)
-        for record in list(self.table.numbers):
-            with suppress(Fault):  # Its own check reports it.
-                self.table.read(record)
-        self._maps: dict[Register, Subregisters] = {}
-        self._stated_indices: dict[Record, list[int]] = {}
-        self._artificial: dict[Register, bool] = {}
+        self.sets = RegisterSets(program, traits)
+        self.table = declared_indices(program)
+        self._registers: list[Register] = []
+        self._anatomies: dict[Register, Anatomy] = {}
+        self._faults: dict[Record, Diagnostic] = {}
+        self._faulty: set[Register] = set()
+        self._layouts: dict[Hashable, Layout] = {}
+        self._stated_indices: dict[Record, tuple[int, ...]] = {}
+        self._work = self._work_through()
 
-    def stated(self, register: Register) -> tuple[Register, ...]:
-        return register.parts or tuple([self._sets.register(sub) for sub in read_records(register.record, "SubRegs")])
+    def step(self) -> bool:
+        """Does a short part of the work, if any is left. Each question below finishes it first."""
+        return next(self._work, False)
 
-    def is_artificial(self, register: Register) -> bool:
-        known = self._artificial.get(register)
-        if known is None:
-            known = self._artificial[register] = register.is_artificial()
-        return known
+    def registers(self) -> list[Register]:
+        """Returns those that have no fault, in the order of their enum."""
+        while self.step():
+            pass
+        return self._registers
 
-    def nested(self, register: Register) -> Subregisters:
-        """Returns the stated subregisters, and theirs in turn. A fault of one of those is that one's to report."""
-        found = self._maps.get(register)
-        if found is None:
+    def faults(self) -> list[Diagnostic]:
+        self.registers()
+        return [*self.table.faults, *self._faults.values()]
+
+    def is_sound(self) -> bool:
+        return not self.faults() and not self._faulty and self.sets.is_complete
+
+    def anatomy(self, register: Register) -> Anatomy:
+        """Raises a reported fault for a faulty register."""
+        self.registers()
+        return self._anatomy(register)
+
+    def samples(self) -> list[Register]:
+        """Returns the declared registers, and of each def's tuples the first with each layout."""
+        samples: dict[tuple[Record, Layout], Register] = {}
+        for register in self.registers():
+            samples.setdefault((register.record, self._anatomies[register].layout), register)
+        return list(samples.values())
+
+    def _work_through(self) -> Iterator[bool]:
+        for run in self.sets.enum_in_runs():
+            for count, register in enumerate(run):
+                if count % _REGISTERS_A_STEP == 0:
+                    yield True
+                try:
+                    self._anatomy(register)
+                except Fault:
+                    continue
+                self._registers.append(register)
+        self.table.flatten_coverings()
+
+    def _anatomy(self, register: Register) -> Anatomy:
+        anatomy = self._anatomies.get(register)
+        if anatomy is None and register not in self._faulty:
             try:
-                found = self._maps[register] = self.work_out(register)
+                anatomy = self._anatomies[register] = self._take_apart(register)
             except Fault as fault:
-                raise Fault(fault.diagnostic, reported=True) from None
-        return found
+                self._faulty.add(register)
+                if not fault.reported:
+                    self._faults.setdefault(register.record, fault.diagnostic)
+        if anatomy is None:
+            raise follow_on(register.record.span)
+        return anatomy
 
-    def work_out(self, register: Register) -> Subregisters:
-        stated = self.stated(register)
+    def _take_apart(self, register: Register) -> Anatomy:
+        stated = self._stated(register)
         numbers = self._indices_of(register.record)
         if len(numbers) != len(stated):
+            if self._traits.asserts_register_lists:
+                raise follow_on(register.record.span)
             message = (
-                f"SubRegs and SubRegIndices must have the same size, but '{register.name()}' has "
+                f"SubRegs and SubRegIndices must have the same size, but '{register.name}' has "
                 f"{len(stated)} subregisters and {len(numbers)} indices"
             )
-            raise _bad_register(register, message)
-        found: Subregisters = {}
-        for number, sub in zip(numbers, stated, strict=True):
-            if number in found:
-                name = self.table.indices[number].name
-                raise _bad_register(register, f"SubRegIndex {name} appears twice in Register {register.name()}")
-            found[number] = sub
-            if not self.is_artificial(sub):
-                self.table.indices[number].is_artificial = False
-        orphans: set[Register] = set()
+            raise bad_register(register, message)
+        met = list(stated)
+        layouts: list[Layout] = []
         for sub in stated:
-            if sub is register:
-                raise _bad_register(register, f"Register {register.name()} has itself as a sub-register")
-            for number, inner in self.nested(sub).items():
-                if number in found:
-                    orphans.add(inner)
-                else:
-                    found[number] = inner
-        if orphans:
-            self._adopt(orphans, list(numbers), found)
-        self._note_parts(numbers, stated, self._invert(register, found))
-        return found
+            below = self._anatomy(sub)
+            met += below.inside
+            layouts.append(below.layout)
+        inside = tuple(dict.fromkeys(met))
+        overlaps = () if len(inside) == len(met) else tuple([inside.index(each) for each in met])
+        likeness = (numbers, tuple(layouts), overlaps, register.is_covered, register.is_artificial)
+        layout = self._layouts.get(likeness)
+        if layout is None or layout.valid_at != self.table.lessons:
+            lessons = self.table.lessons
+            places = self._places(register, numbers, stated, inside)
+            if layout is None or layout.places != places:
+                layout = self._layouts[likeness] = Layout(numbers, places)
+            layout.valid_at = lessons
+        return Anatomy(stated, inside, layout)
 
-    def complete(self, registers: list[Register]) -> None:
-        """Adds each register that is made of consecutive subregisters of another, such as D1_D2 within Q0_Q1."""
-        starting_at: dict[Register, list[tuple[Register, tuple[Register, ...]]]] = {}
-        for register in registers:
-            self.nested(register)
-            stated = self.stated(register)
-            if len(stated) > 1 and register.is_covered():
-                starting_at.setdefault(stated[0], []).append((register, stated))
-        self.table.settle_parts()
-        joins: dict[tuple[int, ...], int] = {}
-        composed: set[tuple[int, Record, int]] = set()
-        for register in registers:
-            if register.is_covered():
-                self._add_spans(register, starting_at, joins, composed)
-        for register in registers:
-            if not self.is_artificial(register):
-                for number, sub in self._maps[register].items():
-                    index = self.table.indices[number]
-                    if index.is_artificial and not self.is_artificial(sub):
-                        index.is_artificial = False
+    def _stated(self, register: Register) -> tuple[Register, ...]:
+        if register.sub_registers:
+            return register.sub_registers
+        records = read_records(register.record, "SubRegs")
+        if register.record in records:
+            raise bad_register(register, f"Register {register.name} has itself as a sub-register")
+        return tuple([self.sets.register(record) for record in records])
 
-    def _indices_of(self, record: Record) -> list[int]:
+    def _indices_of(self, record: Record) -> tuple[int, ...]:
         numbers = self._stated_indices.get(record)
         if numbers is None:
-            numbers = [self.table.number(index) for index in read_records(record, "SubRegIndices")]
+            numbers = tuple([self.table.number(index) for index in read_records(record, "SubRegIndices")])
             self._stated_indices[record] = numbers
         return numbers
 
-    def _adopt(self, orphans: set[Register], paths: list[int], found: Subregisters) -> None:
-        """Names the inner registers whose own index is taken: by a known composition, or else by a new one."""
-        for outer in paths:
-            inner_map = self.nested(found[outer])
-            composites = self.table.indices[outer].composites
-            for inner in sorted(composites):
-                sub = inner_map.get(inner)
-                if sub is not None and sub in orphans and composites[inner] not in found:
-                    orphans.remove(sub)
-                    found[composites[inner]] = sub
-                    paths.append(composites[inner])
-        while paths and orphans:
-            outer = paths.pop()
-            inner_map = self.nested(found[outer])
-            for inner in sorted(inner_map):
-                if inner_map[inner] in orphans:
-                    orphans.remove(inner_map[inner])
-                    found[self.table.compose(outer, inner)] = inner_map[inner]
+    def _places(
+        self, register: Register, numbers: tuple[int, ...], stated: tuple[Register, ...], inside: tuple[Register, ...]
+    ) -> dict[int, int]:
+        names = Naming(register, self.table, self._anatomies).run(numbers, stated)
+        real = [(number, sub) for number, sub in zip(numbers, stated, strict=True) if not sub.is_artificial]
+        for number, _ in real:
+            self.table.learn_real(number)
+        for number, sub in real:
+            if sub.is_covered:
+                self.table.learn_covering(number, self._covering(self._anatomies[sub], names))
+        return {names[sub]: place for place, sub in enumerate(inside) if sub in names}
 
-    def _invert(self, register: Register, found: Subregisters) -> dict[Register, int]:
-        numbers: dict[Register, int] = {}
-        for number, sub in found.items():
-            first = numbers.setdefault(sub, number)
-            if first != number:
-                names = f"{self.table.indices[first].name} and {self.table.indices[number].name}"
-                message = f"Sub-register can't have two names: {sub.name()} is in {register.name()} as {names}"
-                raise _bad_register(register, message)
-        return numbers
-
-    def _note_parts(self, numbers: list[int], stated: tuple[Register, ...], number_of: dict[Register, int]) -> None:
-        """An index that leads to a register made of parts is the name for those parts together."""
-        for number, sub in zip(numbers, stated, strict=True):
-            index = self.table.indices[number]
-            if index.parts or not self._maps[sub] or not sub.is_covered() or self.is_artificial(sub):
-                continue
-            inner = self.stated(sub)
-            real = [
-                part
-                for part, inner_number in zip(inner, self._indices_of(sub.record), strict=True)
-                if not self.table.indices[inner_number].is_artificial
-            ]
-            if len(inner) > 1 and (len(real) == len(inner) or self._traits.ignores_artificial_indices):
-                index.parts = tuple([number_of[part] for part in real if part in number_of])
-
-    def _add_spans(
-        self,
-        register: Register,
-        starting_at: dict[Register, list[tuple[Register, tuple[Register, ...]]]],
-        joins: dict[tuple[int, ...], int],
-        composed: set[tuple[int, Record, int]],
-    ) -> None:
-        found = self._maps[register]
-        number_of = {sub: number for number, sub in found.items()}
-        queue = [found[number] for number in sorted(found)]
-        known = len(queue)
-        for first in queue:
-            for span, parts in starting_at.get(first, ()):
-                if parts[-1] not in number_of or span in number_of or span is register:
-                    continue
-                numbers = tuple([number_of.get(part, 0) for part in parts])
-                if 0 in numbers:
-                    continue
-                joined = joins.get(numbers)
-                if joined is None:
-                    joined = joins[numbers] = self.table.join(numbers)
-                if joined not in found:
-                    found[joined] = span
-                    number_of[span] = joined
-                    queue.append(span)
-        for span in queue[known:]:
-            inner_map = self._maps[span]
-            joined = number_of[span]
-            # Spans of one def under one index compose alike. Without this, large tuples take minutes.
-            likeness = (joined, span.record, len(inner_map))
-            if likeness not in composed:
-                composed.add(likeness)
-                composites = self.table.indices[joined].composites
-                for inner, sub in inner_map.items():
-                    if sub in number_of:
-                        composites.setdefault(inner, number_of[sub])
-
-
-def _bad_register(register: Register, message: str) -> Fault:
-    return rejection(INVALID_REGISTER, register.record, register.record.span, message)
+    def _covering(self, whole: Anatomy, names: dict[Register, int]) -> tuple[int, ...]:
+        """An index that leads to a register made of others is the name for those together."""
+        pairs = zip(whole.stated, whole.layout.stated_indices, strict=True)
+        real = [sub for sub, number in pairs if not self.table.indices[number].is_artificial]
+        if len(whole.stated) < 2 or (len(real) < len(whole.stated) and not self._traits.ignores_artificial_indices):
+            return ()
+        return tuple([names[sub] for sub in real if sub in names])
