@@ -23,6 +23,9 @@ include "KiteOperands.td"
 include "KiteInstructions.td"
 include "KitePatterns.td"
 
+// A few instructions that all targets share have pointer operands.
+defm KitePointer : RemapAllTargetPseudoPointerOperands<GPR>;
+
 def KiteInstrInfo : InstrInfo;
 
 def Kite : Target {

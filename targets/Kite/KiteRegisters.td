@@ -38,3 +38,7 @@ def Pairs : RegisterTuples<[sub_lo, sub_hi], [(decimate GPR, 2), (decimate (shl 
 def GPRPair : RegisterClass<"Kite", [untyped], 64, (add Pairs)> {
   let RegInfos = RegInfoByHwMode<[DefaultMode, Kite64], [RegInfo<64, 64, 64>, RegInfo<128, 128, 128>]>;
 }
+
+// GlobalISel gives each value one of these banks, and only then a class.
+def GPRBank : RegisterBank<"GPRB", [GPR, GPRPair]>;
+def FPRBank : RegisterBank<"FPRB", [FPR]>;

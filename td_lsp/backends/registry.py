@@ -3,8 +3,14 @@
 from typing import Final
 
 from td_lsp.backends.dag_isel import DAG_ISEL
+from td_lsp.backends.instr_info.backend import INSTR_INFO
+from td_lsp.backends.register_bank import REGISTER_BANK
+from td_lsp.backends.register_info.backend import REGISTER_INFO
 from td_lsp.checks.protocol import Backend
 
 BACKENDS: Final[list[Backend]] = [
     DAG_ISEL,
+    REGISTER_INFO,
+    REGISTER_BANK,
+    INSTR_INFO,
 ]

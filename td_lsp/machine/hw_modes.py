@@ -16,6 +16,7 @@ _DEFAULT_NAME: Final = "DefaultMode"
 _KINDS: Final = (
     ("ValueType", "ValueType"),
     ("RegClassByHwMode", "RegisterClass"),
+    ("RegisterByHwMode", "Register"),
     ("RegInfoByHwMode", "RegInfo"),
     ("SubRegRangeByHwMode", "SubRegRange"),
 )

@@ -17,6 +17,13 @@ class TargetTraits:
     asserts_register_lists: bool = since(23)
     """Target.td itself asserts that each subregister has an index, a tuple has two, and a class has a type."""
     rejects_repeated_tuples: bool = since(19)
+    most_lanes: int = changing(65, {23: 64})
+    """A lane mask has 64 bits, but the test for running out was one too lenient."""
+    weighs_real_registers_only: bool = since(23)
+    """An artificial register need not weigh as much as the others of its class."""
+    needs_register_bank: bool = since(20)
+    names_sub_operands: bool = since(22)
+    """`-gen-instr-info` writes a constant for each named sub-operand of each Operand."""
     has_disable_encoding: bool = before(22)
     checks_copy_cost: bool = since(22)
     needs_class_size: bool = since(22)

@@ -130,6 +130,7 @@ class Groups(_Kept, Generic[Key]):
         super().__init__(program)
         self._keys: dict[Record, list[Key]] = {}
         self._members: dict[Key, dict[Record, None]] = {}
+        self._crowded: dict[Key, None] = {}
         self._contents = Memo(self.dependencies)
         self.results: list[Callable[[Key], None]] = []
         """Each drops what a `ByGroup` knows of one group."""
@@ -151,6 +152,11 @@ class Groups(_Kept, Generic[Key]):
         self.read_contents()
         return list(self._members)
 
+    def crowded_keys(self) -> list[Key]:
+        """Returns those with more than one record, without looking at the others."""
+        self.read_contents()
+        return list(self._crowded)
+
     def members(self, key: Key) -> list[Record]:
         """Returns them in the order in which they are defined, whichever was filed first."""
         self.read_contents()
@@ -166,7 +172,7 @@ class Groups(_Kept, Generic[Key]):
 
     def clear(self) -> None:
         self._changed(list(self._members))
-        self._keys, self._members = {}, {}
+        self._keys, self._members, self._crowded = {}, {}, {}
         self.dependencies.holders.pop(self, None)
 
     def discard(self, dead: set[Record]) -> None:
@@ -179,6 +185,11 @@ class Groups(_Kept, Generic[Key]):
             self._changed(keys)
 
     def _changed(self, keys: list[Key]) -> None:
+        for key in keys:
+            if len(self._members.get(key, ())) > 1:
+                self._crowded[key] = None
+            else:
+                self._crowded.pop(key, None)
         for drop_result in self.results:
             for key in keys:
                 drop_result(key)

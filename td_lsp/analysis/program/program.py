@@ -270,11 +270,15 @@ class Program:
         return self._may_have_lost(class_name)
 
     def _may_have_lost(self, class_name: str) -> bool:
-        for unit in self.evaluator.names.broken_units():
+        units = self.evaluator.names.broken_units()
+        for unit in units:
             for word in _PARENT.findall(unit.piece.text):
                 parent = self._class(word)
                 if parent is not None and class_name in parent.lineage():
                     return True
+                multiclass = self.find_multiclass(word)
+                if multiclass is not None and multiclass.unit not in units:
+                    units.append(multiclass.unit)
         return False
 
     def by_name(self, records: list[Record]) -> list[Record]:

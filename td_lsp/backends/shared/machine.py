@@ -1,12 +1,15 @@
 """What llvm-tblgen refuses while it builds each part of its model of the target. A back end lists those it needs."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import ClassVar
 
+from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.checks.protocol import Check
 from td_lsp.machine.completeness import extra_targets, no_classes, no_integers
+from td_lsp.machine.registers.alignment import unaligned_classes
 from td_lsp.machine.registers.bank import BANK_CLASSES
 from td_lsp.machine.registers.secondary import CompleteGraph
 from td_lsp.machine.rejection import problems_of
@@ -42,15 +45,15 @@ class RegistersCheck(Check):
         graph = self.target.subregisters()
         while graph.step():
             yield []
-        yield graph.faults()
-        repeated = graph.sets.repeated_tuples()
-        yield repeated
-        if graph.is_sound() and not repeated:
+        found = graph.faults() + graph.sets.repeated_tuples()
+        yield found
+        if graph.is_sound() and not found:
             complete = CompleteGraph(graph)
             for register in graph.samples():
-                # It takes three registers side by side for a secondary one to lie among them, and within that another.
                 if register.is_covered and len(graph.anatomy(register).inside) > 2:
                     yield complete.nameless(register)
+            with suppress(Fault):  # The faulty class has its own error.
+                yield unaligned_classes(self.target.bank(), graph)
 
 
 class InstructionsCheck(Check):

@@ -8,7 +8,7 @@ from td_lsp.analysis.program.memos import RecordMap
 from td_lsp.analysis.program.program import Program
 from td_lsp.analysis.records.reading import read_int, read_optional_record, read_record, read_records
 from td_lsp.analysis.records.record import Record
-from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.base.diagnostics import Diagnostic, Label
 from td_lsp.base.rules.target import INVALID_REGISTER_CLASS
 from td_lsp.base.spans import Span
 from td_lsp.machine.hw_modes import DEFAULT_MODE, HwModes
@@ -122,7 +122,7 @@ class RegisterBank:
     def class_number(self, record: Record) -> int:
         if not self._class_numbers:
             for number, each in enumerate(self.class_enum()):
-                if each.record is not None:
+                if not each.is_inferred:
                     self._class_numbers[each.record] = number
         return self._class_numbers[record]
 
@@ -155,7 +155,7 @@ class RegisterBank:
     def size(self, record: Record) -> ClassSize:
         return class_size(record, self._stated_types.get(record), self._modes, self._traits)
 
-    def require_known(self, record: Record) -> None:
+    def require_known(self, record: Record, user: Record | None = None) -> None:
         """Raises the fault of a class that llvm-tblgen leaves out of its tables."""
         if not record.derives("RegisterClass"):
             reason = "it is neither a RegisterClass nor a RegClassByHwMode"
@@ -164,7 +164,9 @@ class RegisterBank:
         else:
             return
         message = f"'{record.label}' is not a known RegisterClass: {reason}"
-        raise rejection(INVALID_REGISTER_CLASS, record, record.span, message)
+        if user is None:
+            raise rejection(INVALID_REGISTER_CLASS, record, record.span, message)
+        raise rejection(INVALID_REGISTER_CLASS, user, user.span, message, (Label(record.span, "defined here"),))
 
     def _layouts(self, register_class: Record) -> set[Layout]:
         return {self._graph.anatomy(member).layout for member in self.sets.members.get(register_class)}

@@ -8,13 +8,17 @@ from td_lsp.releases.target import TargetTraits
 
 
 class MaskedClass:
-    """A declared or inferred class. `origin` is the index and class that it was made to lead into."""
+    """An inferred class has the `record` of the declared one that it was cut from.
 
-    __slots__ = ("family", "members", "name", "origin", "record", "size", "whole_indices")
+    `origin` is the index and class that it was made to lead into.
+    """
 
-    def __init__(self, name: str, record: Record | None, family: Family, members: int, size: ClassSize) -> None:
+    __slots__ = ("family", "is_inferred", "members", "name", "origin", "record", "size", "whole_indices")
+
+    def __init__(self, name: str, record: Record, family: Family, members: int, size: ClassSize) -> None:
         self.name = name
         self.record = record
+        self.is_inferred = False
         self.family = family
         self.members = members
         self.size = size
@@ -73,14 +77,15 @@ class ClassInference:
         self._classes.append(each)
         self._relatives.setdefault(each.family, []).append(each)
         known = self._known.setdefault((each.family, each.size), set())
-        if each.record is None or not each.is_artificial():
+        if each.is_inferred or not each.is_artificial():
             known.add(each.members)
 
     def _is_new(self, parent: MaskedClass, members: int) -> bool:
         return members not in self._known[parent.family, parent.size]
 
     def _derive(self, parent: MaskedClass, members: int, suffix: str) -> MaskedClass:
-        derived = MaskedClass(parent.name + suffix, None, parent.family, members, parent.size)
+        derived = MaskedClass(parent.name + suffix, parent.record, parent.family, members, parent.size)
+        derived.is_inferred = True
         self._add(derived)
         return derived
 

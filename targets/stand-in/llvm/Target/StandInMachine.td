@@ -161,6 +161,7 @@ class Instruction : InstructionEncoding {
   dag OutOperandList = ?;
   dag InOperandList = ?;
   string Constraints = [{}];
+  bits<64> TSFlags = 0; // For the target's own C++.
   list<Register> Defs = []<Register>;
   list<Register> Uses = []<Register>;
 

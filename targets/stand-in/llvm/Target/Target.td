@@ -4,6 +4,7 @@
 
 include "llvm/CodeGen/ValueTypes.td"
 include "llvm/Target/StandInMachine.td"
+include "llvm/Target/StandInDescriptors.td"
 include "llvm/Target/StandInNodes.td"
 include "llvm/Target/StandInPatterns.td"
 include "llvm/IR/Intrinsics.td"

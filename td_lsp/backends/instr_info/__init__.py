@@ -1,0 +1,1 @@
+"""`-gen-instr-info`: the descriptors of instructions, and the mappings between them."""

@@ -1,0 +1,1 @@
+"""`-gen-register-info`: the tables of registers, their classes and their pressure."""
