@@ -7,7 +7,7 @@ NODE_MODULES := $(EXTENSION)/node_modules/.installed
 # The editors and LLVM releases that the tests drive are large, so all clones share them.
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/td-lsp-test-tools
 RELEASES = $(shell $(BIN)/python -c 'from td_lsp.releases.profile import RELEASES; print(*RELEASES)')
-PYTEST = PATH="$$PATH:$(TOOLS)/bin" $(BIN)/pytest -q -rfEs
+PYTEST = PATH="$(TOOLS)/bin:$$PATH" $(BIN)/pytest -q -rfEs
 
 .PHONY: run test test-tools test-strictly golden lint compile vsix lint-editors test-editors screenshots
 
