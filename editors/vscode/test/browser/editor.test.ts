@@ -1,7 +1,7 @@
 /** Drives real VS Code, with the packaged extension and its bundled server, on the example target. */
 
 import assert from "node:assert/strict";
-import { cpSync, existsSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import * as path from "node:path";
@@ -14,6 +14,7 @@ const PROJECT = path.resolve("../..");
 const TEST_DATA = path.join(PROJECT, "editors/test-data");
 const scratch = realpathSync(mkdtempSync(path.join(tmpdir(), "td-lsp-")));
 const folder = path.join(scratch, "targets");
+const source = path.join(folder, "Kite/KitePatterns.td");
 
 let server: CodeServer | undefined;
 let browser: Browser | undefined;
@@ -24,7 +25,6 @@ let hasFailed = false;
 before(async () => {
   cpSync(path.join(PROJECT, "targets"), folder, { recursive: true });
   cpSync(path.join(TEST_DATA, "cannot-select.dag"), path.join(folder, "Kite/cannot-select.dag"));
-  const source = path.join(folder, "Kite/KitePatterns.td");
   writeFileSync(source, readFileSync(path.join(TEST_DATA, "mistake.td"), "utf8") + readFileSync(source, "utf8"));
 
   const settings = { "tablegen.subtargetFeatures": [] };
@@ -32,11 +32,7 @@ before(async () => {
   browser = await launchChromium();
   page = await browser.newPage({ viewport: { width: 1800, height: 760 } });
   workbench = new Workbench(page);
-  const address = `${await server.address}/?folder=${encodeURIComponent(folder)}`;
-  await workbench.insist(async () => {
-    await page.goto(address, { timeout: 60_000 });
-    await page.getByRole("treeitem", { name: "td-lsp.toml" }).waitFor({ timeout: 60_000 });
-  });
+  await workbench.load(`${await server.address}/?folder=${encodeURIComponent(folder)}`);
 });
 
 after(async () => {
@@ -67,85 +63,69 @@ async function screenshot(name: string): Promise<void> {
   }
 }
 
-async function open(name: string): Promise<void> {
-  const kite = page.getByRole("treeitem", { name: "Kite", exact: true });
-  if ((await kite.getAttribute("aria-expanded")) === "false") {
-    await kite.click();
-  }
-  await page.getByRole("treeitem", { name }).click();
-  await workbench.editor(name).waitFor();
+function goTo(word: string): Promise<void> {
+  return workbench.goTo(readFileSync(source, "utf8"), word);
 }
 
 step("an included file shows a squiggle, and the status item its root", async () => {
-  await workbench.insist(() => open("KitePatterns.td"));
-  await workbench.insist(async () => {
-    await page.locator(".squiggly-error").first().waitFor({ state: "attached" });
-    await page.locator(".statusbar-item", { hasText: "Kite.td · LLVM 22" }).waitFor();
-    // The lens moves the text down, so nothing is pointed at before it is there.
-    await page.locator(".codelens-decoration", { hasText: "Preview matcher" }).waitFor();
-  });
+  await workbench.open(source);
+  await page.locator(".squiggly-error").first().waitFor({ state: "attached" });
+  const isBusy = page.locator(".codicon-sync");
+  await page.locator(".statusbar-item", { hasText: "Kite.td · LLVM 22", hasNot: isBusy }).waitFor();
+  // The lens may scroll the text, which would end a hover.
+  await page.locator(".codelens-decoration", { hasText: "Preview matcher" }).first().waitFor();
 });
 
 step("a hover shows inferred types", async () => {
-  await workbench.insist(() => workbench.hoverOn(workbench.sourceEditor, "mul_one_use", /i32.*i64/s));
+  await goTo("mul_one_use");
+  await workbench.showHover(/i32.*i64/s);
   await screenshot("hover");
 });
 
 step("a quick fix mends the mistake", async () => {
-  const line = workbench.sourceEditor.locator(".view-line", { hasText: "smin" });
-  await workbench.insist(async () => {
-    if ((await line.innerText()).includes("$rihgt")) {
-      await workbench.clickOn(workbench.sourceEditor, "$rihgt");
-      await page.keyboard.press("Control+Period");
-      const fix = page.locator(".action-widget .monaco-list-row", { hasText: "to $right" });
-      // The menu takes no click until the mouse has moved over it.
-      await fix.hover({ force: true });
-      await fix.click();
-    }
-    await line.filter({ hasText: /SUBrr.*\$right/ }).waitFor();
-    await page.locator(".squiggly-error").first().waitFor({ state: "detached" });
-  });
+  await goTo("$rihgt");
+  // A little after the cursor moves, the editor asks for fixes itself, which would cancel ours. The bulb shows it has.
+  await workbench.sourceEditor.locator('[class*="lightbulb-auto"]:visible').waitFor();
+  await page.keyboard.press("Control+Period");
+  await page.locator(".action-widget .monaco-list-row.focused", { hasText: "to $right" }).waitFor();
+  await page.keyboard.press("Enter");
+  await workbench.sourceEditor.locator(".view-line", { hasText: /smin.*SUBrr.*\$right/ }).waitFor();
+  await page.locator(".squiggly-error").first().waitFor({ state: "detached" });
 });
 
 step("the preview shows the pattern's matcher, and explains an opcode", async () => {
-  await workbench.insist(async () => {
-    await workbench.clickOn(workbench.sourceEditor, "$mask");
-    await workbench.run("Preview Emitted Matcher");
-    await workbench.viewEditor.locator(".view-line", { hasText: "ANDN" }).first().waitFor();
-  });
-  await workbench.insist(() => workbench.hoverOn(workbench.viewEditor, "OPC_Record", /OPC_Record/));
+  await goTo("$mask");
+  await workbench.run("Preview Emitted Matcher");
+  await workbench.viewEditor.locator(".view-line", { hasText: "ANDN" }).first().waitFor();
+  await workbench.focusGroup("Last", workbench.viewEditor);
+  await workbench.goTo(await workbench.visibleText(workbench.viewEditor), "OPC_Record");
+  await workbench.showHover(/OPC_Record/);
   await screenshot("preview");
 });
 
 step("the whole matcher is generated", async () => {
   const output = path.join(folder, "Kite/KiteGenDAGISel.inc");
-  await workbench.insist(async () => {
-    if (!existsSync(output)) {
-      await workbench.run("Generate Matcher");
-      await page.waitForFunction(
-        (output) => document.querySelector<HTMLInputElement>(".quick-input-box input")?.value === output,
-        output,
-      );
-      await page.locator(".quick-input-widget").getByRole("button", { name: "OK", exact: true }).click();
-    }
-    await workbench.until(`${output} exists`, () => existsSync(output));
-  });
+  await workbench.run("Generate Matcher");
+  await page.waitForFunction(
+    (output) => document.querySelector<HTMLInputElement>(".quick-input-box input")?.value === output,
+    output,
+  );
+  await workbench.click(page.locator(".quick-input-widget").getByRole("button", { name: "OK", exact: true }));
+  await page.locator(".notification-toast", { hasText: "Wrote the matcher" }).waitFor();
   // The pattern that the quick fix mended is not saved yet.
   assert.match(readFileSync(output, "utf8"), /MatcherTable.*ISD::SMIN/s);
 });
 
 step("a Cannot select is explained and drawn, and a click leads to the pattern", async () => {
-  await workbench.insist(async () => {
-    await workbench.run("Clear All Notifications");
-    await workbench.run("Focus First Editor Group");
-    await workbench.run("Close Editors in Other Groups");
-    await open("cannot-select.dag");
-    await workbench.run("Explain Selection");
-    await workbench.webview.locator("li", { hasText: "HasMul" }).first().waitFor();
-  });
-  await workbench.insist(async () => {
-    await workbench.webview.locator("#node-t5.explained").click();
-    await workbench.editor("KiteInstructions.td").locator(".view-line", { hasText: "MULrr" }).waitFor();
-  });
+  await workbench.run("Clear All Notifications");
+  await workbench.focusGroup("First", workbench.sourceEditor);
+  await workbench.run("Close Editors in Other Groups");
+  await page.locator(".editor-group-container").nth(1).waitFor({ state: "detached" });
+  await workbench.open(path.join(folder, "Kite/cannot-select.dag"));
+  await workbench.run("Explain Selection");
+  await workbench.webview.locator("li", { hasText: "HasMul" }).first().waitFor();
+  // The page's script adds this class along with its listener.
+  await workbench.click(workbench.webview.locator("#node-t5.explained"));
+  await workbench.editor("KiteInstructions.td").locator(".view-line", { hasText: "MULrr" }).first().waitFor();
   await screenshot("explain");
 });

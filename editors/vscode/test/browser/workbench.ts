@@ -1,15 +1,15 @@
 /**
- * Works VS Code's window as a user would. The window drops input that comes too early, so actions are repeated.
- * No key that types is ever pressed: had the focus moved, it would change the source for good.
+ * Works VS Code's window as a user would. Each action is done once, and returns when its effect shows.
+ * Places are reached by keyboard: lenses and hints move the text under the mouse whenever they arrive.
  */
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import * as path from "node:path";
 import { type Browser, chromium, type Locator, type Page } from "playwright-core";
 
-const FIRST_PATIENCE_MILLISECONDS = 4000;
-const POLL_MILLISECONDS = 50;
-const ATTEMPTS = 6;
+/** Only a failure waits this long. */
+const PATIENCE_MILLISECONDS = 120_000;
 
 export function launchChromium(): Promise<Browser> {
   const found = execFileSync("sh", ["-c", 'command -v "$0"', process.env.CHROMIUM ?? "chromium"], { encoding: "utf8" });
@@ -20,34 +20,16 @@ export function launchChromium(): Promise<Browser> {
 }
 
 export class Workbench {
-  private patience = FIRST_PATIENCE_MILLISECONDS;
-
-  constructor(readonly page: Page) {}
-
-  /** Runs `attempt` until it sees its effect, with twice the patience each time. It must be safe to repeat. */
-  async insist(attempt: () => Promise<unknown>): Promise<void> {
-    for (let count = 1; ; count++) {
-      this.patience = FIRST_PATIENCE_MILLISECONDS * 2 ** (count - 1);
-      this.page.setDefaultTimeout(this.patience);
-      try {
-        await attempt();
-        return;
-      } catch (error) {
-        if (count === ATTEMPTS) {
-          throw error;
-        }
-        console.log(`Repeating: ${String(error).split("\n").slice(0, 3).join(" ")}`);
-        await this.page.keyboard.press("Escape");
-      }
-    }
+  constructor(readonly page: Page) {
+    page.setDefaultTimeout(PATIENCE_MILLISECONDS);
   }
 
-  async until(description: string, holds: () => boolean): Promise<void> {
-    const deadline = Date.now() + this.patience;
-    while (!holds()) {
-      assert.ok(Date.now() < deadline, `never saw that ${description}`);
-      await this.page.waitForTimeout(POLL_MILLISECONDS);
-    }
+  /** The window shows before it is complete. Until its extensions are known, it may drop input. */
+  async load(address: string): Promise<void> {
+    await this.page.goto(address);
+    await this.page.waitForFunction(() =>
+      ["code/didStartWorkbench", "code/didLoadExtensions"].every((mark) => performance.getEntriesByName(mark).length),
+    );
   }
 
   editor(name: string): Locator {
@@ -66,44 +48,63 @@ export class Workbench {
     return this.page.frameLocator("iframe.webview").frameLocator("#active-frame").locator("body");
   }
 
+  /** Opens a file in the active group, by its whole path: a search would rearrange its list as results arrive. */
+  async open(file: string): Promise<void> {
+    await this.pick(file, path.basename(file));
+    await this.focusOf(this.editor(path.basename(file)));
+  }
+
   async run(title: string): Promise<void> {
-    await this.page.keyboard.press("F1");
-    await this.page.locator(".quick-input-box input:visible").fill(`>${title}`);
-    // Only a filtered list has highlights. Before that, a row may still change under the mouse.
-    const filtered = { hasText: title, has: this.page.locator(".highlight") };
-    await this.page.locator(".quick-input-list .label-name:visible", filtered).first().click();
+    await this.pick(`>${title}`, title);
   }
 
-  /** Moves the mouse into the first `word` of the editor. */
-  async pointAt(editor: Locator, word: string): Promise<void> {
-    const line = editor.locator(".view-line", { hasText: word }).first();
-    const { x, y } = await line.evaluate((element, word) => {
-      let offset = (element.textContent ?? "").indexOf(word) + Math.floor(word.length / 2);
-      const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
-      let text = texts.nextNode() as Text;
-      while (offset >= text.length) {
-        offset -= text.length;
-        text = texts.nextNode() as Text;
-      }
-      const character = new Range();
-      character.setStart(text, offset);
-      character.setEnd(text, offset + 1);
-      const box = character.getBoundingClientRect();
-      return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
-    }, word);
-    await this.page.mouse.move(0, 0);
-    await this.page.mouse.move(x - 1, y);
-    await this.page.mouse.move(x, y);
+  async focusGroup(which: "First" | "Last", editor: Locator): Promise<void> {
+    await this.run(`Focus ${which} Editor Group`);
+    await this.focusOf(editor);
   }
 
-  async clickOn(editor: Locator, word: string): Promise<void> {
-    await this.pointAt(editor, word);
-    await this.page.mouse.down();
-    await this.page.mouse.up();
+  /** Puts the cursor into the first `word` of the active editor, whose content is `text`. */
+  async goTo(text: string, word: string): Promise<void> {
+    assert.ok(text.includes(word), `the text has no ${word}`);
+    const before = text.slice(0, text.indexOf(word) + 1).split("\n");
+    const column = (before.at(-1) ?? "").length + 1;
+    await this.pick(`:${before.length}:${column}`, new RegExp(`line ${before.length}\\D+${column}\\b`));
   }
 
-  async hoverOn(editor: Locator, word: string, expected: RegExp): Promise<void> {
-    await this.pointAt(editor, word);
+  /** Returns the lines that an editor has on screen. */
+  visibleText(editor: Locator): Promise<string> {
+    return editor.locator(".view-line").evaluateAll((lines: HTMLElement[]) =>
+      lines
+        .sort((first, second) => first.offsetTop - second.offsetTop)
+        .map((line) => line.textContent)
+        .join("\n"),
+    );
+  }
+
+  async showHover(expected: RegExp): Promise<void> {
+    await this.run("Show or Focus Hover");
     await this.page.locator(".monaco-hover:visible", { hasText: expected }).waitFor();
+  }
+
+  /** Afterwards the mouse leaves, since it would start and end hovers over whatever appears under it. */
+  async click(target: Locator): Promise<void> {
+    await target.click();
+    await this.page.mouse.move(0, 0);
+  }
+
+  private focusOf(editor: Locator): Promise<void> {
+    return editor.and(this.page.locator(".focused")).waitFor();
+  }
+
+  /** Types into the quick input, and accepts once the list has caught up and offers `label` first. */
+  private async pick(query: string, label: string | RegExp): Promise<void> {
+    const input = this.page.locator(".quick-input-box input");
+    await this.page.keyboard.press("F1");
+    await this.page.locator(".quick-input-list .monaco-list-row.focused:visible").waitFor();
+    await input.fill(query);
+    const first = this.page.locator(".quick-input-list .monaco-list-row.focused:visible", { hasText: label });
+    // The list of all commands may offer the label too, but only a filtered list has highlights.
+    await (query.startsWith(">") ? first.filter({ has: this.page.locator(".highlight") }) : first).waitFor();
+    await input.press("Enter");
   }
 }
