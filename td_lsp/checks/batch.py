@@ -44,7 +44,7 @@ class Batch:
         for unit in change.removed:
             self._pending.pop(unit, None)
             self._records_done.pop(unit, None)
-        has_target = self._target.exists()
+        has_target = self._target.is_begun()
         before, self._active = self._active, [each for each in self.checks if has_target or not each.check.needs_target]
         outdated = [each for each in self._active if each.is_outdated() or each not in before]
         for running in self._active:
@@ -106,6 +106,9 @@ class Batch:
             marked = {id(each): _marked(each, running.backends) for each in found}
             diagnostics += [marked[id(each)] for each in found]
         return diagnostics
+
+    def active(self) -> list[RunningCheck]:
+        return self._active
 
     def _schedule(self, units: Iterable[Unit], checks: list[RunningCheck]) -> list[Unit]:
         if not any(running.subjects for running in checks):

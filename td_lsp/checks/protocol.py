@@ -17,7 +17,8 @@ KITE: Final = 'include "Kite.td"\n'
 class Check:
     """One for each root. It keeps what it works out in memos, and is run again for what an edit touched.
 
-    A `Fault` that a method raises is its finding, unless the fault is marked as reported elsewhere.
+    A `Fault` that a method raises is its finding, unless the fault is marked as reported elsewhere. Then the
+    user is told that the check is paused, and by which error.
     """
 
     subjects: ClassVar[tuple[str, ...]] = ()
@@ -29,6 +30,7 @@ class Check:
     needs_backend: ClassVar[str] = ""
     """For a lint: the flag of a back end without which it makes no sense."""
     needs_target: ClassVar[bool] = True
+    """If so, it runs once a target is begun. `Target.records` pauses it for as long as the def itself is missing."""
 
     def __init__(self, target: Target, options: Options) -> None:
         self.target = target
@@ -45,6 +47,10 @@ class Check:
         It starts anew when a subject, or anything that it read, changes.
         """
         yield []
+
+    def paused(self) -> str:
+        """Says in a sentence what it leaves unchecked, and why. It is asked after each edit, so it must be quick."""
+        return ""
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,8 @@ class RunningCheck:
         self.reads_extension = False
         self.found: dict[Unit, list[Diagnostic]] = {}
         self.found_in_whole: list[Diagnostic] = []
+        self.blockers: dict[Unit | None, Diagnostic] = {}
+        """The errors, reported elsewhere, that stopped it in a unit or between records."""
         self._records = Memo(check.program.dependencies)
         self._records_drops = -1
         self._whole = Memo(check.program.dependencies)
@@ -36,10 +38,11 @@ class RunningCheck:
         self._records.drop()
         self._records_drops = self._records.drops
         self._whole_drops = -1
-        self.found, self.found_in_whole = {}, []
+        self.found, self.found_in_whole, self.blockers = {}, [], {}
 
     def remove(self, units: list[Unit]) -> None:
-        for unit in units if self.found else []:
+        for unit in units if self.found or self.blockers else []:
+            self.blockers.pop(unit, None)
             self.found.pop(unit, None)
         if self.found_in_whole:
             # What concerns untouched statements stays until it is looked at again, so that it does not flicker.
@@ -54,7 +57,7 @@ class RunningCheck:
         try:
             found = self.check.check_record(record)
         except Exception as error:
-            found = _diagnostics_of(error, record.span)
+            found = self._diagnostics_of(error, record.span, record.unit)
         finally:
             self._records.leave(outer)
         if not found:
@@ -76,7 +79,7 @@ class RunningCheck:
                 self._found_so_far += found
                 return False
         except Exception as error:
-            self._found_so_far += _diagnostics_of(error, self.check.target.span())
+            self._found_so_far += self._diagnostics_of(error, self.check.target.span(), None)
         finally:
             self._whole.leave(outer)
         before, self.found_in_whole, self._steps = self.found_in_whole, self._found_so_far, None
@@ -86,15 +89,20 @@ class RunningCheck:
         self._whole.drop()
         self._whole_drops = self._whole.drops
         self._found_so_far = []
+        self.blockers.pop(None, None)
         self.check.program.watch(self.subjects)
         return self.check.check_whole()
 
-
-def _diagnostics_of(error: Exception, span: Span) -> list[Diagnostic]:
-    """A fault of ours costs one record its check, and no more."""
-    if isinstance(error, Fault):
-        return [] if error.reported else [error.diagnostic]
-    return [unexpected(span, error)]
+    def _diagnostics_of(self, error: Exception, span: Span, unit: Unit | None) -> list[Diagnostic]:
+        """A fault of ours costs one record its check, and no more."""
+        if not isinstance(error, Fault):
+            return [unexpected(span, error)]
+        if not error.reported:
+            return [error.diagnostic]
+        # A statement that has an error itself does not look as if it had passed.
+        if unit is None or error.diagnostic.span.anchor is not unit.span().anchor:
+            self.blockers[unit] = error.diagnostic
+        return []
 
 
 def _anchors(diagnostic: Diagnostic) -> list[object]:

@@ -67,6 +67,8 @@ def _check(invocation: Invocation) -> list[Finding]:
             if progress.is_due():
                 progress.update(*checker.progress())
     print_notice(_what_was_checked(invocation.project, checker.backends()))
+    for pause in checker.pauses():
+        print_notice(pause)
     return invocation.findings(checker.outline, checker.diagnostics())
 
 

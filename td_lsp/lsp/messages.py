@@ -87,6 +87,8 @@ class Report:
     """The digest of the sources, if they have passed all checks of the language."""
     backends: tuple[str, ...] = ()
     """The flags of those that are checked."""
+    pauses: tuple[str, ...] = ()
+    """Which checks were paused when all work was last done, and why."""
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,21 @@
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.program.program import Program
 from td_lsp.analysis.records.record import Record
-from td_lsp.base.diagnostics import Diagnostic, Label
-from td_lsp.base.rules.target import INVALID_TARGET
+from td_lsp.base.diagnostics import Diagnostic, Label, Severity
+from td_lsp.base.rules.target import INVALID_TARGET, MISSING_TARGET
+from td_lsp.base.spans import Span
 from td_lsp.machine.registers.bank import RegisterBank
 from td_lsp.machine.rejection import rejection
+
+
+def missing_target(span: Span, flags: list[str]) -> Diagnostic:
+    """`flags` are those of the back ends that the build is known to run, and that need a target."""
+    message = "No 'Target' subclasses defined: this root has no target yet, so the checks that need one are paused"
+    if flags:
+        message = f"No 'Target' subclasses defined: {', '.join(flags)} cannot run without a target"
+    note = "Add `def MyInstrInfo : InstrInfo;` and `def My : Target { let InstructionSet = MyInstrInfo; }`."
+    severity = Severity.ERROR if flags else None
+    return Diagnostic(MISSING_TARGET, span, message, notes=(note,), severity=severity, backends=tuple(flags))
 
 
 def extra_targets(targets: list[Record]) -> list[Diagnostic]:
@@ -27,15 +38,21 @@ def no_classes(target: Record, program: Program) -> list[Diagnostic]:
 
 
 def no_integers(bank: RegisterBank) -> list[Diagnostic]:
-    try:
-        if not bank.classes() or has_integers(bank):
-            return []
-    except Fault:
-        return []  # A broken class may be the one with the integers.
+    # A faulty class may be the one with the integers.
+    if not bank.classes() or not knows_legal_types(bank) or has_integers(bank):
+        return []
     first = bank.classes()[0]
     message = "The target has no legal integer type, so the type set is empty for every constant and address"
     note = "A type is legal if some register class lists it. Give one class an integer type, such as i32."
     return [rejection(INVALID_TARGET, first, first.span_of("RegTypes"), message, notes=(note,)).diagnostic]
+
+
+def knows_legal_types(bank: RegisterBank) -> bool:
+    try:
+        bank.legal_types()
+    except Fault:
+        return False
+    return True
 
 
 def has_integers(bank: RegisterBank) -> bool:

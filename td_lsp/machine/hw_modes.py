@@ -7,8 +7,9 @@ from td_lsp.analysis.faults import Fault, follow_on
 from td_lsp.analysis.program.program import Program
 from td_lsp.analysis.records.reading import read_records, read_string
 from td_lsp.analysis.records.record import Record
+from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.rules.target import INVALID_HW_MODE
-from td_lsp.machine.rejection import Remembered, rejection
+from td_lsp.machine.rejection import Remembered, problems_of, rejection
 from td_lsp.releases.target import TargetTraits
 
 DEFAULT_MODE: Final = 0
@@ -23,7 +24,7 @@ _KINDS: Final = (
 
 
 class HwMode:
-    __slots__ = ("condition", "name", "number", "predicates", "record")
+    __slots__ = ("name", "number", "predicates", "record")
 
     def __init__(self, number: int, record: Record | None, predicates: list[Record]) -> None:
         self.number = number
@@ -32,8 +33,12 @@ class HwMode:
         if record is not None and record.is_anonymous:
             self.name = f"<{', '.join([predicate.label for predicate in predicates])}>"
         self.predicates = predicates
-        conditions = [read_string(predicate, "CondString") for predicate in predicates]
-        self.condition = " && ".join([f"({condition})" for condition in conditions if condition])
+
+    @property
+    def condition(self) -> str:
+        """The C++ test. Raises Fault if a predicate has none."""
+        conditions = [read_string(predicate, "CondString") for predicate in self.predicates]
+        return " && ".join([f"({condition})" for condition in conditions if condition])
 
 
 class HwModes:
@@ -56,6 +61,16 @@ class HwModes:
             self._all = [HwMode(DEFAULT_MODE, None, []), *[self.described.get(mode) for mode in self._records]]
         return self._all
 
+    def without_condition(self) -> dict[int, Diagnostic]:
+        """Returns the modes on which no pattern can depend, since a predicate of theirs has no C++."""
+        faults: dict[int, Diagnostic] = {}
+        for record in self._records:
+            with suppress(Fault):  # Its own check reports it.
+                for predicate in self.described.get(record).predicates:
+                    for problem in problems_of(lambda each: read_string(each, "CondString"), predicate):
+                        faults[self._numbers[record]] = problem
+        return faults
+
     def _number(self, mode: Record) -> int:
         if mode not in self._numbers and mode.name != _DEFAULT_NAME:
             # It is written in place in a field that nothing had read.
@@ -66,7 +81,10 @@ class HwModes:
     def _describe(self, record: Record) -> HwMode:
         if self._traits.modes_have_features:
             read_string(record, "Features")  # llvm-tblgen rejects a mode without them.
-        return HwMode(self._number(record), record, read_records(record, "Predicates"))
+        predicates = read_records(record, "Predicates")
+        for predicate in predicates if self._traits.reads_unused_modes else []:
+            read_string(predicate, "CondString")
+        return HwMode(self._number(record), record, predicates)
 
     def pairs(self, record: Record) -> list[tuple[Record, Record]]:
         """Returns each mode of a HwModeSelect with its value."""

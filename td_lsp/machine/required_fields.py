@@ -12,7 +12,7 @@ _INSTRUCTION_BITS: Final = """
     FastISelShouldIgnore canFoldAsLoad hasCtrlDep hasDelaySlot hasExtraDefRegAllocReq hasExtraSrcRegAllocReq
     hasNoSchedulingInfo hasPostISelHook isAdd isAsCheapAsAMove isAuthenticated isBarrier isBitcast isBranch isCall
     isCodeGenOnly isCommutable isCompare isConvergent isConvertibleToThreeAddress isEHScopeReturn isExtractSubreg
-    isIndirectBranch isInsertSubreg isMeta isMoveImm isMoveReg isNotDuplicable isPreISelOpcode isPseudo
+    isIndirectBranch isInsertSubreg isMeta isMoveImm isMoveReg isNotDuplicable isPreISelOpcode isPredicable isPseudo
     isReMaterializable isRegSequence isReturn isSelect isTerminator isTrap isUnpredicable mayRaiseFPException
     usesCustomInserter variadicOpsAreDefs
 """
@@ -33,17 +33,26 @@ class RequiredFields:
     """Records of one shape share their constant fields, so those are looked at once."""
 
     def __init__(self, target: Target) -> None:
-        self._doubtful: ByShape[list[str]] = ByShape(target.program, _doubtful_fields)
+        self._target = target
+        builtins = {"Intrinsic": "ClangBuiltinName MSBuiltinName"} if target.release.target.needs_builtin_names else {}
+        required = {**_REQUIRED, **builtins}
+        self._doubtful: ByShape[list[str]] = ByShape(target.program, lambda record: _doubtful_fields(record, required))
 
     def check(self, record: Record) -> None:
         for name in self._doubtful.get(record):
-            if record.get(name) is UNSET:
+            if record.get(name) is UNSET and (name != "isPredicable" or self._asks_if_predicable(record)):
                 _read_as_declared(record, name)
 
+    def _asks_if_predicable(self, record: Record) -> bool:
+        """Either of two other things settles it first."""
+        operands = [operand.record for operand in self._target.instruction(record).operands]
+        has_predicate = any(each.derives("PredicateOp") and each.derives("Operand") for each in operands)
+        return not has_predicate and not read_bit(record, "isUnpredicable")
 
-def _doubtful_fields(record: Record) -> list[str]:
+
+def _doubtful_fields(record: Record, required: dict[str, str]) -> list[str]:
     doubtful: list[str] = []
-    for base, names in _REQUIRED.items():
+    for base, names in required.items():
         if record.derives(base):
             for name in names.split():
                 field = record.shape.field(name)

@@ -1,7 +1,8 @@
 """The target as instruction selection sees it, worked out on demand and remembered for each record."""
 
+import os
 from collections.abc import Callable
-from typing import TypeVar, cast
+from typing import Final, TypeVar, cast
 
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.program.memos import Once
@@ -9,6 +10,7 @@ from td_lsp.analysis.program.program import Program
 from td_lsp.analysis.records.reading import read_bit, read_record, read_string
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.spans import Span
+from td_lsp.machine.completeness import missing_target
 from td_lsp.machine.hw_modes import DEFAULT_MODE, HwMode, HwModes
 from td_lsp.machine.instructions.instruction import Instruction
 from td_lsp.machine.instructions.operands import OperandClass
@@ -30,6 +32,7 @@ from td_lsp.machine.value_types import (
 from td_lsp.releases.profile import Release
 
 Model = TypeVar("Model")
+_PARTS: Final = ("Register", "RegisterClass", "Instruction", "Pattern")
 
 
 class Target:
@@ -68,14 +71,25 @@ class Target:
 
     def exists(self) -> bool:
         """Tells a target from other uses of TableGen, which may have a class Target of their own."""
-        return bool(self.records())
+        return bool(self._records())
+
+    def is_begun(self) -> bool:
+        """Whether there is a target, or a part of one beyond what LLVM's headers define. Its def often comes last."""
+        if self.exists():
+            return True
+        base = self.program.find_class("InstrInfo")
+        if base is None or self.program.find_class("Target") is None:
+            return False
+        headers = os.path.dirname(base.span.anchor.source.path)
+        parts = [record for name in _PARTS for record in self.program.derived(name)]
+        return any(not record.unit.span().anchor.source.path.startswith(headers + os.sep) for record in parts)
 
     def name(self) -> str:
         return self.records()[0].name
 
     def span(self) -> Span:
         """Returns the place for a fault of the target as a whole."""
-        targets = self.records()
+        targets = self._records()
         return targets[0].span if targets else self.program.units[-1].span()
 
     def guesses_properties(self) -> bool:
@@ -175,6 +189,13 @@ class Target:
         return None if only is self.types().other else only
 
     def records(self) -> list[Record]:
+        """Never returns none: until there is one, whatever asks is paused."""
+        records = self._records()
+        if not records:
+            raise Fault(missing_target(self.span(), []), reported=True)
+        return records
+
+    def _records(self) -> list[Record]:
         return [record for record in self.program.derived("Target") if record.has("InstructionSet")]
 
     def _read_bank(self) -> RegisterBank:

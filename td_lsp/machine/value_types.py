@@ -1,11 +1,12 @@
 """Machine value types, as the user's ValueTypes.td declares them."""
 
+from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.program.program import Program
 from td_lsp.analysis.records.reading import read_bit, read_int, read_optional_record, read_string
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.rules.target import UNKNOWN_VALUE_TYPE
 from td_lsp.machine.hw_modes import DEFAULT_MODE
-from td_lsp.machine.rejection import rejection
+from td_lsp.machine.rejection import found_in, rejection
 from td_lsp.releases.target import TargetTraits
 
 
@@ -64,17 +65,23 @@ class ValueTypes:
         records = [record for record in program.derived("ValueType") if declares_value_type(record)]
         # LLVM is compiled against the one file that declares them. A def elsewhere can only be an alias.
         home = records[0].span.anchor.source.path if records else ""
-        for record in records:
-            if record.span.anchor.source.path == home:
-                number = read_int(record, "Value") if self._numbered else len(self._by_number) + 1
+        self._faults: dict[Record, Fault] = {}
+        for place, record in enumerate([each for each in records if each.span.anchor.source.path == home], 1):
+            try:
+                number = read_int(record, "Value") if self._numbered else place
                 self._by_number.setdefault(number, ValueType(record, number))
+            except Fault as fault:
+                self._faults[record] = fault  # It costs only those that use it.
         self.all = [self._by_number[number] for number in sorted(self._by_number)]
         for value_type in self.all:
             self._by_name.setdefault(value_type.name, value_type)
         for value_type in self.all:
-            element = read_optional_record(value_type.record, "ElementType")
-            if element is not None and value_type.is_vector:
-                value_type.element = self.of(element)
+            try:
+                element = read_optional_record(value_type.record, "ElementType")
+                if element is not None and value_type.is_vector:
+                    value_type.element = self.of(element)
+            except Fault as fault:
+                self._faults[value_type.record] = fault
         self.other = self.named("Other")
         self.pointer = self.named("iPTR")
         self.void = self.named("isVoid")
@@ -85,13 +92,16 @@ class ValueTypes:
         """Returns a type that instruction selection itself needs."""
         found = self._by_name.get(name)
         if found is None:
-            target = self._program.derived("Target")[0]
+            target = [*self._program.derived("Target"), *self._program.records()][0]
             message = f"Instruction selection needs the value type {name}, which ValueTypes.td does not declare"
             raise rejection(UNKNOWN_VALUE_TYPE, target, target.span, message)
         return found
 
     def of(self, record: Record) -> ValueType:
         """Returns the type that a record which does not depend on the HwMode stands for."""
+        fault = self._faults.get(record)
+        if fault is not None:
+            raise Fault(found_in(record, fault.diagnostic), fault.reported)
         if self._numbered:
             found = self._by_number.get(read_int(record, "Value"))
         else:

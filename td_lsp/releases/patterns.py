@@ -1,8 +1,11 @@
 """How pattern checking differs between releases."""
 
 from dataclasses import dataclass
+from typing import Final
 
 from td_lsp.releases.history import before, changing, since
+
+_HUGE: Final = 1 << 32
 
 
 @dataclass(frozen=True)
@@ -13,6 +16,10 @@ class PatternTraits:
     """Whether `([i32, i1] node)` casts several results."""
     has_pointer_classes: bool = before(22)
     """Whether a `PointerLikeRegClass` is an operand of type iPTR."""
+    pointer_size: int = changing(0, {18: _HUGE, 20: 0, 21: _HUGE, 22: 0})
+    """The bits that iPTR has under a constraint on sizes. It has none, so this is what each release happens to read."""
+    emits_pointer_constants: bool = changing(True, {21: False, 22: True})
+    """Otherwise a constant of type iPTR in a result crashes llvm-tblgen."""
     has_atomic_extensions: bool = since(21)
     """Whether `IsSignExtLoad` and its like generate code for atomic loads."""
     predicate_node: str = changing("Node", {21: "Op.getNode()"})

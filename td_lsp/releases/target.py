@@ -10,6 +10,8 @@ class TargetTraits:
     value_types_state_numbers: bool = before(22)
     """A value type has its enum value in `Value`. Otherwise it is numbered by its place in ValueTypes.td."""
     modes_have_features: bool = before(22)
+    reads_unused_modes: bool = before(22)
+    """The conditions of a HwMode are read even if no pattern depends on it."""
     rejects_repeated_modes: bool = since(22)
     """Otherwise the first entry for a HwMode wins."""
     asserts_mode_lists: bool = since(20)
@@ -31,6 +33,8 @@ class TargetTraits:
     wants_are_properties: bool = before(20)
     """A ComplexPattern asks for its root or parent with an SDNodeProperty, not with a field."""
     sorts_intrinsics_by_prefix: bool = before(20)
+    needs_builtin_names: bool = before(20)
+    """An intrinsic that has a ClangBuiltinName or an MSBuiltinName must set it."""
     checks_intrinsic_names: bool = since(20)
     """Repeated names, and names that clash with a target's prefix or an overload's suffix, are errors."""
     intrinsic_results: int | None = changing(None, {20: 9, 22: 257})

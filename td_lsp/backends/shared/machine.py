@@ -77,7 +77,7 @@ class IntrinsicsCheck(Check):
     subjects: ClassVar[tuple[str, ...]] = ("Intrinsic",)
 
     def check_record(self, record: Record) -> list[Diagnostic]:
-        return self.target.signatures.problems(record)
+        return self.target.signatures.problems(record) + problems_of(self.target.model(RequiredFields).check, record)
 
     def check_whole(self) -> Iterator[list[Diagnostic]]:
         if self.target.release.target.checks_intrinsic_names:

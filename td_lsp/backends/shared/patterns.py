@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import ClassVar, Final
 
+from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.records.record import Record
 from td_lsp.backends.shared.machine import (
     InstructionsCheck,
@@ -20,10 +21,21 @@ class PatternCheck(Check):
     subjects: ClassVar[tuple[str, ...]] = SUBJECTS
 
     def check_record(self, record: Record) -> list[Diagnostic]:
-        return self.target.model(PatternChecker).check(record).diagnostics
+        checked = self.target.model(PatternChecker).check(record)
+        if checked.blocker is not None and not checked.diagnostics:
+            raise Fault(checked.blocker, reported=True)
+        return checked.diagnostics
 
     def check_whole(self) -> Iterator[list[Diagnostic]]:
         yield self.target.model(PatternChecker).check_whole()
+
+    def paused(self) -> str:
+        context = self.target.model(PatternChecker).context
+        if not context.knows_legal_types:
+            return "Patterns are checked only in part, since a faulty register class leaves the legal types open."
+        if not context.has_integers:
+            return "Patterns are not checked until some register class has an integer type."
+        return ""
 
 
 PATTERN_CHECKS: Final[tuple[type[Check], ...]] = (

@@ -6,6 +6,10 @@ from td_lsp.base.diagnostics import Rule, Severity
 
 _KITE: Final = 'include "Kite.td"\n'
 _HALF: Final = 'def Half : RegisterClass<"Kite", [HalfVT], 32, (add X1)> { let Size = 32; }'
+_UNFINISHED: Final = """\
+include "llvm/Target/Target.td"
+def R0 : Register<"r0">;
+def GPR : RegisterClass<"My", [i32], 32, (add R0)>;"""
 
 INVALID_TARGET: Final = Rule(
     "invalid-target",
@@ -14,6 +18,15 @@ INVALID_TARGET: Final = Rule(
     "A selector needs exactly one Target with an InstructionSet, and a register class with an integer type.",
     faulty=_KITE + "def Second : Target { let InstructionSet = KiteInstrInfo; }",
     fixed=_KITE + "def Second : InstrInfo;",
+)
+MISSING_TARGET: Final = Rule(
+    "missing-target",
+    Severity.INFORMATION,
+    "A root has parts of a target, but no def of class Target",
+    "Registers, instructions and patterns are checked all the same. It is an error where the build lists a back end "
+    "that needs the target.",
+    faulty=_UNFINISHED,
+    fixed=_UNFINISHED + "\ndef MyInstrInfo : InstrInfo;\ndef My : Target { let InstructionSet = MyInstrInfo; }",
 )
 INVALID_HW_MODE: Final = Rule(
     "invalid-hw-mode",

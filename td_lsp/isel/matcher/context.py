@@ -2,6 +2,7 @@
 
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.values.value import UNSET
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.rules.target import INVALID_TARGET
 from td_lsp.isel.matcher.matchable import MatchablePatterns
@@ -21,7 +22,7 @@ class InstructionFacts:
         flags = checker.flags(instruction.record)
         self.instruction = instruction
         self.cost = 11 if instruction.flag("usesCustomInserter") else 1
-        self.code_size = instruction.code_size()
+        self.code_size = instruction.code_size() if has_code_size(instruction.record) else 0
         self.accesses_memory = bool(flags.may_load or flags.may_store)
         # What its own pattern says, if it has one.
         self.has_chain = flags.has_chain
@@ -55,6 +56,10 @@ class MatcherContext:
             message = f"The matcher needs a def named '{name}' for this, and LLVM's headers have none"
             raise Fault(Diagnostic(INVALID_TARGET, user.span, message))
         return record
+
+
+def has_code_size(instruction: Record) -> bool:
+    return instruction.get("CodeSize") is not UNSET
 
 
 def type_of(node: PatternNode, result: int) -> ValueType:

@@ -4,13 +4,20 @@ from typing import Final
 
 from td_lsp.analysis.records.reading import read_record
 from td_lsp.base.diagnostics import Diagnostic
-from td_lsp.base.rules.patterns import INVALID_COMPLEX_PATTERN, MISPLACED_NODE, UNCAPTURED_OPERAND
+from td_lsp.base.rules.patterns import (
+    INVALID_CAST,
+    INVALID_COMPLEX_PATTERN,
+    MISPLACED_NODE,
+    OPERAND_COUNT,
+    UNCAPTURED_OPERAND,
+)
 from td_lsp.isel.matcher.predicate_code import PredicateCodes
 from td_lsp.isel.patterns.inference.operand_checks import input_constraints, void_fault
 from td_lsp.isel.patterns.trees import kinds
 from td_lsp.isel.patterns.trees.places import diagnostic_at, fault_at
 from td_lsp.isel.patterns.trees.predicates import Predicate
 from td_lsp.isel.patterns.trees.tree import Operator, PatternNode, Scope, TypeSlot, subject
+from td_lsp.releases.patterns import PatternTraits
 
 _UNMATCHABLE: Final = {
     kinds.OPERAND: "is an Operand, which describes a machine operand but matches nothing. Match imm or an ImmLeaf",
@@ -101,9 +108,11 @@ def _uncaptured(node: PatternNode, predicate: Predicate, scope: Scope, walk: Wal
     return [diagnostic_at(UNCAPTURED_OPERAND, node, message)]
 
 
-def check_result(node: PatternNode) -> None:
+def check_result(node: PatternNode, traits: PatternTraits) -> None:
     """A named node is taken from the source. All others must be made."""
     kind = node.operator.kind
+    if kind == kinds.INTEGER and not traits.emits_pointer_constants:
+        _check_sized(node)
     if node.name or is_constant_operand(node.operator):
         return
     if kind >= kinds.FIRST_LEAF:
@@ -123,16 +132,44 @@ def check_result(node: PatternNode) -> None:
             raise void_fault(child)
         # Among variadic operands, llvm-tblgen leaves out a leaf that it can't make.
         is_leaf = child.operator.kind >= kinds.FIRST_LEAF
-        if is_leaf and (child.name or is_constant_operand(child.operator)):
-            continue
-        if not is_leaf or kind == kinds.TRANSFORM or index < len(input_constraints(node)):
-            check_result(child)
-    if node.operator.instruction is not None:
-        node.operator.instruction.code_size()  # Patterns are sorted by it, so it must be set.
+        is_plain = not is_leaf or child.name or is_constant_operand(child.operator)
+        if is_plain or kind == kinds.TRANSFORM or index < len(input_constraints(node)):
+            check_result(child, traits)
+        if child.operator.width < 1:
+            _check_values(node, child)
     for slot in node.operator.inputs:
         for default in slot.defaults:
-            if not is_constant_operand(default.operator) and _takes_defaults(node, slot):
-                check_result(default)
+            is_doubtful = not is_constant_operand(default.operator) or not traits.emits_pointer_constants
+            if is_doubtful and _takes_defaults(node, slot):
+                check_result(default, traits)
+
+
+def _check_sized(constant: PatternNode) -> None:
+    types = constant.types[0]
+    if types.only is not None and types.only.name == "iPTR":
+        message = (
+            f"The constant {constant.value} has the type iPTR, which has no size, and this release of llvm-tblgen "
+            "crashes on that in a result. Give it a type such as i32 or i64"
+        )
+        raise fault_at(INVALID_CAST, constant, message)
+
+
+def _check_values(node: PatternNode, empty: PatternNode) -> None:
+    """A ComplexPattern without operands yields no value, so the children after it must make up for it."""
+    values = [child.operator.width if child.name else 1 for child in node.children]
+    widths = [1] if node.operator.kind == kinds.TRANSFORM else []
+    for slot in node.operator.inputs:
+        if not slot.defaults or not _takes_defaults(node, slot):
+            widths.append(slot.width)
+    for width in widths:
+        while width > 0 and values:
+            width -= values.pop(0)
+        if width > 0:
+            message = (
+                f"The operands given to '{node.operator.label}' yield too few values for it: "
+                f"the ComplexPattern '{empty.operator.label}' has no operands, so {subject(empty)} yields none"
+            )
+            raise fault_at(OPERAND_COUNT, empty, message)
 
 
 def _takes_defaults(node: PatternNode, slot: TypeSlot) -> bool:

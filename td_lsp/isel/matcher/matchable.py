@@ -51,7 +51,9 @@ class MatchablePatterns:
             for pattern in self._typed.check(record).patterns:
                 if pattern.fits:
                     outcome.diagnostics += check_source(pattern.source, self.predicate_codes)
-                    check_result(pattern.result)
+                    check_result(pattern.result, self._typed.context.traits)
+                    for predicate in pattern.origin.predicates:
+                        self._target.condition(predicate)
                     check_testable(self._typed.context, pattern)
         except Exception as error:
             outcome.fail(record, error)

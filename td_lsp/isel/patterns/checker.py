@@ -30,7 +30,7 @@ class PatternChecker:
         self.limits = program.limits
         self.resolutions = 0
         """How many records were worked on, so that tests can tell what an edit cost."""
-        self._conditions = Conditions(program, target)
+        self._conditions = Conditions(program)
         self._context: Once[PatternContext] = Once(program, self._make_context)
         self._flags: Once[FlagInference] = Once(program, lambda: FlagInference(self.context, self.check))
         self._checked: RecordMap[RecordPatterns] = RecordMap(program)

@@ -1,12 +1,12 @@
 """The way of one record from its dags to finished patterns."""
 
-from td_lsp.analysis.faults import fault
+from td_lsp.analysis.faults import Fault, fault
 from td_lsp.analysis.records.reading import read_dag, read_int, read_list
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.rules.patterns import INVALID_PATTERN
 from td_lsp.isel.patterns.checks.names import name_problems
 from td_lsp.isel.patterns.checks.sources import check_root, misplaced_immediate
-from td_lsp.isel.patterns.expanding.modes import misfit
+from td_lsp.isel.patterns.expanding.modes import misfit, named_modes
 from td_lsp.isel.patterns.expanding.variants import variants_of
 from td_lsp.isel.patterns.explaining.open_types import open_type_fault
 from td_lsp.isel.patterns.inference.propagation import Forest, Inference
@@ -120,7 +120,7 @@ class Resolution:
                 raise open_type_fault(self._context, source.trees, "Could not infer all types in pattern")
             if is_result_settled:
                 return
-            if not self._choose_arbitrarily(root):
+            if not self._context.knows_legal_types or not self._choose_arbitrarily(root):
                 raise open_type_fault(self._context, result.trees, "Could not infer all types in pattern result")
 
     def _choose_arbitrarily(self, node: PatternNode) -> bool:
@@ -170,9 +170,16 @@ class Resolution:
                 check_root(source)
                 pattern.variants = variants_of(source, self._context.limits.variants)
                 pattern.fits = unfit is None
+                self._check_modes(pattern)
                 checked.patterns.append(pattern)
         if not any(pattern.fits for pattern in checked.patterns) and not checked.diagnostics:
             checked.dropped = dropped
+
+    def _check_modes(self, pattern: SelectionPattern) -> None:
+        faults = self._context.modes_without_condition
+        for mode in named_modes(pattern) if faults else []:
+            if mode in faults:
+                raise Fault(faults[mode])
 
 
 def _untyped(node: PatternNode) -> PatternNode | None:

@@ -56,6 +56,7 @@ class Publisher:
     def status(self, path: str, root: Root) -> shapes.Status:
         located = [f"{each.location.short_name()}: {each.message}" for each in self._setup_findings(root.project)]
         roots = [root, *self._roots.fellows.get(path, [])]
+        pauses = dict.fromkeys(pause for each in roots for pause in each.report.pauses)
         deciding = next((each for each in roots if each.state is not State.IDLE), root)
         return {
             "uri": self._client.uri(path),
@@ -65,7 +66,7 @@ class Publisher:
             "message": deciding.failure,
             "backends": list(dict.fromkeys(flag for each in roots for flag in each.report.backends)),
             "headers": _headers(root.project),
-            "warnings": [*located, *root.project.warnings],
+            "warnings": [*located, *root.project.warnings, *pauses],
             "notes": root.project.notes,
         }
 

@@ -29,6 +29,7 @@ class CheckingWorker(Worker):
         self._garbage = Garbage()
         self._edits_since_collection = 0
         self._revision = 0
+        self._pauses: tuple[str, ...] = ()
         self._is_idle = False
         self._has_changed = True
         """Since the worker was last idle."""
@@ -115,7 +116,13 @@ class CheckingWorker(Worker):
 
     def _report(self, state: State) -> None:
         self._send(
-            Report(self._sync.serial, state, *self._checker.progress(), backends=tuple(self._checker.backends()))
+            Report(
+                self._sync.serial,
+                state,
+                *self._checker.progress(),
+                backends=tuple(self._checker.backends()),
+                pauses=self._pauses,
+            )
         )
         self._report_due = monotonic() + _SECONDS_BETWEEN_REPORTS
 
@@ -124,9 +131,16 @@ class CheckingWorker(Worker):
         if self._has_changed:
             self._collect()
         self._is_idle, self._has_changed = True, False
+        self._pauses = tuple(self._checker.pauses())
         sound_sources = "" if self._session.has_language_errors() else self._session.digest()
         self._send(
-            Report(self._sync.serial, State.IDLE, sound_sources=sound_sources, backends=tuple(self._checker.backends()))
+            Report(
+                self._sync.serial,
+                State.IDLE,
+                sound_sources=sound_sources,
+                backends=tuple(self._checker.backends()),
+                pauses=self._pauses,
+            )
         )
 
     def _collect(self) -> None:

@@ -5,7 +5,10 @@ from typing import Final
 from td_lsp.analysis.program.program import Change, Program
 from td_lsp.analysis.program.unit import Unit
 from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.base.spans import span_in
 from td_lsp.base.storage import Cache, Files
+from td_lsp.checks.pauses import pauses_of
+from td_lsp.machine.completeness import missing_target
 from td_lsp.machine.target import Target
 from td_lsp.syntax.outline import OutlineReader
 from td_lsp.workspace.checking.agenda import Agenda, Stage, Urgency
@@ -86,14 +89,28 @@ class Checker:
     def diagnostics(self) -> list[Diagnostic]:
         """Returns those found so far, without the outline's own. The order does not depend on that of the work."""
         found = [each for batch in self._batches.values() for each in batch.diagnostics()]
-        return [*self._notices, *self.language_diagnostics(), *found]
+        return [*self._notices, *self._missing_target(), *self.language_diagnostics(), *found]
 
     def backends(self) -> list[str]:
         """Returns the flags of the back ends that are checked."""
-        return self._runs.checked(self.is_settled and self.target.exists())
+        return self._runs.checked(self.is_settled and self.target.is_begun())
+
+    def pauses(self) -> list[str]:
+        """Says which checks are paused, and why. All steps must be done."""
+        return pauses_of([running for batch in self._batches.values() for running in batch.active()])
 
     def language_diagnostics(self) -> list[Diagnostic]:
         return [found for unit in sorted(self._found, key=lambda unit: unit.position) for found in self._found[unit]]
+
+    def _missing_target(self) -> list[Diagnostic]:
+        """The def may well be in a statement with an error, or in a file that was not found."""
+        if not self.is_settled or self.target.exists() or self.program.may_have_lost("Target"):
+            return []
+        flags = self._runs.needing_target()
+        source = self.outline.sources.get(self._project.root)
+        if source is None or self.outline.diagnostics or not (flags or self.target.is_begun()):
+            return []
+        return [missing_target(span_in(source, 0, 0), flags)]
 
     def _start_running(self) -> None:
         self.program.update(self.outline.pieces)

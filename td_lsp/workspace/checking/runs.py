@@ -33,6 +33,11 @@ class Runs:
         """Returns the flags of the back ends that are checked."""
         return list(dict.fromkeys(run.backend.flag for run in self.known if run.is_listed or has_target))
 
+    def needing_target(self) -> list[str]:
+        """Returns the flags of the listed back ends that fail without a target."""
+        listed = [run.backend for run in self.known if run.is_listed]
+        return list(dict.fromkeys(each.flag for each in listed if any(check.needs_target for check in each.checks)))
+
     def notices(self, files: Files) -> list[Diagnostic]:
         """Names each back end that td-lsp does not know."""
         flags = [backend.flag for backend in BACKENDS]

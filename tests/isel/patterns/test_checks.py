@@ -161,8 +161,8 @@ def test_fragments_that_double_at_each_level_stop_at_a_limit():
 def test_a_bug_costs_one_pattern(monkeypatch):
     check_result = matchable.check_result
 
-    def failing(result):
-        return {}["bug"] if result.operator.label == "MULrr" else check_result(result)
+    def failing(result, traits):
+        return {}["bug"] if result.operator.label == "MULrr" else check_result(result, traits)
 
     monkeypatch.setattr(matchable, "check_result", failing)
     text = "def : Pat<(rotr GPR:$x, GPR:$y), (MULrr $x, $y)>;\ndef : Pat<(rotl GPR:$x, GPR:$y), (SUBrr $x, $x)>;"

@@ -85,6 +85,7 @@ class ModeSplitter:
     def __init__(self, space: TypeSpace, modes: list[HwMode]) -> None:
         self._space = space
         self._modes = modes
+        self._conditions: dict[int, str] = {}
         self._otherwise: dict[tuple[int, ...], str] = {}
 
     def split(self, pattern: SelectionPattern) -> list[SelectionPattern] | None:
@@ -99,12 +100,17 @@ class ModeSplitter:
                 # llvm-tblgen's copies forget the order of the results.
                 copy = pattern.with_trees(source, result, ())
                 copy.mode = self._modes[mode]
-                copy.mode_condition = self._modes[mode].condition if mode else self._none_of(tuple(named[:-1]))
+                copy.mode_condition = self._condition(mode) if mode else self._none_of(tuple(named[:-1]))
                 copies.append(copy)
         return copies
+
+    def _condition(self, mode: int) -> str:
+        if mode not in self._conditions:
+            self._conditions[mode] = self._modes[mode].condition
+        return self._conditions[mode]
 
     def _none_of(self, modes: tuple[int, ...]) -> str:
         """The default mode is whatever the pattern's other modes are not."""
         if modes not in self._otherwise:
-            self._otherwise[modes] = " && ".join([f"!({self._modes[mode].condition})" for mode in modes])
+            self._otherwise[modes] = " && ".join([f"!({self._condition(mode)})" for mode in modes])
         return self._otherwise[modes]

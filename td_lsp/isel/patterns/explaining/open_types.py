@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from td_lsp.analysis.faults import Fault
+from td_lsp.analysis.faults import Fault, follow_on
 from td_lsp.base.diagnostics import Edit, Fix, Label
 from td_lsp.base.rules.patterns import CANNOT_INFER_TYPE
 from td_lsp.base.spans import Span
@@ -18,6 +18,8 @@ _LONGEST_EXAMPLE: Final = 40
 
 
 def open_type_fault(context: TypeContext, trees: list[PatternNode], headline: str) -> Fault:
+    if not context.knows_legal_types:
+        return follow_on(trees[0].span)
     nodes = [node for tree in trees for node in tree.preorder() if not all(types.is_settled for types in node.types)]
     node = next((each for each in nodes if _can_be_cast(each)), nodes[0])
     types = next(types for types in node.types if not types.is_settled)

@@ -105,12 +105,16 @@ def input_constraints(node: PatternNode) -> list[Constraint]:
     if len(asked) > given or (len(asked) < given and instruction is not None and not instruction.is_variadic):
         raise _input_count_fault(node, len(asked))
     for index, constraint in enumerate(asked):
-        if constraint.kind == constraints.UNTYPED_INPUT and constraint.source is not None:
-            message = (
-                f"'{node.operator.label}' takes this as '{constraint.source.label}', which gives no type to an operand"
-            )
-            raise fault_at(INVALID_PATTERN, node.children[index], message)
+        if constraint.kind == constraints.UNTYPED_OPERAND:
+            raise untyped_operand_fault(node, node.children[index], constraint)
     return asked
+
+
+def untyped_operand_fault(owner: PatternNode, operand: PatternNode, constraint: Constraint) -> Fault:
+    role = "gives its result" if operand is owner else "takes this"
+    source = "?" if constraint.source is None else constraint.source.label
+    message = f"'{owner.operator.label}' {role} as '{source}', which gives no type to an operand"
+    return fault_at(INVALID_PATTERN, operand, message)
 
 
 def _input_count_fault(node: PatternNode, needed: int) -> Fault:

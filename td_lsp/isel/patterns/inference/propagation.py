@@ -92,7 +92,7 @@ class Inference:
                     self.tie(nodes[index - 1], 0, nodes[index], 0, self.context.same_name)
             passes += 1
             if passes > _MOST_PASSES:
-                raise fault(CANNOT_INFER_TYPE, forest.trees[0].span, "Could not infer types here: they never settle")
+                raise _restless(forest.trees[0])
         return all(_is_settled(tree) for tree in forest.trees)
 
     def settle_tree(self, tree: PatternNode) -> None:
@@ -102,6 +102,7 @@ class Inference:
             self.visit(tree)
             if self.clock == clock:
                 return
+        raise _restless(tree)
 
     def visit(self, node: PatternNode) -> None:
         """Makes one pass over a tree."""
@@ -253,6 +254,8 @@ class Inference:
     def _instruction(self, node: PatternNode) -> None:
         operator = node.operator
         for constraint in operator.constraints:
+            if constraint.kind == constraints.UNTYPED_OPERAND:
+                raise operand_checks.untyped_operand_fault(node, node, constraint)
             self.narrow(node, -1 - constraint.position, constraint)
         if operator.word == "INSERT_SUBREG" and node.children:
             same = Constraint(constraints.SAME_AS, self.space.unknown, operator.record, -1, 0)
@@ -289,6 +292,10 @@ class Inference:
 
     def _contradiction(self, clash: Clash) -> Exception:
         return Fault(explain(self.context, clash)) if self.is_logging else Unexplained()
+
+
+def _restless(tree: PatternNode) -> Fault:
+    return fault(CANNOT_INFER_TYPE, tree.span, "Could not infer types here: they never settle")
 
 
 def _is_settled(node: PatternNode) -> bool:

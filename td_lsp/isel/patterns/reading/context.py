@@ -1,5 +1,6 @@
 """What all patterns of one target share. It lasts until a fact about the whole target changes."""
 
+from td_lsp.analysis.faults import follow_on
 from td_lsp.analysis.program.memos import ByRecord
 from td_lsp.analysis.records.record import Record
 from td_lsp.isel.patterns.reading.fragments import Fragments
@@ -19,7 +20,8 @@ class PatternContext(TypeContext):
         super().__init__(target)
         self.program = program = target.program
         self.traits = target.release.patterns
-        self.has_integers = has_integers(target.bank())
+        self.has_integers = not self.knows_legal_types or has_integers(target.bank())
+        self.modes_without_condition = target.hw_modes().without_condition()
         self.guesses_flags = target.guesses_properties()
         self.fragments = Fragments(self)
         self._serial = 0
@@ -43,6 +45,11 @@ class PatternContext(TypeContext):
 
     def operand_types(self, record: Record) -> TypeSet | None:
         return self._operands.get(record)
+
+    def need_all_classes(self, user: Record) -> None:
+        """A register has the types of all classes that hold it, and a statement with an error may be one of them."""
+        if self.program.may_have_lost("RegisterClass"):
+            raise follow_on(user.span)
 
     def new_operator(self, kind: int, record: Record | None) -> Operator:
         self._serial += 1

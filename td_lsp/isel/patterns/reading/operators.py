@@ -124,6 +124,7 @@ def _leaf_types(context: PatternContext, leaf: Operator, record: Record) -> Type
     if kind in (kinds.REGISTER_OPERAND, kinds.REGISTER_CLASS, kinds.CLASS_BY_MODE):
         return space.of_choices(target.class_types(record))
     if kind == kinds.REGISTER:
+        context.need_all_classes(record)
         return space.of_choices(target.register_types(record))
     if kind == kinds.VALUE_TYPE:
         return space.of_modes(target.type_by_mode(record))
@@ -214,6 +215,8 @@ def _instruction(context: PatternContext, record: Record) -> Operator:
     instruction = operator.instruction = context.target.instruction(record)
     operands = instruction.operands
     defaults = [context.fragments.defaults(operand.record) if operand.has_default else [] for operand in operands]
+    if instruction.implicit_defs():
+        context.need_all_classes(record)
     implicit = context.target.implicit_type(instruction)
     outputs = len([trees for trees in defaults[: instruction.num_defs] if not trees])
     operator.results = _unknown(context, outputs if implicit is None else outputs + 1)
@@ -255,7 +258,7 @@ def _operand(
 ) -> Constraint:
     types = context.operand_types(source)
     if types is None:
-        return Constraint(constraints.UNTYPED_INPUT, context.space.unknown, owner, position, 0, source, operand.span)
+        return Constraint(constraints.UNTYPED_OPERAND, context.space.unknown, owner, position, 0, source, operand.span)
     return Constraint(kind, types, owner, position, 0, source, operand.span)
 
 

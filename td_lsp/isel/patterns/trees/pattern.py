@@ -102,7 +102,7 @@ class SelectionPattern:
 class RecordPatterns:
     """The typed patterns of one record, and what is wrong with them."""
 
-    __slots__ = ("binding_scopes", "diagnostics", "dropped", "is_faulty", "patterns", "scopes")
+    __slots__ = ("binding_scopes", "blocker", "diagnostics", "dropped", "is_faulty", "patterns", "scopes")
 
     def __init__(self) -> None:
         self.diagnostics: list[Diagnostic] = []
@@ -112,6 +112,8 @@ class RecordPatterns:
         """If llvm-tblgen drops every alternative without a word: a node that has no type, or fits no HwMode."""
         self.is_faulty = False
         """Whether it has an error, or uses something that has."""
+        self.blocker: Diagnostic | None = None
+        """The error, reported elsewhere, that kept it from being checked."""
         self.scopes: tuple[Scope, ...] = ()
         self.binding_scopes = 0
         """How many of the scopes were made while its operands were bound."""
@@ -126,7 +128,9 @@ class RecordPatterns:
         self.patterns = []
         if not isinstance(error, Fault):
             self.diagnostics.append(unexpected(record.span, error))
-        elif not error.reported:
+        elif error.reported:
+            self.blocker = error.diagnostic
+        else:
             self.diagnostics.append(error.diagnostic)
 
     def finish(self, record: Record) -> None:
@@ -139,6 +143,7 @@ class RecordPatterns:
         self.patterns += other.patterns
         self.dropped = self.dropped or other.dropped
         self.is_faulty = self.is_faulty or other.is_faulty
+        self.blocker = self.blocker or other.blocker
         self.scopes += other.scopes
 
 

@@ -35,7 +35,7 @@ SAME_COUNT: Final = 17
 SAME_SIZE: Final = 18
 
 ARBITRARY: Final = 19
-UNTYPED_INPUT: Final = 20
+UNTYPED_OPERAND: Final = 20
 """An operand of an instruction whose record gives no type."""
 
 

@@ -3,14 +3,22 @@
 from td_lsp.isel.patterns.types import constraints
 from td_lsp.isel.patterns.types.constraints import Constraint
 from td_lsp.isel.patterns.types.typesets import TypeSpace
+from td_lsp.machine.completeness import knows_legal_types
+from td_lsp.machine.hw_modes import DEFAULT_MODE
 from td_lsp.machine.target import Target
+from td_lsp.machine.value_types import ValueType
 
 
 class TypeContext:
     def __init__(self, target: Target) -> None:
         self.target = target
         self.limits = target.program.limits
-        self.space = TypeSpace(target.types().all, target.legal_types())
+        value_types = target.types().all
+        self.knows_legal_types = knows_legal_types(target.bank())
+        """While a register class is faulty, every type passes for legal. A contradiction then holds whatever that
+        class turns out to be, but an open type says nothing."""
+        legal = target.legal_types() if self.knows_legal_types else {DEFAULT_MODE: _concrete(value_types)}
+        self.space = TypeSpace(value_types, legal, target.release.patterns.pointer_size)
         self.harmless_types = self.space.legal | self.space.pointer | self.space.of_name("Other").anywhere
         """The types that no operator is surprised by."""
         unknown = self.space.unknown
@@ -19,3 +27,7 @@ class TypeContext:
         self.same_root = Constraint(constraints.SAME_ROOT, unknown)
         self.inlined = Constraint(constraints.INLINED, unknown)
         self.arbitrary = Constraint(constraints.ARBITRARY, unknown)
+
+
+def _concrete(value_types: list[ValueType]) -> list[ValueType]:
+    return [each for each in value_types if each.is_normal]

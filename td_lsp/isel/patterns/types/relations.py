@@ -75,7 +75,7 @@ def _same_count(space: TypeSpace, first: int, second: int) -> _Lanes:
 
 
 def _same_size(space: TypeSpace, first: int, second: int) -> _Lanes:
-    return _agreeing(space, first, second, lambda member: (member.size, member.is_scalable))
+    return _agreeing(space, first, second, lambda member: (space.size(member), member.is_scalable))
 
 
 def _subvector_of(space: TypeSpace, parts: int, wholes: int) -> _Lanes:
@@ -89,8 +89,8 @@ def _subvector_of(space: TypeSpace, parts: int, wholes: int) -> _Lanes:
     return kept_parts, kept_wholes
 
 
-def _rank(value_type: ValueType) -> tuple[bool, int, int]:
-    return value_type.is_vector and value_type.is_scalable, _scalar(value_type).size, value_type.size
+def _rank(space: TypeSpace, value_type: ValueType) -> tuple[bool, int, int]:
+    return value_type.is_vector and value_type.is_scalable, space.size(_scalar(value_type)), space.size(value_type)
 
 
 def _smaller(space: TypeSpace, small: int, big: int) -> _Lanes:
@@ -110,14 +110,15 @@ def _smaller(space: TypeSpace, small: int, big: int) -> _Lanes:
 
 def _strictly_ordered(space: TypeSpace, small: int, big: int) -> _Lanes:
     """Compares only with the least of one side and the greatest of the other, and never fixed with scalable."""
-    smalls, bigs = space.members(small), space.members(big)
+    smalls = {member: _rank(space, member) for member in space.members(small)}
+    bigs = {member: _rank(space, member) for member in space.members(big)}
     if smalls:
-        least = min([_rank(member) for member in smalls])
-        bigs = [member for member in bigs if _rank(member)[0] != least[0] or least < _rank(member)]
+        least = min(smalls.values())
+        bigs = {member: rank for member, rank in bigs.items() if rank[0] != least[0] or least < rank}
     if bigs:
-        greatest = max([_rank(member) for member in bigs])
-        smalls = [member for member in smalls if _rank(member)[0] != greatest[0] or _rank(member) < greatest]
-    return space.mask_of(smalls), space.mask_of(bigs)
+        greatest = max(bigs.values())
+        smalls = {member: rank for member, rank in smalls.items() if rank[0] != greatest[0] or rank < greatest}
+    return space.mask_of(list(smalls)), space.mask_of(list(bigs))
 
 
 _RELATIONS: Final[dict[int, Callable[[TypeSpace, int, int], _Lanes]]] = {

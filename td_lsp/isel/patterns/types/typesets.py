@@ -86,7 +86,8 @@ def _text(lanes: dict[int, int], types: dict[int, ValueType]) -> str:
 class TypeSpace:
     """Makes the type sets of one target, and intersects them."""
 
-    def __init__(self, value_types: list[ValueType], legal: dict[int, list[ValueType]]) -> None:
+    def __init__(self, value_types: list[ValueType], legal: dict[int, list[ValueType]], pointer_size: int) -> None:
+        self._pointer_size = pointer_size
         self.types = {value_type.number: value_type for value_type in value_types}
         self._lane_width = max(self.types, default=0) + 2
         self._interned: dict[int, TypeSet] = {}
@@ -143,6 +144,9 @@ class TypeSpace:
 
     def members(self, mask: int) -> list[ValueType]:
         return [self.types[number] for number in bit_numbers(mask)]
+
+    def size(self, value_type: ValueType) -> int:
+        return self._pointer_size if value_type.name == "iPTR" else value_type.size
 
     def pointers(self) -> TypeSet:
         """Returns the pointer types of each mode, with a lane only where they differ from the default mode's."""
