@@ -181,10 +181,10 @@ def test_a_broken_part_of_the_machine_causes_no_further_errors(old, new):
     assert len(snapshot_of(MACHINE.replace(old, new)).snapshot.findings()) == 1
 
 
-def test_patterns_are_checked_again_once_the_broken_class_is_deleted():
+def test_patterns_stay_checked_while_a_broken_class_comes_and_goes():
     faulty = "def : Pat<(bswap GPR:$a), (ADDrr $a)>;\n"
     codes = [
         [finding.rule.code for finding in snapshot_of(KITE + text).snapshot.findings()]
         for text in (faulty, faulty + 'def Low : RegisterClass<"Kite",, [i32]>;', faulty)
     ]
-    assert codes == [["operand-count"], ["syntax-error"], ["operand-count"]]
+    assert codes == [["operand-count"], ["operand-count", "syntax-error"], ["operand-count"]]

@@ -83,13 +83,13 @@ def test_the_focused_file_comes_first_then_other_open_files_then_the_rest(tmp_pa
     assert finish(Session(project, None, texts)) == (["def Focused;", "def Open;", "def Closed;"], [])
 
 
-def test_selection_is_checked_only_while_there_is_a_target():
-    faulty = 'include "llvm/Target/Target.td"\ndef : Pat<(add 1), (add 2)>;\n'
-    session = Session(PROJECT, None, {MAIN: faulty})
+def test_selection_is_checked_only_once_a_target_is_begun():
+    headers = 'include "llvm/Target/Target.td"\n'
+    session = Session(PROJECT, None, {MAIN: headers})
     assert finish(session)[1] == [] and session.findings() == [] and session.snapshot().patterns is None
-    session.update({MAIN: faulty.replace("llvm/Target/Target.td", "Kite.td")})
+    session.update({MAIN: KITE + "def : Pat<(add 1), (add 2)>;\n"})
     assert finish(session)[1] and session.findings() and session.snapshot().patterns is not None
-    session.update({MAIN: faulty})
+    session.update({MAIN: headers})
     assert finish(session)[1] == [] and session.findings() == []
 
 
