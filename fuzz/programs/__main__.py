@@ -41,7 +41,7 @@ def main() -> int:
             if len(seeds[difference.kind]) <= options.shrink:
                 _print_shrunk(seed, options.llvm, difference)
     for kind, found in seeds.items():
-        print(f"{kind}: seeds {' '.join(map(str, found))}")
+        print(f"{kind}: {len(found)}, first at seeds {' '.join(map(str, found[:30]))}")
     tally = ", ".join(f"{verdict} {count}" for verdict, count in sorted(verdicts.items()))
     print(f"{sum(map(len, seeds.values()))} of {options.count} programs differ. llvm-tblgen {tally}.")
     return 1 if seeds else 0

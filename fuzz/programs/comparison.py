@@ -6,11 +6,16 @@ from difflib import ndiff
 from typing import Final
 
 from td_lsp.analysis.records.printing import show_record
-from td_lsp.analysis.records.record import ANONYMOUS_NAME
 from td_lsp.base.diagnostics import Severity
 from tests.support.programs import Evaluated
 from tests.support.reference import TblgenRun, Verdict, run_tblgen
 
+_NUMBER: Final = re.compile(r"(?<=mous)_\d+", re.IGNORECASE)
+_NAME: Final = re.compile(r"^def (\S+) \{", re.MULTILINE)
+_EXPRESSION: Final = re.compile(
+    r"^(  .*? = ).*(?:!\w+[(<]|\bC\d+[<:]|[\w)\]]\.[a-z]|[\w\]]\[|(?<![$\w\"])[a-z]\d?[;,\])]).*", re.MULTILINE
+)
+"""A field whose value did not fold. We promise that it stays unresolved, not how the rest of it is spelt."""
 _PARTICULARS: Final = re.compile(r"'[^']*'|\"[^\"]*\"|[:(].*|\S*\d\S*")
 
 
@@ -43,22 +48,23 @@ def _difference(theirs: TblgenRun, ours: Evaluated) -> Difference | None:
         return None
     if errors:
         return Difference(f"false error: {errors[0].rule.code}", errors[0].message)
-    if not ours.program.exact:
-        return _apart_from_numbers(theirs.defs(), ours)
-    if theirs.defs() == ours.printed():
+    exact = ours.program.exact
+    expected = _EXPRESSION.sub(r"\1...", theirs.defs())
+    records = sorted(ours.program.records(), key=lambda record: record.name)
+    actual = [_EXPRESSION.sub(r"\1...", f"def {show_record(record)}") for record in records]
+    if exact and expected == "".join(actual):
         return None
-    changed = [line for line in ndiff(theirs.defs().splitlines(), ours.printed().splitlines()) if line[0] in "+-"]
-    kind = "records" if _apart_from_numbers(theirs.defs(), ours, False) else "anonymous numbers"
-    return Difference(kind, " ".join(changed[:6]))
-
-
-def _apart_from_numbers(expected: str, ours: Evaluated, with_instances: bool = True) -> Difference | None:
-    """The editor makes instances only on demand, and numbers them as it likes."""
-    expected = ANONYMOUS_NAME.sub("anonymous", expected)
-    for record in ours.program.records():
-        text = ANONYMOUS_NAME.sub("anonymous", f"def {show_record(record)}")
-        if text not in expected and (with_instances or record.instance is None):
-            return Difference("records", text)
-    names = {ANONYMOUS_NAME.sub("anonymous", name) for name in ours.names()}
-    missing = set(re.findall(r"^def (\S+) \{", expected, re.MULTILINE)) - names - {"anonymous"}
+    # The editor makes instances only on demand, and numbers them as it likes.
+    expected_apart, actual_apart = _NUMBER.sub("", expected), [_NUMBER.sub("", text) for text in actual]
+    for text in actual_apart:
+        if text not in expected_apart:
+            return Difference("records", _changes(expected, "".join(actual)))
+    if exact:
+        return Difference("anonymous numbers", _changes(expected, "".join(actual)))
+    missing = set(_NAME.findall(expected_apart)) - set(_NAME.findall("".join(actual_apart))) - {"anonymous"}
     return Difference("records", f"{min(missing)} is missing") if missing else None
+
+
+def _changes(expected: str, actual: str) -> str:
+    changed = [line for line in ndiff(expected.splitlines(), actual.splitlines()) if line[0] in "+-"]
+    return " ".join(changed[:6])

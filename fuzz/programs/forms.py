@@ -18,8 +18,8 @@ LITERALS: Final = {
 
 ANY_TYPE: Final = [
     *("!if(«bit», «T», «T»)", "!if(«int», «T», «T»)", "!cond(«bit»: «T», true: «T»)"),
-    *("!cond(«bit»: «T», «int»: «T», 1: «T»)", "!head([«T», «T»])", "[«T», «T»][!and(«int», 1)]"),
-    *("!cast<T>(«T»)", '!getdagarg<T>((op «U», «T»:$p), "p")'),
+    *("!cond(«bit»: «T», «int»: «T», 1: «T»)", "!head([«T», «T»])", "!cast<T>([«T», «T»][!and(«int», 1)])"),
+    *("!cast<T>(«T»)", '!getdagarg<T>((op 0, «U», «T»:$p), "p")'),
 ]
 
 OPERATIONS: Final = {
@@ -48,9 +48,9 @@ OPERATIONS: Final = {
         '!subst("a", «string», «string»)',
     ],
     "dag": [
-        *("(op «U»)", "(op «int»:$p, «dag»)", "(op «U»:$q, «K»)", "!con(«dag», «dag»)", "!setdagop(«dag», op)"),
+        *("(op ?, «U»)", "(op «int»:$p, «dag»)", "(op:$r «U»:$q, «K»)", "!con(«dag», «dag»)", "!setdagop(«dag», op)"),
         *('!dag(op, [«U»], ["p"])', "!dag(op, «list<int>», ?)", "!dag(op, ?, «list<string>»)"),
-        *('!setdagarg((op 1:$p), "p", «U»)', "!setdagname((op «U»), 0, «string»)", "(!getdagop(«dag») «int»)"),
+        *('!setdagarg((op 1:$p), "p", «U»)', "!setdagname((op:$r «U»), 0, «string»)", "(!getdagop(«dag») «int»)"),
         *("!setdagopname(«dag», «string»)", "!foreach(«x», (op «K», (op op)), !subst(op, op, «x»))"),
     ],
     "list<int>": ["!range(!and(«int», 3))", "!range(«list<string>»)", "!range(7, !and(«int», 7), -2)"],
@@ -69,10 +69,16 @@ RISKY: Final = {
         *("!div(«int», «int»)", "!shl(«int», «int»)", "!logtwo(«int»)", "!find(«string», «string», «int»)"),
         *("!head(«list<int>»)", "«list<int>»[«int»]", "!cond(«bit»: «int»)", "!getdagarg<int>(«dag», «int»)"),
     ],
-    "bit": ["«int»", "«bits<4>»{«int»}", "!match(«string», «string»)"],
+    "bit": ["«int»", "!match(«string», «string»)"],
     "bits<4>": ["«int»", "{«bits<4>»}"],
-    "string": ["!substr(«string», «int»)", "!getdagname(«dag», 0)", "!getdagopname(«dag»)", "NAME"],
-    "dag": ["(«K» «U»)", "!dag(op, «list<int>», «list<string>»)", "!setdagarg(«dag», «int», «U»)"],
+    "string": [
+        "!substr(«string», «int»)",
+        "!getdagname(«dag», 0)",
+        "!getdagopname(!setdagopname(«dag», «string»))",
+        "!getdagopname(«dag»)",
+        "NAME",
+    ],
+    "dag": ["(«K»:$r «U»)", "!dag(op, «list<int>», «list<string>»)", "!setdagarg(«dag», «int», «U»)"],
     "list<int>": ["!tail(«T»)", "!listsplat(«int», !sub(!and(«int», 3), 1))", "«T»[«list<int>»]"],
     "list<string>": ["!tail(«T»)"],
 }

@@ -70,6 +70,8 @@ class ProgramGenerator(ValueGenerator):
         parts: list[str | Node] = []
         for index in range(self.random.choice([0, 1, 1, 2, 2, 3])):
             parameter = Parameter(self.new_name(), self.any_type(), self.chance(0.3))
+            if any(other.name == parameter.name for other in template.parameters) and self.chance(0.9):
+                continue
             default = [optional(" = ", self.value(parameter.type, scope, 1))] if parameter.has_default else []
             parts.append(optional(", " if index else "", f"{parameter.type} {parameter.name}", *default))
             template.parameters.append(parameter)
@@ -178,7 +180,7 @@ class ProgramGenerator(ValueGenerator):
         if self.chance(0.15) and self.has("dump"):
             return Node(["dump ", self.value("string", place.scope), "; "])
         number = self.value("int", place.scope)
-        condition = self.value("bit", place.scope) if self.chance(0.1) else Node(["!ne(", number, ", 7)"], "", ["0"])
+        condition = self.value("bit", place.scope) if self.chance(0.15) else Node(["!ne(", number, ", 5)"], "", ["0"])
         return Node(["assert ", condition, ", ", self.value("string", place.scope, 1), "; "])
 
     def _foreach(self, place: Place) -> Node:

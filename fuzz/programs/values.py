@@ -53,8 +53,8 @@ class ValueGenerator:
 
     def new_name(self) -> str:
         """Now and then it is one that is in use, which hides the other or clashes with it."""
-        if self._taken and self.chance(0.12):
-            return self.random.choice([*self._taken[-6:], "op"])
+        if self._taken and self.chance(0.1):
+            return self.random.choice(self._taken[-8:])
         rounds, letter = divmod(len(self._taken), len(_NAMES))
         self._taken.append(_NAMES[letter] + (str(rounds) if rounds else ""))
         return self._taken[-1]
@@ -68,7 +68,7 @@ class ValueGenerator:
         return self.random.choice(_COMMON_TYPES)
 
     def value(self, wanted: str, scope: Scope, depth: int = 2) -> Node:
-        if self.chance(0.004):
+        if self.chance(0.002):
             parts: list[str | Node] = ["?" if self.chance(0.6) else self.value(self.any_type(), scope, 0)]
         else:
             parts = self._operation(wanted, scope, depth - 1) if self.chance(0.3 * depth) else self._leaf(wanted, scope)
@@ -78,7 +78,7 @@ class ValueGenerator:
         parts: list[str | Node] = []
         is_named = False
         for parameter in template.parameters:
-            is_left_out = self.chance(0.4 if parameter.has_default else 0.004)
+            is_left_out = self.chance(0.4 if parameter.has_default else 0.002)
             is_named = is_named or is_left_out or (self.chance(0.12) and self.has("named argument"))
             if is_left_out or (is_named and not self.has("named argument")):
                 continue

@@ -23,5 +23,6 @@ class LanguageTraits:
     con_keeps_operator_name: bool = since(22)
     short_circuits_and_or: bool = since(21)
     prints_dollar_in_operator_name: bool = since(21)
+    allows_shared_ancestors: bool = since(21)
     dump_needs_string: bool = since(20)
     allows_list_as_dag_operator: bool = since(20)

@@ -26,7 +26,7 @@ class Inclusion:
         self.pieces: list[Piece] = []
         """One for each cut, top-level includes among them."""
         self.diagnostics: list[Diagnostic] = []
-        self.spliced: dict[str, Piece] = {}
+        self.spliced: dict[str, list[Piece]] = {}
         """The statements that have an include inside, by their whole text."""
         self._hidden = hidden
         self._parser = parser

@@ -11,7 +11,8 @@ from td_lsp.base.rules.syntax import INCLUDE_CYCLE, INCLUDE_NOT_FOUND, UNREADABL
 from td_lsp.base.spans import Span, span_in
 from td_lsp.base.storage import Cache, Files
 from td_lsp.base.text import UTF_8, SourceText
-from td_lsp.syntax.cuts import INCLUDE
+from td_lsp.syntax import splitter
+from td_lsp.syntax.cuts import INCLUDE, STATEMENT, Cuts
 from td_lsp.syntax.inclusion import Inclusion
 from td_lsp.syntax.parser import Parser
 from td_lsp.syntax.piece import Piece, Segment
@@ -58,7 +59,9 @@ class Outline:
         index = bisect_right(own, offset, key=lambda piece: piece.offset) - 1
         while index > 0 and (not own[index].text or own[index - 1].offset == own[index].offset):
             index -= 1
-        candidates = own[index : index + 1] if own else [piece for piece in self.pieces if piece.segments]
+        # Before a file's own first piece, its text may end a statement of the file that includes it.
+        is_own = bool(own) and own[0].offset <= offset
+        candidates = own[index : index + 1] if is_own else [piece for piece in self.pieces if piece.segments]
         return next((piece for piece in candidates if piece.relative(path, offset) is not None), None)
 
 
@@ -199,7 +202,7 @@ class OutlineReader:
                     if child is not None:
                         self._collect(child)
             elif inside:
-                pieces.append(_spliced(piece, _Visit(inclusion, inside), old_spliced))
+                pieces.extend(_spliced(piece, _Visit(inclusion, inside), old_spliced))
             else:
                 pieces.append(piece)
 
@@ -207,14 +210,25 @@ class OutlineReader:
         self._outline.diagnostics.append(Diagnostic(rule, span, message))
 
 
-def _spliced(piece: Piece, visit: _Visit, old: dict[str, Piece]) -> Piece:
-    """Returns the piece that has the included text in place of each include."""
+def _spliced(piece: Piece, visit: _Visit, old: dict[str, list[Piece]]) -> list[Piece]:
+    """Returns the piece with the included text in place of each include, and any further statements of that text."""
     segments: list[Segment] = []
     text = _splice(visit, piece.offset, piece.offset + len(piece.text), segments, 0)
-    whole = old.pop(text, None) or Piece(piece.source, 0, text, piece.kind, piece.parser)
-    whole.source, whole.offset, whole.segments = piece.source, piece.offset, segments
-    visit.inclusion.spliced[text] = whole
-    return whole
+    cuts = splitter.split(text)
+    if piece.kind != STATEMENT or not cuts.is_regular or len(cuts.kinds) < 2:
+        cuts = Cuts([piece.kind], [0], [len(text)], True)
+    pieces = old.pop(text, None) or [
+        Piece(piece.source, 0, text[start:end], kind, piece.parser)
+        for kind, start, end in zip(cuts.kinds, cuts.starts, cuts.ends, strict=True)
+    ]
+    for part, start in zip(pieces, cuts.starts, strict=True):
+        first = bisect_right(segments, start, key=lambda segment: segment.start) - 1
+        part.source, part.offset = segments[first].source, segments[first].offset + start - segments[first].start
+        later = [each for each in segments[first + 1 :] if each.start <= start + len(part.text)]
+        shifted = [Segment(each.start - start, each.source, each.offset) for each in later]
+        part.segments = [Segment(0, part.source, part.offset), *shifted] if later else None
+    visit.inclusion.spliced[text] = pieces
+    return pieces
 
 
 def _splice(visit: _Visit, start: int, end: int, segments: list[Segment], position: int) -> str:

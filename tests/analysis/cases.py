@@ -25,6 +25,7 @@ VALUES = [
     ("bit", '!exists<Kind>("other")', "0"),
     ("bit", '!match("vadd16", "^v(add|sub)[[:digit:]]{1,2}$")', "1"),
     ("bit", '!match("vadd160", "^v(add|sub)[0-9]{1,2}$")', "0"),
+    ("bit", '!match("a", "^ax{0}$")', "1"),
     ("bits<4>", "-3", "{ 1, 1, 0, 1 }"),
     ("bits<4>", "{1, 0b01, ?}", "{ 1, 0, 1, ? }"),
     ("bits<3>", "0b1100{0, 3-2}", "{ 0, 1, 1 }"),
@@ -142,57 +143,86 @@ PROGRAMS = {
         "class A { int x = 0; } defset list<A> S = { def P : A; let x = 1 in { def Q : A; } } def D { list<A> v = S; }",
         {"D.v": "[P, Q]"},
     ),
+    "a default may name a global that its parameter hides": (
+        "defvar n = 4; class A<int n = n> { int v = n; } multiclass M<int n = n> { def a : A<!add(n, 1)>; }"
+        "def D : A; defm E : M;",
+        {"D.v": "4", "Ea.v": "5"},
+    ),
+    "a default may have variables of its own": (
+        "class A<list<int> l = !foreach(x, [1], x), int n = 2> { list<int> v = l # [n]; } def D : A;",
+        {"D.v": "[1, 2]"},
+    ),
+    "two parents may share an ancestor": (
+        "class O<int n> { int v = n; } class A : O<1>; class B : O<2>; def D : A, B;",
+        {"D.v": "2"},
+    ),
+    "a part that is dropped while it is unknown has no effect": (
+        'class A<int n> { assert n, "zero"; } class S<list<int> l> { int v = !size(l); }'
+        "class C<int n> : S<[!div(1, n)]> { int s = !size([A<n>]); int h = !head([n, !div(1, n)]); } def D : C<0>;",
+        {"D.v": "1", "D.s": "1", "D.h": "0"},
+    ),
+    "nor has a value that is replaced while it is unknown": (
+        "class A<int n> { int v = !div(1, n); } class B<int n> : A<n> { let v = 1; } def D : B<0>;",
+        {"D.v": "1"},
+    ),
+    "a let around a defm need not fit a def that is ruled out": (
+        "multiclass M<bit b> { def a { int v = 0; } if b then def c; } multiclass N { let v = 1 in defm x : M<0>; }"
+        "defm D : N;",
+        {"Dxa.v": "1"},
+    ),
+    "a cond stays as it is if a condition is no number": (
+        "class A<list<int> l> { int v = !cond(l: 1, true: 2); } def D : A<[0]>;",
+        {"D.v": "!cond([0]: 1, 1: 2)"},
+    ),
+    "listremove and setdagname do not wait for unknown parts": (
+        "def o; class A<int n, string s> { list<int> l = !listremove([1, 2], [n, 2]);"
+        'dag d = !setdagname((o 1:$a), 0, s); } def D : A<1, "b">;',
+        {"D.l": "[1]", "D.d": "(o 1)"},
+    ),
+    "a declaration takes no value for an unset one": (
+        "def o; class A<bit b> { int v = !cond(1: b, 1: 2); string s = !getdagopname((o)); } def D : A<1>;",
+        {"D.v": "?", "D.s": "?"},
+    ),
+    "a def may pass itself to an instance by way of a field": (
+        "class K; class Hold<K k> { K v = k; } def D : K { K me = D; K again = Hold<me>.v; }",
+        {"D.again": "D"},
+    ),
+    "instances lists what arguments made": (
+        "class K<int n> { int v = n; } class Via<int n> { K k = K<n>; } class A<int n> { Via via = Via<n>; }"
+        "def a : A<1> { let via = ?; } def b : A<2>; def c : A<2>; def D { int count = !size(!instances<K>()); }",
+        {"D.count": "2"},
+    ),
+    "a named argument makes another instance": (
+        "class A<int n> { int v = n; } def D { bit same = !eq(A<1>, A<n = 1>); }",
+        {"D.same": "0"},
+    ),
+    "a name that is taken inside a defset stays taken": (
+        "class K; defset list<K> s = { defvar s = 5; } def D { int v = s; }",
+        {"D.v": "5"},
+    ),
+    "a loop over nothing is a constant at once": (
+        "class A<string s> { list<int> v = !foreach(n, []<int>, s); } def D : A<?>;",
+        {"D.v": "[]"},
+    ),
     "a defvar may hide a parameter": (
         "deftype Count = int; multiclass M<Count n> { defvar n = !add(n, 1); def a { int v = n; } } defm D : M<1>;",
         {"Da.v": "2"},
     ),
 }
 
-# A program, the code of its only diagnostic, the text underlined, and words of the message.
-ERRORS = [
-    ("def D : Nowhere { let x = y; }\ndef E { dag d = (D); }", "undefined-name", "Nowhere", "Couldn't find class"),
-    ("def D { int x = later; }\ndefvar later = 1;", "undefined-name", "later", "Variable not defined"),
-    ("multiclass M { def a; } def D : M;", "undefined-name", "M", "use 'defm'"),
-    ('class A; def D { A a = !cast<A>("E"); } def E : A;', "undefined-name", '!cast<A>("E")', "Undefined reference"),
-    ("defm D : Gone;\ndef E { dag d = (Drr); }", "undefined-name", "Gone", "Couldn't find multiclass"),
-    ("class A; let x = 1 in def D : A;", "unknown-field", "x", "unknown"),
-    ("multiclass M { def a; } let x = 1 in defm D : M;", "unknown-field", "x", "unknown"),
-    ("def D; defvar v = D.size;", "unknown-field", "size", "Cannot access field"),
-    ("def D; def D;", "duplicate-definition", "D", "def already exists"),
-    ("class A { int x; } class A;", "duplicate-definition", "A", "already defined"),
-    ("def D { int n; list<int> v = !foreach(n, [1], n); }", "duplicate-definition", "n", "already defined"),
-    ('def D { int x = "s"; }', "type-mismatch", '"s"', "incompatible"),
-    ('def D { list<int> x = [1, "s"]; }', "type-mismatch", '"s"', "Incompatible types"),
-    ("def D { int x = 1; let x = x; }", "type-mismatch", "x", "self-assignment"),
-    ("def D { bits<2> b; let b{1-0} = 0b1; }", "type-mismatch", "0b1", "bit range"),
-    ("class A<int n> { bits<2> b = n{1-0}; }", "type-mismatch", "n{1-0}", "Invalid bit range"),
-    ('class A<int n> { int v = n; } def D : A<"s">;', "type-mismatch", '"s"', "expected type int"),
-    ("class A; defset list<A> S = { def D; }", "type-mismatch", "D", "incompatible type"),
-    ("defvar v = !foldl(0, [1], a, b, !eq(a, b));", "type-mismatch", "!eq(a, b)", "same type as start"),
-    ("class A<int n = ?> { int v = n; } def D : A;", "template-arguments", "A", "value not specified"),
-    ("class A; def D : A<1>;", "template-arguments", "1", "Too many"),
-    ("class A<int n> { int v = n; } def D : A<m = 1>;", "template-arguments", "m", "doesn't exist"),
-    ("class A; def D : A, A;", "invalid-inheritance", "A", "Already subclass"),
-    ("class A<int n> { int v = !div(1, n); int w = v; } def D : A<0>;", "invalid-operation", "!div(1, n)", "zero"),
-    ("class A<bit b> { int v = !cond(b: 1); } def D : A<0>;", "invalid-operation", "!cond(b: 1)", "true condition"),
-    ("def a; def b; defvar v = !con((a), (b));", "invalid-operation", "!con((a), (b))", "do not match"),
-    ('defvar v = !match("a", "(");', "invalid-operation", '!match("a", "(")', "invalid regex"),
-    ("def D { bits<2> b = 4; }", "unresolved-value", "4", "does not fit"),
-    ("def D { int a; int b = !add(a, 1); int c = b; }", "unresolved-value", "!add(a, 1)", "'a' is unset"),
-    ("defvar l = [1]; def D { int v = l[1]; }", "unresolved-value", "l[1]", "out of range"),
-    ('class A<int n> { assert n, "zero"; } defvar v = A<0>;', "assertion-failed", "n", "assertion failed: zero"),
-    ('multiclass M<int n> { assert n, "no"; def a; } defm D : M<0>;', "assertion-failed", "n", "assertion failed"),
-]
-
 # The reference crashes or never ends on these.
 RUNAWAYS = [
+    ("def D { bits<2> b; let b{2} = 1; }", "type-mismatch", "Cannot set bit #2"),
+    ('defvar v = !subst("", "a", "b");', "invalid-operation", "empty string"),
+    ("class A<list<int> l> { int v = !head(l); } def D : A<[]>;", "invalid-operation", "empty list"),
+    ("def o; class A<dag d> { string v = !getdagopname(d); } def D : A<(o)>;", "invalid-operation", "no name"),
     ("class A : A;", "invalid-inheritance", "inherits itself"),
     ("class A; class B : A; class A : B;", "invalid-inheritance", "by way of 'B'"),
     ("class R<int n> { int v = R<!add(n, 1)>.v; } def X : R<0>;", "limit-exceeded", "recursively"),
     ("class R<int n> { R a = R<!add(n, 1)>; R b = R<!sub(n, 1000)>; } def X : R<0>;", "limit-exceeded", "recurs"),
     ("class R<int n> { R same = R<n>; } def X : R<0>;", "limit-exceeded", "Endless recursion"),
     ("foreach a = 0...99 in foreach b = 0...99 in def;", "limit-exceeded", "loop iterations"),
-    ("defvar v = !foreach(a, !range(99), !size(!foreach(b, !range(99), a)));", "limit-exceeded", "loop iterations"),
+    ("defvar v = !foreach(a, !range(99), !foldl(a, !range(99), s, b, s));", "limit-exceeded", "loop iterations"),
     ("foreach a = 0...999 in def;", "limit-exceeded", "Too many records"),
     ("def o; defvar v = !foldl((o), !range(60), d, n, (o d, d));", "limit-exceeded", "too large"),
     ("def o; defvar v = !foldl((o), !range(60), d, n, (o d));", "limit-exceeded", "nested too deeply"),
@@ -230,6 +260,14 @@ NUMBERS = {
     "an item at an unknown index waits for the index": (
         _BOX + "defvar sizes = [4, 8]; foreach i = [1] in def D { Box b = Box<sizes[i]>; }",
         [8],
+    ),
+    "an instance need not wait for a part that is dropped": (
+        _BOX + "class A<int n> { Box b = Box<!head([7, n])>; } def : Box<3>;",
+        [7, 3],
+    ),
+    "a loop keeps only the items that its body uses": (
+        _BOX + "multiclass M<int n> { foreach b = [Box<n>] in def a; } defm D : M<1>; defvar x = Box<2>;",
+        [2],
     ),
     "operands come before the operator": (
         _BOX + "class A<int n> { dag d = (Box<n> Box<!add(n, 1)>); } def D : A<1>;",

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.analysis.cases import ERRORS, NUMBERS, PROGRAMS, VALUES, program_of
+from tests.analysis.cases import NUMBERS, PROGRAMS, VALUES, program_of
+from tests.analysis.error_cases import ERRORS
 from tests.support.programs import Evaluated
 from tests.support.reference import Verdict, run_tblgen
 

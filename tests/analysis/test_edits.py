@@ -58,6 +58,14 @@ def test_instances_are_rerun_when_the_class_gains_a_member():
     assert rerun(text, "class K;", "class K;\ndef New : K;") == ["def New", "def All"]
 
 
+def test_instances_follow_the_records_that_arguments_make():
+    text = "class K<int n> { int v = n; }\ndef A { int v = K<1>.v; }\n// here\n"
+    count = "def Count { int n = !size(!instances<K>()); }\n"
+    assert rerun(text + count, "// here", "def B { int v = K<2>.v; }") == ["def B", "def Count"]
+    assert rerun(text + count, "K<1>.v", "1") == ["def A", "def Count"]
+    assert "def A" in rerun(text, "// here", count)
+
+
 def test_a_lookup_inside_an_instance_belongs_to_each_user():
     text = 'class K;\nclass Has<string s> { bit v = !exists<K>(s); }\ndef A { bit v = Has<"X">.v; }\n// here\n'
     assert rerun(text + 'def B { bit v = Has<"X">.v; }', "// here", "def X : K;") == ["def X", "def B"]

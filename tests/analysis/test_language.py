@@ -1,6 +1,7 @@
 import pytest
 
-from tests.analysis.cases import ERRORS, NUMBERS, PROGRAMS, RUNAWAYS, VALUES, program_of
+from tests.analysis.cases import NUMBERS, PROGRAMS, RUNAWAYS, VALUES, program_of
+from tests.analysis.error_cases import ERRORS
 from tests.support.programs import Evaluated
 
 both_modes = pytest.mark.parametrize("exact", [True, False], ids=["exact", "editor"])
@@ -99,7 +100,27 @@ def test_names_sort_with_digits_as_numbers():
     assert [record.name for record in program.by_name(program.records())] == ["Q", "R9", "R10", "R_"]
 
 
-def test_an_instance_does_not_see_the_records_of_the_defm_that_makes_it():
-    text = """class K; class Hold<K k> { K v = k; }
-    multiclass M { def a : K; def b { Hold h = Hold<!cast<K>(NAME # "a")>; } } defm D : M;"""
-    assert Evaluated(text).findings() == [("undefined-name", '!cast<K>(NAME # "a")')]
+@both_modes
+def test_an_error_in_an_unused_value_says_why_it_counts(exact):
+    [problem] = Evaluated(
+        "class A<int n> { int v = !cond(!eq(n, 0): 0, true: !div(8, n)); } def D : A<0>;", exact
+    ).diagnostics
+    assert "even where its value is not used" in problem.notes[0]
+
+
+@both_modes
+def test_an_anonymous_defm_in_a_loop_loses_defs(exact):
+    result = Evaluated("multiclass M<int n> { def a { int v = n; } } foreach n = [1, 2] in defm : M<n>;", exact)
+    assert result.findings() == [("dropped-definition", "a")]
+    assert [record.get("v") for record in result.program.records()] == [1]
+
+
+def test_parents_may_share_an_ancestor_from_release_21():
+    text = "class O; class A : O; class B : O; def D : A, B;"
+    assert Evaluated(text, version=20).findings() == [("invalid-inheritance", "B")]
+    assert Evaluated(text, version=21).printed() == "def D {\t// O A O B\n}\n"
+
+
+def test_a_dump_is_lost_where_its_def_is_copied():
+    result = Evaluated('class C<int n> { dump "" # n; } def A : C<1>; foreach n = [2] in def B : C<n>;')
+    assert [problem.message for problem in result.diagnostics] == ["1"]

@@ -1,42 +1,28 @@
-import re
+import pytest
 
-from hypothesis import given
-
-from td_lsp.analysis.program.program import Program
-from td_lsp.analysis.records.printing import show_record
-from td_lsp.base.limits import Limits
-from td_lsp.releases.profile import NEWEST
-from tests.support.generated import OPERATIONS, programs, seeded
-from tests.support.outlines import outline_of
-from tests.support.reference import reference_tblgen, run_tblgen
-
-ANONYMOUS = re.compile(r"anonymous_\d+")
-
-
-def our_records(text):
-    program = Program(NEWEST, Limits(), True)
-    program.update(outline_of(text).pieces)
-    program.settle()
-    found = [diagnostic for unit in program.units for diagnostic in unit.check()]
-    assert [each.message for each in found if each.rule.code != "unused-template-argument"] == []
-    return "".join(f"def {show_record(record)}" for record in program.by_name(program.records()))
-
-
-def comparable(printed):
-    """Anonymous records may trade numbers."""
-    return sorted(ANONYMOUS.sub("anonymous", "\n" + printed.rstrip()).split("\ndef "))
+from fuzz.programs.comparison import compare
+from fuzz.programs.statements import generate
+from fuzz.programs.tree import shrink
+from td_lsp.releases.profile import RELEASES
+from tests.support.generated import EFFORT, OPERATIONS
+from tests.support.programs import Evaluated
+from tests.support.reference import Verdict
 
 
 def test_each_form_is_valid():
-    assert all("def A {" in our_records(text) for text in OPERATIONS)
+    assert all(Evaluated(text).findings() == [] for text in OPERATIONS)
 
 
-def test_valid_programs_give_the_records_of_the_reference():
-    reference_tblgen()  # Hypothesis cannot skip from inside an example.
+@pytest.mark.parametrize("release", RELEASES)
+def test_generated_programs_agree_with_llvm_tblgen(release):
+    seeds = range(release * 100, release * 100 + 60 * EFFORT)
+    results = {seed: compare(str(generate(seed, release)), release) for seed in seeds}
+    assert {seed: difference for seed, (_, difference) in results.items() if difference} == {}
+    assert [verdict for verdict, _ in results.values()].count(Verdict.ACCEPTED) > len(seeds) // 3
 
-    @seeded(80)
-    @given(programs())
-    def compare(text):
-        assert comparable(our_records(text)) == comparable(run_tblgen(text).defs())
 
-    compare()
+def test_a_program_shrinks_to_what_matters():
+    seed = next(seed for seed in range(100) if "!size(" in str(generate(seed, 22)))
+    shrunk = shrink(generate(seed, 22), lambda text: "!size(" in text)
+    assert "!size(" in shrunk
+    assert len(shrunk) < len(str(generate(seed, 22))) // 3

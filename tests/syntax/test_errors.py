@@ -2,6 +2,7 @@ import pytest
 
 from td_lsp.syntax import nodes
 from tests.support.outlines import outline_of, problems_of, sketch, text_at
+from tests.support.reference import Verdict, run_tblgen
 
 ERRORS = [
     ("def A = B;", "=", "Expected ':', '{' or ';' to start the body"),
@@ -53,6 +54,11 @@ def test_error(text, culprit, words):
     [problem] = problems_of(outline_of(text))
     assert words in problem.message
     assert text_at(problem.span) == culprit
+
+
+@pytest.mark.parametrize("text", [text for text, *_ in ERRORS])
+def test_llvm_tblgen_refuses_it_too(text):
+    assert run_tblgen(text).verdict is (Verdict.CRASHED if "bits<-1>" in text else Verdict.REJECTED)
 
 
 def test_an_open_bracket_is_pointed_out():

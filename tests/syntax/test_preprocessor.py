@@ -3,6 +3,7 @@ import os
 import pytest
 
 from tests.support.outlines import FOLDER, ROOT, MemoryFiles, outline_of, problems_of, reader_of, sketch, text_at
+from tests.support.reference import Verdict, run_tblgen
 
 
 def texts(outline):
@@ -60,6 +61,7 @@ def test_a_condition_inside_a_statement_keeps_offsets():
 def test_error(text, words):
     [problem] = problems_of(outline_of(text))
     assert words in problem.message
+    assert run_tblgen(text).verdict is Verdict.REJECTED
 
 
 def test_includes_share_macros_and_may_repeat():

@@ -6,8 +6,9 @@ from td_lsp.analysis.compiler.resolution import resolve_type
 from td_lsp.analysis.compiler.signatures import Operand
 from td_lsp.analysis.faults import Fault, fault
 from td_lsp.analysis.records.hierarchy import common_type, is_convertible
-from td_lsp.analysis.state.frames import Expr
+from td_lsp.analysis.state.frames import Const, Expr
 from td_lsp.analysis.values.types import UNTYPED, ListType, Type
+from td_lsp.analysis.values.value import UNSET
 from td_lsp.base.rules.language import INVALID_OPERATION, TYPE_MISMATCH
 from td_lsp.syntax import nodes
 
@@ -50,10 +51,21 @@ class Application:
     def operands(self, kinds: tuple[Operand, ...]) -> list[Expr]:
         """Compiles all operands. The last kind serves any further ones."""
         each = [kinds[min(index, len(kinds) - 1)] for index in range(self.count)]
-        exprs = [self.compile(index, kind.types[0] if kind.is_expected else None) for index, kind in enumerate(each)]
+        exprs: list[Expr] = []
+        for index, kind in enumerate(each):
+            expected = kind.types[0] if kind.is_expected else None
+            if kind.expects_previous and exprs[-1].type is not UNTYPED:
+                expected = exprs[-1].type
+            exprs.append(self.compile(index, expected))
         for index, expr in enumerate(values.all_valid(exprs)):
             self.require_kind(index, expr.type, each[index])
         return exprs
+
+    def no_value(self, reason: str) -> Expr:
+        """Where llvm-tblgen's operator gives nothing at all. A declaration takes that for `?`; all else fails."""
+        if self.node is not self.env.initializer:
+            raise fault(INVALID_OPERATION, self.span, reason)
+        return Const(UNSET, UNTYPED)
 
     def require_kind(self, index: int, found: Type, kind: Operand) -> None:
         if found is UNTYPED:

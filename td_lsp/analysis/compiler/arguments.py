@@ -1,6 +1,7 @@
 """Compiles template parameters, and matches arguments to them."""
 
 from td_lsp.analysis.compiler import values
+from td_lsp.analysis.compiler.defaults import is_complete
 from td_lsp.analysis.compiler.environment import Environment
 from td_lsp.analysis.compiler.resolution import resolve_type
 from td_lsp.analysis.evaluation.expressions.variables import Invalid, Parameter
@@ -10,7 +11,7 @@ from td_lsp.analysis.records.hierarchy import is_convertible
 from td_lsp.analysis.records.templates import Multiclass, Template
 from td_lsp.analysis.state.frames import Call, Const, Expr
 from td_lsp.analysis.values.types import UNTYPED
-from td_lsp.analysis.values.value import UNSET, Bits, ListValue, Value, parts_of, reference
+from td_lsp.analysis.values.value import UNSET, reference
 from td_lsp.base.diagnostics import Diagnostic, Label
 from td_lsp.base.rules.language import (
     DUPLICATE_DEFINITION,
@@ -27,39 +28,38 @@ def _qualified(template: Template, parameter: str) -> str:
 
 
 def declare_parameters(env: Environment, template: Template, parameters: list[nodes.Parameter]) -> None:
-    for node in parameters:
+    # Their slots come first: a default may need more, for the variables of its operators.
+    exprs = [_parameter(env, node) for node in parameters]
+    for node, expr in zip(parameters, exprs, strict=True):
         name = node.name.text
         assert env.scope is not None
         if name in env.scope.variables:
             reason = "is a reserved variable name" if name == "NAME" else "is the name of another template argument"
             env.report(Diagnostic(DUPLICATE_DEFINITION, env.span(node.name), f"'{name}' {reason}"))
-        try:
-            wanted = resolve_type(env, node.type)
-            expr: Expr = Parameter(wanted, env.allocate(reference(name, wanted)))
-        except Fault as failure:
-            env.allocate(UNSET)
-            expr = env.absorb(failure, node.type)
-        parameter = env.declare(node.name, "template argument", expr)
-        template.parameters.append(parameter)
+        # A parameter is not yet in scope in its own default.
         template.defaults.append(None if node.default is None else _default(env, name, expr, node.default))
+        template.parameters.append(env.declare(node.name, "template argument", expr))
+
+
+def _parameter(env: Environment, node: nodes.Parameter) -> Expr:
+    try:
+        wanted = resolve_type(env, node.type)
+    except Fault as failure:
+        env.allocate(UNSET)
+        return env.absorb(failure, node.type)
+    return Parameter(wanted, env.allocate(reference(node.name.text, wanted)))
 
 
 def _default(env: Environment, name: str, parameter: Expr, node: nodes.ValueNode) -> Expr | None:
     if isinstance(parameter, Invalid):
         return parameter
+    env.initializer = node
     given = values.compile_value(env, node, parameter.type)
     default = cast(env.evaluator, given, parameter.type, env.span(node))
-    if given is parameter:
-        message = "Recursion / self-assignment forbidden"
-    elif default is None:
-        message = f"Template argument '{name}' of type '{parameter.type}' is incompatible with {described(given)}"
-    else:
-        return None if isinstance(default, Const) and _has_gaps(default.value) else default
+    if default is not None:
+        return default if is_complete(default) else None
+    message = f"Template argument '{name}' of type '{parameter.type}' is incompatible with {described(given)}"
     return env.absorb(fault(TYPE_MISMATCH, env.span(node), message), node)
-
-
-def _has_gaps(value: Value) -> bool:
-    return value is UNSET or (isinstance(value, Bits | ListValue) and any(_has_gaps(part) for part in parts_of(value)))
 
 
 def warn_of_unused(env: Environment, template: Template) -> None:

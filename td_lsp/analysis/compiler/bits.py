@@ -5,7 +5,7 @@ from td_lsp.analysis.compiler.environment import Environment
 from td_lsp.analysis.compiler.resolution import allow_width
 from td_lsp.analysis.evaluation.expressions.control import Cond, If
 from td_lsp.analysis.evaluation.expressions.data import Conversion, FieldAccess
-from td_lsp.analysis.evaluation.expressions.variables import Local
+from td_lsp.analysis.evaluation.expressions.variables import unaliased
 from td_lsp.analysis.evaluation.inheritance import cast, described
 from td_lsp.analysis.faults import fault, over_limit
 from td_lsp.analysis.records.bit_fields import BitRun, Gather
@@ -84,6 +84,4 @@ def compile_literal(env: Environment, node: nodes.BitsLiteral) -> Expr:
 
 def _spreads(item: Expr) -> bool:
     """Only a variable or a literal gives several bits; a computed value has to be sliced first."""
-    while isinstance(item, Local):
-        item = item.expr
-    return not isinstance(item, FieldAccess | If | Cond | Conversion)
+    return not isinstance(unaliased(item), FieldAccess | If | Cond | Conversion)

@@ -9,18 +9,17 @@ from td_lsp.analysis.compiler.environment import Environment
 from td_lsp.analysis.compiler.resolution import resolve_class, resolve_type
 from td_lsp.analysis.compiler.values import compile_value, folded
 from td_lsp.analysis.evaluation.expressions.data import Operation
-from td_lsp.analysis.evaluation.expressions.variables import FieldRead, Invalid, Local, LoopVariable
-from td_lsp.analysis.evaluation.inheritance import Let, field_for, inherit
+from td_lsp.analysis.evaluation.expressions.variables import FieldRead, Invalid, Local, LoopVariable, unaliased
+from td_lsp.analysis.evaluation.inheritance import Let, field_for, inherit, unset_of
 from td_lsp.analysis.evaluation.operators.strings import represent
 from td_lsp.analysis.faults import Fault, fault
 from td_lsp.analysis.records.hierarchy import is_convertible
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.records.shapes import OWN, Check, Declaration, Field, Shape
 from td_lsp.analysis.records.templates import Class
-from td_lsp.analysis.state.frames import LOOKS_UP, PENDING, Call, Const, Expr
-from td_lsp.analysis.substitution.visits import visit_early
-from td_lsp.analysis.values.types import STRING, UNTYPED, BitsType, Type, bits_type
-from td_lsp.analysis.values.value import UNSET
+from td_lsp.analysis.state.frames import HAS_EFFECT, LOOKS_UP, PENDING, Call, Const, Expr
+from td_lsp.analysis.substitution.visits import visit_after_parent
+from td_lsp.analysis.values.types import STRING, BitsType, Type, bits_type
 from td_lsp.base.diagnostics import Label
 from td_lsp.base.rules.language import DUPLICATE_DEFINITION, INVALID_INHERITANCE, TYPE_MISMATCH
 from td_lsp.base.spans import Span
@@ -39,6 +38,8 @@ def compile_parent(env: Environment, node: nodes.Parent) -> tuple[Class, Call]:
         raise fault(INVALID_INHERITANCE, env.span(node.name), f"Class '{heir.name}' inherits itself{route}")
     if parent.looks_up:
         env.flags |= LOOKS_UP
+    if parent.has_effect:
+        env.flags |= HAS_EFFECT
     return parent, Arguments(env, parent, node.arguments, node.name, True).call(parent.frame_size)
 
 
@@ -57,12 +58,14 @@ def compile_let(env: Environment, node: nodes.Assignment, expected: Type | None)
 
 
 def _not_itself(env: Environment, name: str, expr: Expr, node: nodes.ValueNode) -> Expr:
-    if isinstance(expr, FieldRead | LoopVariable) and isinstance(node, nodes.Name) and node.text == name:
+    source = unaliased(expr)
+    if isinstance(source, FieldRead | LoopVariable) and source.name == name:
         return env.absorb(fault(TYPE_MISMATCH, env.span(node), "Recursion / self-assignment forbidden"), node)
     return expr
 
 
 def compile_check(env: Environment, node: nodes.Assert | nodes.Dump) -> Check:
+    env.flags |= HAS_EFFECT
     if isinstance(node, nodes.Assert):
         condition = compile_value(env, node.condition)
         return Check(condition, compile_value(env, node.message), OWN, env.span(node.condition))
@@ -126,13 +129,8 @@ class BodyCompiler:
             env.absorb(failure, node)
             env.is_incomplete = True
             return
-        if env.evaluator.exact and (self._shape.instantiating() or self._shape.checks):
-            so_far = Record(self._name, self._span, env.unit, self._shape, env.frame.outer, None)
-            so_far.frames = [None] * len(self._shape.levels)
-            so_far.frames.append(env.frame)
-            so_far.frame(len(self._shape.levels) - 1).mark_arguments_fresh()
-            visit_early(so_far)
-            so_far.forget()
+        if env.notes is None and (parent.has_effect or call.flags & HAS_EFFECT):
+            visit_after_parent(self._name, self._span, env.unit, self._shape, env.frame)
 
     def _apply_outer(self, let: Let) -> None:
         env = self._env
@@ -191,8 +189,9 @@ class BodyCompiler:
                 raise fault(TYPE_MISMATCH, span, message)
         env.note(node.name, declaration, old is None)
         own = self._shape.own
-        own[name] = field_for(env.evaluator, declaration, Const(UNSET, UNTYPED), OWN, span)
+        own[name] = field_for(env.evaluator, declaration, unset_of(stated), OWN, span)
         if node.value is not None:
+            env.initializer = node.value
             expr = _not_itself(env, name, compile_value(env, node.value, stated), node.value)
             own[name] = Field(declaration, Invalid(span), OWN, span)
             own[name] = field_for(env.evaluator, declaration, expr, OWN, env.span(node.value))

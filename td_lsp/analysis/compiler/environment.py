@@ -58,6 +58,8 @@ class Environment:
         """The name of that def, if it may refer to itself."""
         self.is_incomplete = False
         """Whether it lost a parent to an error, so that any name might be one of its fields."""
+        self.initializer: nodes.ValueNode | None = None
+        """The value in the latest declaration of a field or a parameter."""
         self.bang_variables: list[str] = []
         self.flags = 0
         """The flags of all values compiled so far."""

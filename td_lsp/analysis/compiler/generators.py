@@ -1,5 +1,7 @@
 """Compiles the statements that may stand in a multiclass or a loop. At the top level it also runs them."""
 
+from functools import partial
+
 from td_lsp.analysis.compiler.arguments import Arguments, skim
 from td_lsp.analysis.compiler.bits import constant_numbers
 from td_lsp.analysis.compiler.bodies import BodyCompiler, compile_check, compile_let, compile_local, compile_parent
@@ -8,8 +10,9 @@ from td_lsp.analysis.compiler.resolution import resolve_multiclass
 from td_lsp.analysis.compiler.values import compile_value, joined, valid
 from td_lsp.analysis.evaluation.expansion import Expansion
 from td_lsp.analysis.evaluation.expressions.data import Concatenation
-from td_lsp.analysis.evaluation.expressions.variables import Invalid, LoopVariable, Parameter
+from td_lsp.analysis.evaluation.expressions.variables import AnonymousName, Invalid, LoopVariable, Parameter
 from td_lsp.analysis.evaluation.inheritance import Extension, Let
+from td_lsp.analysis.evaluation.rehearsals import Rehearsal, check_extension, rehearse
 from td_lsp.analysis.evaluation.statements import (
     Assertion,
     Branch,
@@ -19,14 +22,15 @@ from td_lsp.analysis.evaluation.statements import (
     Lost,
     MulticlassUse,
     Statement,
-    any_instantiates,
+    any_has_effect,
     run_all,
     shapes_in,
 )
 from td_lsp.analysis.faults import Fault, fault
 from td_lsp.analysis.records.shapes import Shape
 from td_lsp.analysis.records.templates import Multiclass
-from td_lsp.analysis.state.frames import INSTANTIATES, Const, Expr
+from td_lsp.analysis.state.frames import HAS_EFFECT, Const, Expr
+from td_lsp.analysis.substitution.visits import at_its_stage
 from td_lsp.analysis.values.types import INT, STRING, UNTYPED, ListType
 from td_lsp.analysis.values.value import UNSET, ListValue, reference
 from td_lsp.base.rules.language import MISPLACED_STATEMENT, TYPE_MISMATCH
@@ -71,7 +75,9 @@ class GeneratorCompiler:
         if self.body is not None:
             self.body.append(statement)
         elif self.env.notes is None:
-            expansion = Expansion(self.env.unit, False)
+            expansion = Expansion(self.env.unit)
+            if not expansion.is_visiting and not isinstance(statement, Def):
+                rehearse(statement, self.env.unit, self.env.frame)
             run_all([statement], self.env.frame, None, expansion)
             self._conclude(expansion)
 
@@ -108,7 +114,7 @@ class GeneratorCompiler:
         env = self.env
         name = self._name(node.name, False)
         span = env.span(nodes.SyntaxNode(node.start, node.start + len("def")) if node.name is None else node.name)
-        spare_name = env.evaluator.next_anonymous_name() if name is None and env.evaluator.exact else ""
+        spare_name = env.evaluator.stages.next_anonymous_name() if name is None and env.evaluator.exact else ""
         known_name = str(name.value) if isinstance(name, Const) else ""
         shape = Shape()
         shape.extent = env.span(node)
@@ -117,6 +123,7 @@ class GeneratorCompiler:
             own = env.evaluator.names.records.get(known_name)
             if own is not None and own.unit is env.unit:
                 env.note(node.name, own, True)
+        env.flags = 0
         env.open_frame()
         is_whole = BodyCompiler(env, shape, known_name, known_name, span).compile(node)
         shape.frame_size = env.close_frame()
@@ -125,9 +132,13 @@ class GeneratorCompiler:
         if not is_whole:
             self._emit(Lost(span, False))
             return
+        if self.body is not None and shape.checks:
+            # llvm-tblgen loses the dumps of a def as it copies it out of a loop or a multiclass.
+            shape.checks = [check for check in shape.checks if check.condition is not None]
         flags = 0 if name is None else name.flags
-        instantiates = env.evaluator.exact and bool(flags & INSTANTIATES or shape.checks or shape.instantiating())
-        statement = Def(span, name, shape, instantiates)
+        has_effect = bool((env.flags | flags) & HAS_EFFECT)
+        statement = Def(span, name, shape, has_effect)
+        statement.is_named_name = isinstance(node.name, nodes.Name) and node.name.text == "NAME"
         statement.spare_name = spare_name
         self._emit(statement)
 
@@ -135,7 +146,7 @@ class GeneratorCompiler:
         env = self.env
         name = self._name(node.name, True)
         if name is None:
-            name = Const(env.evaluator.next_anonymous_name(), STRING)
+            name = AnonymousName(env.evaluator.stages.next_anonymous_name())
             if env.multiclass is not None:
                 name = self._prefixed(name, env.span(node))
         count = 1
@@ -152,15 +163,19 @@ class GeneratorCompiler:
         env = self.env
         statement = Defm(span)
         is_real = self.body is None and env.notes is None
-        expansion = Expansion(env.unit, not is_real, statement)
-        expansion.may_skip = not is_real and not classes
+        is_prompt = env.evaluator.stages.is_prompt and env.notes is None
+        rehearsal = Rehearsal(env.unit, statement)
+        rehearsal.may_skip = not (classes and is_prompt)
+        expansion = Expansion(env.unit, statement) if is_real else rehearsal
         is_whole = True
         for parent in used:
             try:
                 use = self._use(parent, name, is_inheritance)
                 statement.add(use)
-                if is_real or env.evaluator.exact:
-                    self._run_use(statement, use, expansion)
+                if is_real:
+                    statement.run_use(use, env.frame, None, expansion)
+                elif is_prompt:
+                    rehearsal.run_use(use, env.frame)
             except Fault as failure:
                 env.absorb(failure, parent)
                 is_whole = False
@@ -180,8 +195,12 @@ class GeneratorCompiler:
             statement.extension = extension
             if is_real:
                 expansion.extend_held(False)
-        statement.instantiates = statement.instantiates or extension.instantiates
+        statement.has_effect = statement.has_effect or extension.has_effect
         expansion.finish()
+        if env.notes is None and not is_prompt and statement.has_effect:
+            at_its_stage(env.unit, partial(rehearsal.run_whole_defm, env.frame))
+        if env.notes is None and not is_real and statement.extension is not None:
+            check_extension(statement, env.unit, env.frame)
         if self.body is not None:
             self.body.extend([statement] if is_whole else [statement, Lost(span, False)])
         elif is_real:
@@ -205,14 +224,6 @@ class GeneratorCompiler:
         use = MulticlassUse(target, given.call(target.frame_size, name), env.span(node.name))
         use.mismatch = given.mismatch
         return use
-
-    def _run_use(self, statement: Defm, use: MulticlassUse, expansion: Expansion) -> None:
-        evaluator = self.env.evaluator
-        evaluator.early = expansion.is_rehearsal
-        try:
-            statement.run_use(use, self.env.frame, None, expansion)
-        finally:
-            evaluator.early = False
 
     def lets(self, bindings: list[nodes.Assignment]) -> list[Let]:
         """Returns the lets in force once these are added."""
@@ -252,7 +263,11 @@ class GeneratorCompiler:
         env.open_frame()
         env.open_scope(node)
         env.allocate(reference(name, element))
-        env.declare(node.variable, "variable", items if element is UNTYPED else LoopVariable(element, env.frame.depth))
+        env.declare(
+            node.variable,
+            "variable",
+            items if element is UNTYPED else LoopVariable(name, element, env.frame.depth, items),
+        )
         body = self._nested(node, node.body)
         env.close_scope()
         self._close_loop(Loop(env.span(node.variable), name, items, env.close_frame(), body))
@@ -288,13 +303,8 @@ class GeneratorCompiler:
 
     def _close_loop(self, statement: Statement) -> None:
         """In a multiclass, llvm-tblgen unrolls what it can as the outermost loop ends."""
-        evaluator = self.env.evaluator
-        if evaluator.exact and self.env.multiclass is not None and self._loop_depth == 0:
-            evaluator.early = True
-            try:
-                run_all([statement], self.env.frame, None, Expansion(self.env.unit, True))
-            finally:
-                evaluator.early = False
+        if self.env.multiclass is not None and self._loop_depth == 0 and self.env.notes is None:
+            rehearse(statement, self.env.unit, self.env.frame)
         self._emit(statement)
 
 
@@ -305,5 +315,5 @@ def _so_far(multiclass: Multiclass, frame_size: int) -> Multiclass:
     copy.defaults = multiclass.defaults
     copy.body = multiclass.body.copy()
     copy.frame_size = frame_size
-    copy.instantiates = any_instantiates(copy.body)
+    copy.has_effect = any_has_effect(copy.body)
     return copy

@@ -3,12 +3,14 @@
 from typing import TYPE_CHECKING
 
 from td_lsp.analysis.compiler import values
-from td_lsp.analysis.evaluation.expressions.control import Filter, Foldl, Foreach, Iteration, visit
-from td_lsp.analysis.evaluation.expressions.variables import Slot
+from td_lsp.analysis.evaluation.expressions.control import Filter, Foldl, Foreach, Iteration
+from td_lsp.analysis.evaluation.expressions.data import ListLiteral
+from td_lsp.analysis.evaluation.expressions.variables import Slot, unaliased
 from td_lsp.analysis.faults import fault
-from td_lsp.analysis.state.frames import INSTANTIATES, VARIES, Const, Expr
+from td_lsp.analysis.records.hierarchy import type_of
+from td_lsp.analysis.state.frames import HAS_EFFECT, VARIES, Const, Expr
 from td_lsp.analysis.values.types import DAG, INT, UNTYPED, ListType, Type
-from td_lsp.analysis.values.value import reference
+from td_lsp.analysis.values.value import ListValue, is_concrete, reference
 from td_lsp.base.rules.language import DUPLICATE_DEFINITION, TYPE_MISMATCH
 from td_lsp.syntax import nodes
 
@@ -82,13 +84,14 @@ def _body(use: "Application", first: int, types: list[Type], expected: Type | No
 
 
 def _parsed(use: "Application", expr: Iteration) -> Expr:
-    """llvm-tblgen unrolls a known list as it parses it, which may instantiate classes."""
-    evaluator = use.env.evaluator
+    """llvm-tblgen unrolls a known list as it parses it, which may have effects."""
     is_constant = not (expr.flags & VARIES or expr.bound)
-    if evaluator.exact and expr.flags & INSTANTIATES and isinstance(expr.source, Const) and not is_constant:
-        evaluator.early = True
-        try:
-            visit(expr, use.env.frame)
-        finally:
-            evaluator.early = False
+    source = unaliased(expr.source)
+    items = source.value.items if isinstance(source, Const) and isinstance(source.value, ListValue) else None
+    may_show = isinstance(source, ListLiteral) or items == [] or (isinstance(source, Const) and expr.flags & HAS_EFFECT)
+    if may_show and not is_constant:
+        use.env.evaluator.iterations = 0
+        value = use.env.evaluator.evaluate_early(expr, use.env.frame)
+        if is_concrete(value):
+            return Const(value, type_of(value))
     return expr

@@ -8,21 +8,35 @@ from td_lsp.analysis.compiler.application import Application
 from td_lsp.analysis.compiler.environment import Environment
 from td_lsp.analysis.compiler.signatures import SIGNATURES, Signature
 from td_lsp.analysis.evaluation.expressions.control import Cond, If, ShortCircuit
-from td_lsp.analysis.evaluation.expressions.data import Concatenation, Conversion, Operation
+from td_lsp.analysis.evaluation.expressions.data import (
+    Applied,
+    Combination,
+    Concatenation,
+    Conversion,
+    DagLiteral,
+    ListLiteral,
+    Operation,
+    Selection,
+    Subscript,
+)
 from td_lsp.analysis.evaluation.expressions.lookups import CastToRecord, Exists, Instances, IsA
+from td_lsp.analysis.evaluation.expressions.variables import FieldRead, unaliased
+from td_lsp.analysis.evaluation.inheritance import described
 from td_lsp.analysis.evaluation.operators import dags, lists, strings
 from td_lsp.analysis.faults import Fault, fault
 from td_lsp.analysis.records.hierarchy import is_a, is_convertible, type_of
-from td_lsp.analysis.state.frames import Const, Expr
+from td_lsp.analysis.state.frames import HAS_EFFECT, Const, Expr
 from td_lsp.analysis.values.conversion import converted
-from td_lsp.analysis.values.types import ANY_RECORD, BIT, INT, STRING, UNTYPED, ListType, RecordType, Type
-from td_lsp.analysis.values.value import as_int
+from td_lsp.analysis.values.types import ANY_RECORD, BIT, INT, STRING, UNTYPED, ListType, RecordType, Type, bits_type
+from td_lsp.analysis.values.value import UNSET, Dag, ListValue, as_int
 from td_lsp.base.rules.language import INVALID_OPERATION, TYPE_MISMATCH, UNKNOWN_OPERATOR
 from td_lsp.base.spelling import misspelt
 from td_lsp.releases.language import FIRST_RELEASE_OF_OPERATOR
 from td_lsp.syntax import nodes
 
 _OLD_NAMES: Final = {"getop": "getdagop", "setop": "setdagop"}
+_SELECTIONS: Final = frozenset({"size", "empty", "range", "getdagname", "setdagarg", "setdagname", "setdagop"})
+_COMBINATIONS: Final = frozenset({"con", "setdagopname"})
 _TAKE_A_TYPE: Final = frozenset({"cast", "isa", "exists", "instances", "getdagop", "getdagarg"})
 
 
@@ -40,7 +54,39 @@ def compile_operation(env: Environment, node: nodes.Operation, expected: Type | 
         raise fault(INVALID_OPERATION, env.span(node.type), f"expected '(' after !{name}, which takes no type")
     use = Application(env, node, name, expected)
     expr = _SPECIAL[name](use) if signature is None else _by_signature(use, signature)
+    if isinstance(expr, Applied) and _may_fail(expr):
+        expr.flags |= HAS_EFFECT
     return expr if isinstance(expr, Const) else values.folded(env, expr)
+
+
+def _may_fail(expr: Applied) -> bool:
+    if expr.name == "cond":
+        return not _known_number(expr.operands[-2])
+    is_safe = _FALLIBLE.get(expr.name)
+    return is_safe is not None and not is_safe(expr.operands)
+
+
+def _counts_within(least: int, most: int) -> Callable[[list[Expr]], bool]:
+    def is_safe(operands: list[Expr]) -> bool:
+        count = _known_number(operands[-1])
+        return count is not None and least <= count <= most
+
+    return is_safe
+
+
+def _never(operands: list[Expr]) -> bool:
+    return False
+
+
+_FALLIBLE: Final[dict[str, Callable[[list[Expr]], bool]]] = {
+    **dict.fromkeys(["con", "find", "getdagarg", "getdagname", "getdagop", "head", "logtwo", "match"], _never),
+    **dict.fromkeys(["getdagopname", "setdagarg", "setdagname", "substr", "tail"], _never),
+    **dict.fromkeys(["shl", "sra", "srl"], _counts_within(0, 63)),
+    "div": _counts_within(1, 1 << 60),
+    "listsplat": _counts_within(0, 1 << 60),
+    "range": lambda operands: len(operands) < 3 or bool(_known_number(operands[2])),
+}
+"""The operators that some operands make an error, each with a test for operands that surely don't."""
 
 
 def _by_signature(use: Application, signature: Signature) -> Expr:
@@ -57,7 +103,22 @@ def _by_signature(use: Application, signature: Signature) -> Expr:
         raise use.mismatch(1, "cannot have both unset children and unset names in !dag")
     if use.name in ("and", "or") and use.env.evaluator.traits.short_circuits_and_or:
         return ShortCircuit(use.name, operands, INT, use.span, signature.fold)
+    if use.name == "setdagname":
+        operands[2] = _name_as_parsed(use, operands)
+    if use.name in _SELECTIONS:
+        return Selection(use.name, operands, signature.result, use.span, signature.fold)
+    if use.name in _COMBINATIONS:
+        return Combination(use.name, operands, signature.result, use.span, signature.fold)
     return Operation(use.name, operands, signature.result, use.span, signature.fold)
+
+
+def _name_as_parsed(use: Application, operands: list[Expr]) -> Expr:
+    """`!setdagname` waits for its dag and key, but takes a name that is still unknown for none."""
+    env = use.env
+    if not isinstance(operands[1], Const) or isinstance(operands[2], Const):
+        return operands[2]
+    is_decided = isinstance(env.evaluator.evaluate_early(operands[0], env.frame), Dag)
+    return Const(UNSET, UNTYPED) if is_decided else operands[2]
 
 
 def _strconcat(use: Application) -> Expr:
@@ -82,8 +143,6 @@ def _known_number(expr: Expr) -> int | None:
 
 
 def _cond(use: Application) -> Expr:
-    if use.count == 0:
-        raise fault(INVALID_OPERATION, use.span, "there should be at least 1 'condition : value' in the !cond operator")
     operands = values.all_valid([use.compile(index, use.expected if index % 2 else None) for index in range(use.count)])
     result = UNTYPED
     for index in range(1, use.count, 2):
@@ -95,10 +154,19 @@ def _cond(use: Application) -> Expr:
         if known is None:
             return Cond("cond", operands, result, use.span)
         if known:
-            chosen = operands[index + 1]
-            value = converted(chosen.value, result) if isinstance(chosen, Const) else None
-            return chosen if value is None else Const(value, type_of(value))
+            return _chosen(use, operands[index + 1], result)
     raise fault(INVALID_OPERATION, use.span, "This !cond does not have any true condition")
+
+
+def _chosen(use: Application, chosen: Expr, result: Type) -> Expr:
+    """A `!cond` converts its value on the spot, which takes a known value or one that has the type already."""
+    value = converted(chosen.value, result) if isinstance(chosen, Const) else None
+    if value is not None:
+        return Const(value, type_of(value))
+    is_bit = chosen.type is BIT and result is bits_type(1)
+    if is_bit or is_a(use.env.evaluator, chosen.type, result) or isinstance(unaliased(chosen), ListLiteral):
+        return chosen
+    return use.no_value(f"!cond has no value: it can't convert {described(chosen)} to '{result}' here. Add a !cast")
 
 
 def _only_operand(use: Application) -> Expr:
@@ -110,7 +178,7 @@ def _cast(use: Application) -> Expr:
     wanted = use.type_argument()
     operand = _only_operand(use)
     # A value whose type is int may turn out a bit, so only a conversion to int has to happen anyway.
-    if is_a(use.env.evaluator, operand.type, wanted) and wanted is not INT:
+    if is_a(use.env.evaluator, operand.type, wanted) and (wanted is not INT or isinstance(operand, FieldRead)):
         return operand
     if isinstance(wanted, RecordType):
         return CastToRecord("cast", operand, wanted, wanted, use.span)
@@ -140,6 +208,7 @@ def _instances(use: Application) -> Expr:
     wanted = use.type_argument()
     use.require_count(0, 1)
     pattern = use.operands((signatures.NAME_OPERAND,))[0] if use.count else Const(".*", STRING)
+    use.env.evaluator.stages.note_classes((), [wanted.text])
     return Instances(pattern, wanted, use.span, use.env.shape is not None)
 
 
@@ -147,7 +216,7 @@ def _getdagop(use: Application) -> Expr:
     wanted = ANY_RECORD if use.node.type is None else use.type_argument()
     if not isinstance(wanted, RecordType):
         raise fault(TYPE_MISMATCH, use.span, "type for !getdagop must be a record type")
-    return Operation("getdagop", [_only_operand(use)], wanted, use.span, dags.get_operator)
+    return Selection("getdagop", [_only_operand(use)], wanted, use.span, dags.get_operator)
 
 
 def _getdagarg(use: Application) -> Expr:
@@ -155,7 +224,7 @@ def _getdagarg(use: Application) -> Expr:
     use.require_count(2, 2)
     operands = use.operands(signatures.GETDAGARG_OPERANDS)
     use.require_result(wanted)
-    return Operation("getdagarg", operands, wanted, use.span, dags.at_key)
+    return Selection("getdagarg", operands, wanted, use.span, dags.at_key)
 
 
 def _on_one_list(use: Application) -> Expr:
@@ -163,10 +232,19 @@ def _on_one_list(use: Application) -> Expr:
     operands = use.operands((signatures.LIST_OPERAND,))
     source = operands[0].type
     assert isinstance(source, ListType)
+    written = unaliased(operands[0])
+    if isinstance(written, Const) and isinstance(written.value, ListValue):
+        if not written.value.items:
+            raise fault(INVALID_OPERATION, use.span, f"empty list argument in !{use.name}")
+        first = type_of(written.value.items[0])
+    else:
+        first = written.items[0].type if isinstance(written, ListLiteral) else source.element
+    if first is UNTYPED:
+        raise use.mismatch(0, f"untyped list element in !{use.name}: the first one can't be '?'")
     if use.name == "listflatten":
         flat = source.element if isinstance(source.element, ListType) else source
         return Operation(use.name, operands, flat, use.span, lists.flatten)
-    return Operation(use.name, operands, source.element if use.name == "head" else source, use.span, lists.head_or_tail)
+    return Selection(use.name, operands, source.element if use.name == "head" else source, use.span, lists.head_or_tail)
 
 
 def _on_lists(use: Application) -> Expr:
@@ -180,7 +258,29 @@ def _on_lists(use: Application) -> Expr:
         shared = operand.type if shared is None else use.unify(index, shared, operand.type)
         operands.append(operand)
     assert shared is not None
-    return Operation(use.name, operands, shared, use.span, lists.concatenate if is_concat else lists.remove)
+    if is_concat:
+        return Combination(use.name, operands, shared, use.span, lists.concatenate)
+    return _as_parsed(use, Operation(use.name, operands, shared, use.span, lists.remove))
+
+
+def _as_parsed(use: Application, removal: Operation) -> Expr:
+    """If the lengths of both lists are known by now, llvm-tblgen decides now which items stay."""
+    env = use.env
+    source, unwanted = [env.evaluator.evaluate_early(operand, env.frame) for operand in removal.operands]
+    if not isinstance(source, ListValue) or not isinstance(unwanted, ListValue):
+        return removal
+    kept = ListValue(list(lists.kept_indexes(removal, source, unwanted, env.evaluator)), INT)
+    operands = [removal.operands[0], Const(kept, INT.listed())]
+    return Subscript("listslice", operands, source.element.listed(), use.span, lists.subscript)
+
+
+def _getdagopname(use: Application) -> Expr:
+    operand = _only_operand(use)
+    written = unaliased(operand)
+    dag = written.value if isinstance(written, Const) else written
+    if isinstance(dag, Dag | DagLiteral) and dag.operator_name is None:
+        return use.no_value("The operator of this dag has no name, so !getdagopname has no value")
+    return Selection(use.name, [operand], STRING, use.span, dags.get_operator_name)
 
 
 def _listsplat(use: Application) -> Expr:
@@ -210,6 +310,7 @@ _SPECIAL: Final[dict[str, Callable[[Application], Expr]]] = {
     "foreach": _iteration,
     "getdagarg": _getdagarg,
     "getdagop": _getdagop,
+    "getdagopname": _getdagopname,
     "head": _on_one_list,
     "if": _if,
     "instances": _instances,

@@ -8,7 +8,7 @@ from td_lsp.analysis.evaluation.expressions.variables import FieldRead
 from td_lsp.analysis.faults import Fault, fault, follow_on, over_limit
 from td_lsp.analysis.records.templates import Class, Multiclass
 from td_lsp.analysis.state.definitions import Definition, Variable
-from td_lsp.analysis.state.frames import VARIES, Const, Expr
+from td_lsp.analysis.state.frames import Const, Expr
 from td_lsp.analysis.values.types import BIT, DAG, INT, STRING, Type, bits_type
 from td_lsp.base.rules.language import UNDEFINED_NAME
 from td_lsp.base.spelling import misspelt, one_slip_away
@@ -36,9 +36,7 @@ def resolve_value(env: Environment, name: nodes.Name, globals_are_text: bool) ->
         own = names.records.get(text)
         if own is not None and own.unit is env.unit:
             env.note(name, own)
-        itself = CastToRecord("cast", Const(text, STRING), env.shape.type(), env.shape.type(), env.span(name))
-        itself.flags |= VARIES
-        return itself
+        return CastToRecord("cast", Const(text, STRING), env.shape.type(), env.shape.type(), env.span(name))
     if env.is_incomplete or names.is_broken_record(text, env.unit):
         raise follow_on(env.span(name))
     candidates = _visible_names(env) + _similar(env, text, names.variables)

@@ -19,6 +19,8 @@ class Operand:
     may_be_unset: bool = False
     is_expected: bool = False
     """Whether its one type is passed down, so that a nested operator is checked against it."""
+    expects_previous: bool = False
+    """Whether the type of the operand before it is passed down instead."""
 
     def describe(self) -> str:
         names = ["record" if option is ANY_RECORD else option.text for option in self.types]
@@ -56,7 +58,7 @@ def _unary(result: Type, operand: Operand, fold: Fold) -> Signature:
 
 
 def _comparison(fold: Fold, *types: Type) -> Signature:
-    return Signature(BIT, (Operand(types), Operand(types)), fold)
+    return Signature(BIT, (Operand(types), Operand(types, expects_previous=True)), fold)
 
 
 SIGNATURES: Final = {
@@ -103,7 +105,6 @@ SIGNATURES: Final = {
         checks_result=False,
     ),
     "setdagop": Signature(DAG, (_DAG, Operand((ANY_RECORD,))), dags.set_operator),
-    "getdagopname": _unary(STRING, _ANY, dags.get_operator_name),
     "setdagopname": Signature(DAG, (_DAG, TEXT_OPERAND), dags.set_operator_name),
     "getdagname": Signature(STRING, (_DAG, _NUMBER), dags.at_key),
     "setdagarg": Signature(DAG, (_ANY, _KEY, _ANY), dags.at_key, checks_result=False),

@@ -7,12 +7,12 @@ from td_lsp.analysis.compiler.generators import GeneratorCompiler
 from td_lsp.analysis.compiler.resolution import resolve_type
 from td_lsp.analysis.compiler.values import compile_value
 from td_lsp.analysis.evaluation.expressions.variables import Parameter, RecordName
-from td_lsp.analysis.evaluation.statements import any_instantiates
+from td_lsp.analysis.evaluation.statements import any_has_effect
 from td_lsp.analysis.faults import Fault, fault
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.records.templates import Class, Multiclass, Template
 from td_lsp.analysis.state.definitions import Definition, TypeAlias, Variable
-from td_lsp.analysis.state.frames import LOOKS_UP, Const, Expr
+from td_lsp.analysis.state.frames import HAS_EFFECT, LOOKS_UP, Const, Expr
 from td_lsp.analysis.values.types import STRING, ListType, RecordType
 from td_lsp.analysis.values.value import ListValue, Value, reference
 from td_lsp.base.diagnostics import Diagnostic, Label
@@ -130,6 +130,7 @@ class TopLevelCompiler(GeneratorCompiler):
         self._end_template(created)
         env.is_incomplete = False
         created.looks_up = bool(env.flags & LOOKS_UP)
+        created.has_effect = bool(env.flags & HAS_EFFECT)
         earlier = names.find(names.classes, name, env.unit) or names.alias(name, env.unit)
         if not is_whole and earlier is None:
             self._mark_broken(name)
@@ -153,7 +154,7 @@ class TopLevelCompiler(GeneratorCompiler):
             self.statement(inner)
         env.close_scope()
         self._end_template(created)
-        created.instantiates = any_instantiates(created.body)
+        created.has_effect = any_has_effect(created.body)
         self.body = None
         env.multiclass = None
         self._define(names.multiclasses, created, names.multiclass(created.name, env.unit))
@@ -183,7 +184,11 @@ class TopLevelCompiler(GeneratorCompiler):
             self._mark_broken(name.text)
             return None
         empty = Const(ListValue([], list_type.element), list_type)
-        env.note(name, Variable(name.text, env.span(name), env.unit, "variable", empty), True)
+        variable = Variable(name.text, env.span(name), env.unit, "variable", empty)
+        env.note(name, variable, True)
+        earlier = self._global_named(name.text)
+        if earlier is not None:
+            env.report(_duplicate(variable, earlier).diagnostic)
         return Defset(name.text, env.span(name), list_type)
 
     def _inline_defset(self, node: nodes.Defset) -> None:
@@ -207,7 +212,9 @@ class TopLevelCompiler(GeneratorCompiler):
             env.report(Diagnostic(TYPE_MISMATCH, record.span, message, (label,), record.chain(), instance=record.label))
         value = Const(ListValue(members, element), defset.type)
         variable = Variable(defset.name, defset.span, env.unit, "variable", value)
-        self._define(env.evaluator.names.variables, variable, self._global_named(defset.name))
+        # A def or a variable inside the block may have taken the name. It keeps it.
+        if self._global_named(defset.name) is None:
+            self._define(env.evaluator.names.variables, variable, None)
 
 
 def _duplicate(definition: Definition, earlier: Definition) -> Fault:

@@ -4,16 +4,18 @@ from td_lsp.analysis.compiler import arguments, bits, operations
 from td_lsp.analysis.compiler.environment import Environment
 from td_lsp.analysis.compiler.resolution import resolve_class, resolve_type, resolve_value
 from td_lsp.analysis.evaluation.expressions.data import (
+    Combination,
     Concatenation,
     Conversion,
     DagLiteral,
     FieldAccess,
     ListLiteral,
     Operation,
+    Selection,
     Subscript,
 )
 from td_lsp.analysis.evaluation.expressions.lookups import Instantiation
-from td_lsp.analysis.evaluation.expressions.variables import Invalid
+from td_lsp.analysis.evaluation.expressions.variables import FieldRead, Invalid, Parameter
 from td_lsp.analysis.evaluation.inheritance import described
 from td_lsp.analysis.evaluation.operators import lists
 from td_lsp.analysis.faults import Fault, fault, follow_on
@@ -26,12 +28,13 @@ from td_lsp.analysis.records.hierarchy import (
     type_of,
 )
 from td_lsp.analysis.records.record import Record
-from td_lsp.analysis.records.storing import cause_of
+from td_lsp.analysis.records.storing import require_no_error
 from td_lsp.analysis.state.frames import LOOKS_UP, VARIES, Const, Expr
+from td_lsp.analysis.substitution.outlines import Part
 from td_lsp.analysis.values.code_string import Code
 from td_lsp.analysis.values.types import INT, STRING, UNTYPED, ListType, Type, bits_type
 from td_lsp.analysis.values.value import UNSET, Bits, DagOrigin, is_concrete
-from td_lsp.base.rules.language import TYPE_MISMATCH, UNKNOWN_FIELD, UNRESOLVED_VALUE
+from td_lsp.base.rules.language import TYPE_MISMATCH, UNKNOWN_FIELD
 from td_lsp.base.spans import Span
 from td_lsp.base.spelling import misspelt
 from td_lsp.syntax import nodes
@@ -66,15 +69,28 @@ def all_valid(exprs: list[Expr]) -> list[Expr]:
 
 def folded(env: Environment, expr: Expr) -> Expr:
     if expr.flags & VARIES or expr.bound:
-        return expr
+        return _selected(env, expr) if isinstance(expr, Selection) else expr
     env.evaluator.iterations = 0
-    value = env.evaluator.evaluate_at(True, expr, env.frame)
+    value = env.evaluator.evaluate_early(expr, env.frame)
     if is_concrete(value):
         return Const(value, type_of(value))
-    cause = cause_of(value)
-    if cause is not None and cause.rule is not UNRESOLVED_VALUE:
-        raise Fault(cause)
+    require_no_error(value)
     return expr
+
+
+def _selected(env: Environment, selection: Selection) -> Expr:
+    """`!size([a, b])` is a constant and `!head([a, b])` is `a`, whatever `a` and `b` are."""
+    if isinstance(selection.operands[0], Parameter | FieldRead):
+        return selection
+    env.evaluator.iterations = 0
+    env.evaluator.early = True
+    try:
+        value = selection.select(env.frame)
+    finally:
+        env.evaluator.early = False
+    if isinstance(value, Part):
+        return value.expr
+    return Const(value, type_of(value)) if is_concrete(value) else selection
 
 
 def _compile(env: Environment, node: nodes.ValueNode, expected: Type | None, is_name: bool) -> Expr:
@@ -212,7 +228,7 @@ def _paste(env: Environment, node: nodes.Paste, expected: Type | None, is_name: 
         if node.right is None:
             return left
         right = valid(compile_value(env, node.right, expected))
-        return folded(env, Operation("listconcat", [left, right], left.type, span, lists.concatenate))
+        return folded(env, Combination("listconcat", [left, right], left.type, span, lists.concatenate))
     right = Const("", STRING) if node.right is None else compile_value(env, node.right, None, True)
     return joined(env, _as_text(env, left, span), _as_text(env, right, span), span)
 
@@ -239,4 +255,6 @@ def _instantiation(env: Environment, node: nodes.Instantiation) -> Expr:
         # Recursion can run into a limit, and each statement has to find that out for itself.
         env.flags |= LOOKS_UP
     named = len([argument for argument in node.arguments if argument.name is not None])
-    return folded(env, Instantiation(source, given.exprs, given.targets, named, env.span(node)))
+    stages = env.evaluator.stages
+    stages.note_classes(source.lineage(), ())
+    return folded(env, Instantiation(source, given.exprs, given.targets, named, stages.is_prompt, env.span(node)))

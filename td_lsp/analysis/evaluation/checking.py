@@ -9,8 +9,10 @@ from td_lsp.analysis.records.record import Failure, Record
 from td_lsp.analysis.records.shapes import Check, Field
 from td_lsp.analysis.records.storing import cause_of, is_acceptable
 from td_lsp.analysis.state.frames import Frame
+from td_lsp.analysis.substitution.visits import visit
 from td_lsp.analysis.values.printing import brief
-from td_lsp.analysis.values.value import Unresolved, Value, as_int, is_concrete, parts_of
+from td_lsp.analysis.values.types import STRING
+from td_lsp.analysis.values.value import Unresolved, Value, as_int, is_concrete, parts_of, reference
 from td_lsp.base.diagnostics import Diagnostic, Label
 from td_lsp.base.rules.language import ASSERTION_FAILED, DUMP, LIMIT_EXCEEDED, TYPE_MISMATCH, UNRESOLVED_VALUE
 from td_lsp.base.spans import Span
@@ -30,10 +32,28 @@ def check_unit(unit: "Unit") -> list[Diagnostic]:
                 found.extend([replace(problem, chain=chain, instance=record.label) for problem in problems])
             if was_unread:
                 record.forget()
+        _make_late_visits(unit)
         found.extend(_problems_of_instances(unit.obtained, set()))
+        found.extend(_besides(unit.early_problems, unit.diagnostics + found))
     except Exception as error:
         found.append(unexpected(unit.span(), error))
     return [*unit.piece.problems(), *unit.diagnostics, *found]
+
+
+def _make_late_visits(unit: "Unit") -> None:
+    visits, unit.late_visits = unit.late_visits, []
+    if visits and not unit.is_exhausted:
+        unit.evaluator.running = unit
+        for action in visits:
+            action()
+
+
+def _besides(early: list[Diagnostic], known: list[Diagnostic]) -> list[Diagnostic]:
+    """Most early errors are met again later, where more is known about them."""
+    if not early:
+        return early
+    places = {place for problem in known for place in [problem.span, *[label.span for label in problem.labels]]}
+    return _distinct([problem for problem in early if problem.span not in places])
 
 
 def _problems_of_instances(obtained: dict[Record, Span] | None, path: set[Record]) -> list[Diagnostic]:
@@ -48,6 +68,7 @@ def _problems_of_instances(obtained: dict[Record, Span] | None, path: set[Record
         if instance.problems is None:
             path.add(record)
             own = [replace(problem, instance=record.label) for problem in _own_problems(record)]
+            own.extend(_besides(instance.early_problems, own))
             instance.problems = _distinct(own + _problems_of_instances(instance.obtained, path))
             path.remove(record)
         for problem in instance.problems:
@@ -140,6 +161,7 @@ def run_check(check: Check, frame: Frame) -> list[Diagnostic]:
             message = f"assert condition must be of type bit, bits, or int, but is {brief(condition)}"
             return [cause_of(condition) or Diagnostic(TYPE_MISMATCH, check.span, message)]
         if number:
+            visit(check.message, frame)
             return []
         text = check.message.evaluate(frame)
         reason = text if isinstance(text, str) else "(assert message is not a string)"
@@ -149,7 +171,11 @@ def run_check(check: Check, frame: Frame) -> list[Diagnostic]:
 
 
 def _dump(check: Check, frame: Frame) -> list[Diagnostic]:
+    stages = frame.evaluator.stages
+    anonymous_reads = stages.anonymous_reads
     text = check.message.evaluate(frame)
+    if frame.evaluator.reader is None and stages.anonymous_reads != anonymous_reads:
+        text = reference("the name of an anonymous defm", STRING)
     if isinstance(text, str):
         return [Diagnostic(DUMP, check.span, text)]
     if not frame.evaluator.traits.dump_needs_string:

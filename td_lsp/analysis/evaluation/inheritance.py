@@ -7,10 +7,10 @@ from td_lsp.analysis.records.hierarchy import is_a, is_convertible, type_of
 from td_lsp.analysis.records.shapes import Declaration, Field, Level, Shape
 from td_lsp.analysis.records.templates import Class
 from td_lsp.analysis.state.evaluator import Evaluator
-from td_lsp.analysis.state.frames import INSTANTIATES, Call, Const, Expr
+from td_lsp.analysis.state.frames import HAS_EFFECT, Call, Const, Expr
 from td_lsp.analysis.values.conversion import converted
 from td_lsp.analysis.values.printing import brief
-from td_lsp.analysis.values.types import BitsType, Type, bits_type
+from td_lsp.analysis.values.types import UNTYPED, BitsType, Type, bits_type
 from td_lsp.analysis.values.value import UNSET, Bits, Value
 from td_lsp.base.diagnostics import Diagnostic, Label
 from td_lsp.base.rules.language import INVALID_INHERITANCE, TYPE_MISMATCH, UNKNOWN_FIELD
@@ -37,6 +37,14 @@ def described(expr: Expr) -> str:
     return f"value '{brief(expr.value)}' of type '{expr.type}'" if isinstance(expr, Const) else f"type '{expr.type}'"
 
 
+def unset_of(declared: Type) -> Const:
+    """Returns what a field holds that is given no value. That of a bits type is unset bit by bit."""
+    if not isinstance(declared, BitsType):
+        return Const(UNSET, UNTYPED)
+    unset: list[Value] = [UNSET] * declared.width
+    return Const(Bits(declared.width, 0, unset if unset else None), declared)
+
+
 def field_for(evaluator: Evaluator, declaration: Declaration, expr: Expr, level: int, span: Span) -> Field:
     wanted = declaration.type
     value = cast(evaluator, expr, wanted, span)
@@ -44,8 +52,7 @@ def field_for(evaluator: Evaluator, declaration: Declaration, expr: Expr, level:
         message = f"Field '{declaration.name}' of type '{wanted}' is incompatible with {described(expr)}"
         raise Fault(Diagnostic(TYPE_MISMATCH, span, message, (Label(declaration.span, "the field is declared here"),)))
     if isinstance(wanted, BitsType) and isinstance(value, Const) and value.value is UNSET:
-        unset: list[Value] = [UNSET] * wanted.width
-        value = Const(Bits(wanted.width, 0, unset if unset else None), wanted)
+        value = unset_of(wanted)
     return Field(declaration, value, level, span)
 
 
@@ -96,7 +103,7 @@ def inherit(evaluator: Evaluator, shape: Shape, parent: Class, call: Call, calle
     lineage = parent.lineage()
     is_first = not shape.parents and not shape.own and not shape.levels
     if not is_first:
-        for name in lineage:
+        for name in [parent.name] if evaluator.traits.allows_shared_ancestors else list(lineage):
             if name in shape.ancestors:
                 raise fault(INVALID_INHERITANCE, span, f"Already subclass of '{name}'")
     inherited = parent.inherited(len(shape.levels))
@@ -133,19 +140,23 @@ class Extension:
     """What a `defm` adds to each of its records: classes, then the enclosing lets."""
 
     def __init__(self) -> None:
-        self.instantiates = False
+        self.has_effect = False
         self._parents: list[tuple[Class, Call, Span]] = []
         self._lets: list[Let] = []
         self._shapes: dict[Shape, Shape] = {}
 
+    @property
+    def has_parents(self) -> bool:
+        return bool(self._parents)
+
     def add_parent(self, parent: Class, call: Call, span: Span) -> None:
         self._parents.append((parent, call, span))
-        self.instantiates = self.instantiates or bool(call.flags & INSTANTIATES or parent.shape.instantiating())
+        self.has_effect = self.has_effect or bool(call.flags & HAS_EFFECT or parent.has_effect)
         self._shapes.clear()
 
     def add_lets(self, lets: list[Let]) -> None:
         self._lets = lets
-        self.instantiates = self.instantiates or any(let.expr.flags & INSTANTIATES for let in lets)
+        self.has_effect = self.has_effect or any(let.expr.flags & HAS_EFFECT for let in lets)
         self._shapes.clear()
 
     def applied_to(self, inner: Shape, evaluator: Evaluator) -> Shape:

@@ -6,7 +6,7 @@ from td_lsp.analysis.faults import follow_on, over_limit
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.records.templates import Class
 from td_lsp.analysis.state.evaluator import Evaluator
-from td_lsp.analysis.substitution.visits import number_contents
+from td_lsp.analysis.substitution.visits import visit_instance
 from td_lsp.analysis.values.value import Bits, Compound, Dag, ListValue, Unresolved, Value, parts_of
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.spans import Span
@@ -14,48 +14,67 @@ from td_lsp.base.spans import Span
 if TYPE_CHECKING:
     from td_lsp.analysis.program.unit import Unit
 
-_WHOLE_UNIT: Final = 1 << 40
 _ONE: Final = object()
 _ZERO: Final = object()
 
 
 class Instance:
-    __slots__ = ("arguments", "generation", "key", "obtained", "problems", "source", "users")
+    __slots__ = (
+        "arguments",
+        "early_problems",
+        "generation",
+        "key",
+        "obtained",
+        "problems",
+        "source",
+        "spelling",
+        "users",
+    )
 
-    def __init__(self, source: Class, key: object, arguments: list[Value], generation: int) -> None:
+    def __init__(self, source: Class, key: tuple[object, ...], arguments: list[Value], generation: int) -> None:
         self.source = source
         self.key = key
         self.arguments = arguments
+        self.spelling = key[len(arguments)]
         self.generation = generation
         """How many instances lie between it and a statement."""
         self.obtained: dict[Record, Span] | None = None
         self.users = 0
+        self.early_problems: list[Diagnostic] = []
         self.problems: list[Diagnostic] | None = None
         """Its own and those of the instances that it uses, once checked."""
 
 
 def instantiate(
-    evaluator: Evaluator, source: Class, targets: list[int], values: list[Value], spelling: object, span: Span
+    evaluator: Evaluator,
+    source: Class,
+    targets: list[int],
+    values: list[Value],
+    spelling: object,
+    horizon: int,
+    span: Span,
 ) -> Record:
+    """`horizon` is how many records of the unit the instance can see."""
     unit = evaluator.unit()
     parts = [_identity(value, evaluator.exact) for value in values]
     parts.append(spelling)
     if source.looks_up and not evaluator.exact:
         # What it finds depends on where it is used, and each statement must be rerun for its own reads.
-        parts.append(unit)
+        parts.append((unit, horizon))
     key = tuple(parts)
     record = source.instances.get(key)
     is_new = record is None
     if record is None:
         record = source.instances[key] = _create(evaluator, source, key, targets, values, span)
+        record.index = record.early_index = horizon
     _obtain(evaluator, record, span)
-    if is_new and evaluator.exact:
-        number_contents(record)
+    if is_new and (source.has_effect or not source.is_finished):
+        visit_instance(record)
     return record
 
 
 def _create(
-    evaluator: Evaluator, source: Class, key: object, targets: list[int], values: list[Value], span: Span
+    evaluator: Evaluator, source: Class, key: tuple[object, ...], targets: list[int], values: list[Value], span: Span
 ) -> Record:
     unit = evaluator.unit()
     parent = None if evaluator.reader is None else evaluator.reader.instance
@@ -68,12 +87,10 @@ def _create(
     count_record(unit, span)
     # In the editor an instance outlives the statement that happened to ask first.
     site = span if evaluator.exact else source.span
-    record = Record(evaluator.next_anonymous_name(), site, unit, source.instance_shape(), None, None)
+    record = Record(evaluator.stages.next_anonymous_name(), site, unit, source.instance_shape(), None, None)
     record.is_anonymous = True
-    record.index = evaluator.horizon() if evaluator.exact else _WHOLE_UNIT
     record.instance = Instance(source, key, values, generation)
     frame = record.frame(len(record.shape.levels) - 1)
-    frame.mark_arguments_fresh()
     for index, target in enumerate(targets):
         frame.slots[target] = values[index]
     evaluator.names.anonymous[record.name] = record
@@ -124,6 +141,18 @@ def release(evaluator: Evaluator, obtained: dict[Record, Span] | None) -> list[R
     return dropped
 
 
+def all_obtained(units: "list[Unit]") -> list[Record]:
+    """Returns the instances that these statements use, directly or not."""
+    found: dict[Record, None] = {}
+    pending = [record for unit in units for record in unit.obtained or ()]
+    while pending:
+        record = pending.pop()
+        if record not in found and record.instance is not None:
+            found[record] = None
+            pending.extend(record.instance.obtained or ())
+    return sorted(found, key=Record.order)
+
+
 def _identity(value: Value, exact: bool) -> object:
     """Returns a key that is equal for values that llvm-tblgen would not tell apart."""
     if not isinstance(value, Compound):
@@ -146,6 +175,8 @@ def is_same_record(first: Record, second: Record) -> bool:
     if first is second:
         return True
     if first.instance is None or second.instance is None or first.unit.evaluator.exact:
+        return False
+    if first.instance.spelling != second.instance.spelling:
         return False
     return first.shape is second.shape and _all_same(first.instance.arguments, second.instance.arguments)
 

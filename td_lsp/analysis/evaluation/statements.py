@@ -7,7 +7,8 @@ from td_lsp.analysis.faults import Fault, fault, follow_on
 from td_lsp.analysis.records.shapes import Check, Shape
 from td_lsp.analysis.records.storing import cause_of
 from td_lsp.analysis.records.templates import Multiclass
-from td_lsp.analysis.state.frames import EARLIER, INSTANTIATES, PENDING, Call, Const, Expr, Frame, LoopStep
+from td_lsp.analysis.state.frames import HAS_EFFECT, PENDING, Call, Const, Expr, Frame, LoopStep
+from td_lsp.analysis.substitution.stages import EARLIER
 from td_lsp.analysis.values.printing import brief
 from td_lsp.analysis.values.types import ListType
 from td_lsp.analysis.values.value import ListValue, Value, as_int, is_concrete, reference
@@ -33,7 +34,7 @@ class MulticlassUse:
 class Origin:
     """The chain of `defm`s that a record came through, innermost first."""
 
-    __slots__ = ("defm", "frame", "instantiates", "is_extended", "outer", "target", "use")
+    __slots__ = ("defm", "frame", "has_effect", "is_extended", "outer", "target", "use")
 
     def __init__(self, defm: "Defm", use: MulticlassUse, frame: Frame, outer: "Origin | None") -> None:
         self.defm = defm
@@ -42,12 +43,12 @@ class Origin:
         self.frame = frame
         """The frame that the `defm` stands in."""
         self.outer = outer
-        self.instantiates: bool = bool(use.call.flags & INSTANTIATES) or (outer is not None and outer.instantiates)
-        """Whether an argument on the way holds a `Class<arguments>` that may not have been made yet."""
-        self.is_extended: bool = (defm.extension is not None and defm.extension.instantiates) or (
+        self.has_effect: bool = bool(use.call.flags & HAS_EFFECT) or (outer is not None and outer.has_effect)
+        """Whether an argument on the way has an effect that may be still to come."""
+        self.is_extended: bool = (defm.extension is not None and defm.extension.has_effect) or (
             outer is not None and outer.is_extended
         )
-        """Whether a class or a `let` that a `defm` adds holds one."""
+        """Whether a class or a `let` that a `defm` adds has one."""
 
     def labels(self) -> list[Label]:
         here = Label(self.use.span, f"instantiated from multiclass {self.target.name} here")
@@ -60,23 +61,23 @@ class Origin:
 
 
 class Statement:
-    def __init__(self, span: Span, instantiates: bool) -> None:
+    def __init__(self, span: Span, has_effect: bool) -> None:
         self.span = span
-        self.instantiates = instantiates
-        """Whether running it can make anonymous records of classes."""
+        self.has_effect = has_effect
+        """Whether one of its stages may have an effect."""
 
     def run(self, frame: Frame, origin: Origin | None, expansion: Expansion) -> None:
         raise NotImplementedError
 
 
-def any_instantiates(body: list[Statement]) -> bool:
-    return any(statement.instantiates for statement in body)
+def any_has_effect(body: list[Statement]) -> bool:
+    return any(statement.has_effect for statement in body)
 
 
 def run_all(body: list[Statement], frame: Frame, origin: Origin | None, expansion: Expansion) -> None:
-    may_skip = expansion.may_skip and (origin is None or not (origin.instantiates or origin.is_extended))
+    may_skip = expansion.may_skip and (origin is None or not (origin.has_effect or origin.is_extended))
     for statement in body:
-        if may_skip and not statement.instantiates:
+        if may_skip and not statement.has_effect:
             continue
         try:
             statement.run(frame, origin, expansion)
@@ -85,10 +86,12 @@ def run_all(body: list[Statement], frame: Frame, origin: Origin | None, expansio
 
 
 class Def(Statement):
-    def __init__(self, span: Span, name: Expr | None, shape: Shape, instantiates: bool) -> None:
-        super().__init__(span, instantiates)
+    def __init__(self, span: Span, name: Expr | None, shape: Shape, has_effect: bool) -> None:
+        super().__init__(span, has_effect)
         self.name = name
         self.shape = shape
+        self.is_named_name = False
+        """Whether it is a `def NAME`."""
         self.spare_name = ""
         """The anonymous name that it got when it was parsed, until its first record takes it."""
 
@@ -102,6 +105,8 @@ class Defm(Statement):
         self.uses: list[MulticlassUse] = []
         self.extension: Extension | None = None
         """The classes and lets that it adds to each record."""
+        self.shapes: list[Shape] | None = None
+        """Those of the defs that it may make, once somebody has asked."""
 
     def run(self, frame: Frame, origin: Origin | None, expansion: Expansion) -> None:
         for use in self.uses:
@@ -109,7 +114,7 @@ class Defm(Statement):
 
     def add(self, use: MulticlassUse) -> None:
         self.uses.append(use)
-        self.instantiates = self.instantiates or use.target.instantiates or bool(use.call.flags & INSTANTIATES)
+        self.has_effect = self.has_effect or use.target.has_effect or bool(use.call.flags & HAS_EFFECT)
 
     def run_use(self, use: MulticlassUse, frame: Frame, origin: Origin | None, expansion: Expansion) -> None:
         inner = Frame(frame.evaluator, 1, use.call.slots.copy(), None)
@@ -133,7 +138,7 @@ class Lost(Statement):
 
 class Loop(Statement):
     def __init__(self, span: Span, variable: str, items: Expr, frame_size: int, body: list[Statement]) -> None:
-        super().__init__(span, bool(items.flags & INSTANTIATES) or any_instantiates(body))
+        super().__init__(span, bool(items.flags & HAS_EFFECT) or any_has_effect(body))
         self.variable = variable
         self.items = items
         self.frame_size = frame_size
@@ -145,29 +150,35 @@ class Loop(Statement):
             self.least_turns = len(items.value.items) * (1 + inner)
 
     def run(self, frame: Frame, origin: Origin | None, expansion: Expansion) -> None:
-        frame.evaluator.newest = EARLIER
-        items = self.items.evaluate(frame)
-        is_fresh = origin is None or frame.evaluator.newest != EARLIER
+        if not expansion.can_decide(self.items):
+            return
+        outer = frame.evaluator.stages.begin_reading()
+        items = self.items.outline(frame)
+        is_fresh = frame.evaluator.stages.end_reading(outer) != EARLIER or origin is None
+        # A loop that an earlier stage unrolled has kept only the items that its body uses.
+        if is_fresh and not is_concrete(items):
+            items = self.items.evaluate(frame)
         if isinstance(items, ListValue):
             expansion.iterate(len(items.items), self.span, self.least_turns)
             for index, item in enumerate(items.items):
                 if expansion.unit.is_exhausted:
                     break
-                inner = self._turn(item if is_concrete(item) else PENDING, index, frame)
+                inner = self._turn(item, index, frame)
                 inner.fresh = 1 if is_fresh else 0
                 run_all(self.body, inner, origin, expansion)
         elif expansion.is_rehearsal and isinstance(self.items.type, ListType):
             run_all(
-                self.body, self._turn(reference(self.variable, self.items.type.element), 0, frame), origin, expansion
+                self.body, self._turn(reference(self.variable, self.items.type.element), -1, frame), origin, expansion
             )
         else:
             raise _unresolved(items, self.span, f"attempting to loop over '{brief(items)}', expected a list")
 
     def _turn(self, item: Value, index: int, frame: Frame) -> Frame:
+        """An index of -1 stands for all the turns of an unknown list."""
         slots: list[Value] = [PENDING] * self.frame_size
-        slots[0] = item
+        slots[0] = item if index < 0 or is_concrete(item) else PENDING
         inner = Frame(frame.evaluator, frame.depth + 1, slots, frame)
-        inner.loop = LoopStep(self.variable, self.items, index)
+        inner.loop = LoopStep(self.variable, self.items, index, item)
         return inner
 
 
@@ -175,12 +186,14 @@ class Branch(Statement):
     """The `then` or the `else` of an `if`. llvm-tblgen completes one before it parses the other."""
 
     def __init__(self, span: Span, condition: Expr, is_then: bool, body: list[Statement]) -> None:
-        super().__init__(span, bool(condition.flags & INSTANTIATES) or any_instantiates(body))
+        super().__init__(span, bool(condition.flags & HAS_EFFECT) or any_has_effect(body))
         self.condition = condition
         self.is_then = is_then
         self.body = body
 
     def run(self, frame: Frame, origin: Origin | None, expansion: Expansion) -> None:
+        if not expansion.can_decide(self.condition):
+            return
         condition = self.condition.evaluate(frame)
         number = as_int(condition)
         if number is None and not expansion.is_rehearsal:
@@ -193,7 +206,7 @@ class Assertion(Statement):
     """An `assert` or a `dump` outside any record."""
 
     def __init__(self, check: Check) -> None:
-        super().__init__(check.span, any(expr.flags & INSTANTIATES for expr in check.exprs()))
+        super().__init__(check.span, any(expr.flags & HAS_EFFECT for expr in check.exprs()))
         self.check = check
 
     def run(self, frame: Frame, origin: Origin | None, expansion: Expansion) -> None:

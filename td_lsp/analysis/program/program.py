@@ -114,6 +114,8 @@ class Program:
                 continue
             unit.alive = False
             evaluator.names.remove(unit)
+            if unit.obtained is not None:
+                self._wake_listers(unit)
             evaluator.record_count -= len(unit.records)
             self._dead.update(unit.records)
             self._dead.update(release(evaluator, unit.obtained))
@@ -122,6 +124,11 @@ class Program:
                 del self._added[unit]
             else:
                 self._removed.append(unit)
+
+    def _wake_listers(self, unit: Unit) -> None:
+        """Its instances may be among those that an `!instances` lists."""
+        if self.evaluator.stages.is_prompt:
+            self.evaluator.names.wake_all_listers(unit)
 
     def _drop_outdated_memos(self) -> None:
         touched, self._touched = self._touched, []
@@ -150,11 +157,19 @@ class Program:
             self._retract_stale()
             fresh = units[unit.position] = self._by_piece[unit.piece] = Unit(self.evaluator, unit.piece, unit.position)
             self._run(fresh)
+            if self.evaluator.stages.becomes_prompt():
+                self._start_over()
             if self.is_settled:
                 self._drop_outdated_memos()
             return True
         self._drop_outdated_memos()
         return False
+
+    def _start_over(self) -> None:
+        self.evaluator.names.stale.extend(self.units)
+        self._retract_stale()
+        self._next = 0
+        self._block = None
 
     def _has_same_members(self, unit: Unit) -> bool:
         if unit.members is None or unit.block is None:
@@ -180,6 +195,7 @@ class Program:
             unit.records = []
         if unit.obtained is not None:
             unit.instances = list(unit.obtained)
+            self._wake_listers(unit)
         self._block = unit.block_after
         self._added[unit] = None
         self._touched.append(unit)

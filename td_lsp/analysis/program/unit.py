@@ -1,5 +1,6 @@
 """One run of one top-level statement: what it made and what it read."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from td_lsp.analysis.evaluation.checking import check_unit
@@ -33,6 +34,10 @@ class Unit:
         self.lookups: dict[Span, set[str]] | None = None
         """The names that each `!cast` and `!exists` has found for it so far. Kept only in the editor."""
         self.diagnostics: list[Diagnostic] = []
+        self.late_visits: list[Callable[[], None]] = []
+        """Its stages of substitution that wait for the check."""
+        self.early_problems: list[Diagnostic] = []
+        """The errors that those stages met. The finished records may no longer show them."""
         self.block: Block | None = None
         """The `let` or `defset` block that it stands in."""
         self.block_after: Block | None = None

@@ -35,7 +35,7 @@ class BitRun:
                 raise fault(TYPE_MISMATCH, span, f"Invalid value {brief(value)}: it has no bit {source}")
             if bit is UNSET and not frame.evaluator.early:
                 if earlier is None:
-                    earlier = frame.evaluator.evaluate_at(True, self.expr, frame)
+                    earlier = frame.evaluator.evaluate_early(self.expr, frame)
                 bit = bit_of(earlier, source)
             entries[self.targets[index]] = bit
 

@@ -39,7 +39,19 @@ _REENTERED: Final = _InProgress()
 
 
 class Record(Definition):
-    __slots__ = ("frames", "index", "instance", "is_anonymous", "origin", "scope", "serial", "shape", "values")
+    __slots__ = (
+        "early_index",
+        "frames",
+        "has_late_name",
+        "index",
+        "instance",
+        "is_anonymous",
+        "origin",
+        "scope",
+        "serial",
+        "shape",
+        "values",
+    )
 
     def __init__(
         self, name: str, span: Span, unit: "Unit", shape: Shape, scope: Frame | None, origin: "Origin | None"
@@ -50,8 +62,12 @@ class Record(Definition):
         self.origin = origin
         self.index = len(unit.records)
         """How many records of its unit come before it. It sees only those."""
+        self.early_index = self.index
+        """How many came before it was complete. A `defm` completes none until it has made all."""
         self.serial = unit.evaluator.next_serial()
         self.is_anonymous = False
+        self.has_late_name = False
+        """Whether its name has an anonymous number in it."""
         self.instance: Instance | None = None
         """Set if `Class<arguments>` made it, not a `def`."""
         self.frames: list[Frame | None] | None = None
@@ -82,7 +98,8 @@ class Record(Definition):
         return all(name in ancestors for name in wanted.classes)
 
     def class_names(self) -> list[str]:
-        return list(self.shape.ancestors)
+        """Returns its ancestors. One that two parents share comes twice."""
+        return [level.source.name for level in self.shape.levels if level.source is not None]
 
     def field_names(self) -> list[str]:
         return list(self.shape.fields())

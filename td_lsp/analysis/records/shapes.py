@@ -6,7 +6,7 @@ of the hierarchy, so that a child shares its first parent's fields as they are.
 
 from typing import TYPE_CHECKING, Final
 
-from td_lsp.analysis.state.frames import INSTANTIATES, Call, Const, Expr
+from td_lsp.analysis.state.frames import HAS_EFFECT, Call, Const, Expr
 from td_lsp.analysis.values.types import BitsType, RecordType, Type, record_type
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.spans import Span
@@ -150,7 +150,7 @@ class Shape:
         """What went wrong when a `defm` extended it."""
         self._type: RecordType | None = None
         self._varying: list[Field] | None = None
-        self._instantiating: list[Field] | None = None
+        self._with_effect: list[Field] | None = None
 
     def copy(self) -> "Shape":
         shape = Shape()
@@ -198,37 +198,37 @@ class Shape:
         }
         return [by_rank[rank] for rank in sorted(by_rank)]
 
-    def instantiating(self) -> list[Field]:
-        """Returns, in order, the fields that hold a `Class<arguments>`, even by way of an ancestor's parameter."""
-        if self._instantiating is None:
-            masks = self._instantiating_parameters()
-            self._instantiating = self.in_order([field for field in self.varying() if _instantiates(field, masks)])
-        return self._instantiating
+    def fields_with_effect(self) -> list[Field]:
+        """Returns, in order, the fields that have an effect, even by way of an ancestor's parameter."""
+        if self._with_effect is None:
+            masks = self._parameters_with_effect()
+            self._with_effect = self.in_order([field for field in self.varying() if _has_effect(field, masks)])
+        return self._with_effect
 
     def forget_summaries(self) -> None:
         self._type = None
         self._varying = None
-        self._instantiating = None
+        self._with_effect = None
 
-    def _instantiating_parameters(self) -> list[int]:
+    def _parameters_with_effect(self) -> list[int]:
         masks = [0] * (len(self.levels) + 1)
         for index in range(len(self.levels) - 1, -1, -1):
             level = self.levels[index]
             call = level.call
-            if call is None or not (call.flags & INSTANTIATES or masks[level.caller]):
+            if call is None or not (call.flags & HAS_EFFECT or masks[level.caller]):
                 continue
             for position, argument in enumerate(call.arguments):
                 source = masks[level.caller if call.given[position] else index]
-                if argument.flags & INSTANTIATES or argument.parameters & source:
+                if argument.flags & HAS_EFFECT or argument.parameters & source:
                     masks[index] |= 1 << position
         return masks
 
 
-def _instantiates(field: Field, masks: list[int]) -> bool:
+def _has_effect(field: Field, masks: list[int]) -> bool:
     layer: Field | None = field
     while layer is not None:
         if not isinstance(layer.expr, Const) and (
-            layer.expr.flags & INSTANTIATES or layer.expr.parameters & masks[layer.level]
+            layer.expr.flags & HAS_EFFECT or layer.expr.parameters & masks[layer.level]
         ):
             return True
         layer = layer.below

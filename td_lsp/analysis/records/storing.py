@@ -14,9 +14,7 @@ def stored(field: Field, value: Value) -> Value:
     result = converted(value, field.type)
     if result is not None and is_concrete(result):
         return result
-    cause = cause_of(value)
-    if cause is not None and cause.rule is not UNRESOLVED_VALUE:
-        raise Fault(cause)
+    require_no_error(value)
     if result is None:
         if is_concrete(value):
             message = f"Invalid value {brief(value)} found when setting field '{field.name}' of type '{field.type}'"
@@ -35,6 +33,13 @@ def is_acceptable(field: Field, value: Value) -> bool:
     if not isinstance(value, Bits):
         return False
     return all(not isinstance(bit, Unresolved) or bit.is_reference for bit in parts_of(value))
+
+
+def require_no_error(value: Value) -> None:
+    """A value may stay unresolved, but not for a `!cast` that failed."""
+    cause = cause_of(value)
+    if cause is not None and cause.rule is not UNRESOLVED_VALUE:
+        raise Fault(cause)
 
 
 def cause_of(value: Value) -> Diagnostic | None:

@@ -22,6 +22,8 @@ class Template(Definition):
         self.defaults: list[Expr | None] = []
         self.frame_size = 0
         self.is_finished = False
+        self.has_effect = False
+        """Whether substituting its arguments may have an effect."""
 
 
 class Class(Template):
@@ -98,4 +100,3 @@ class Multiclass(Template):
         super().__init__(name, span, unit)
         self.parents: list[Multiclass] = []
         self.body: list[Statement] = []
-        self.instantiates = False

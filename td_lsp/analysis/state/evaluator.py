@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING, Final
 
 from td_lsp.analysis.faults import over_limit
-from td_lsp.analysis.state.frames import COMPLETION, EARLIER, SUBSTITUTION, Expr, Frame
+from td_lsp.analysis.state.frames import Expr, Frame
 from td_lsp.analysis.state.names import Names
+from td_lsp.analysis.substitution.stages import COMPLETION, SUBSTITUTION, Stages
 from td_lsp.analysis.values.value import Compound, Value
 from td_lsp.base.limits import Limits
 from td_lsp.base.spans import Span
@@ -21,15 +22,27 @@ _STEPS_A_LEVEL: Final = 20
 class Outer:
     """What was being evaluated before a record's turn."""
 
-    __slots__ = ("depth", "early", "newest", "postponed", "reader", "stage", "volatile")
+    __slots__ = (
+        "anonymous_reads",
+        "depth",
+        "early",
+        "is_for_instance",
+        "newest",
+        "postponed",
+        "reader",
+        "stage",
+        "volatile",
+    )
 
     def __init__(self, evaluator: "Evaluator") -> None:
         self.reader: Record | None = evaluator.reader
         self.early: bool = evaluator.early
-        self.stage: int = evaluator.stage
-        self.newest: int = evaluator.newest
+        self.is_for_instance: bool = evaluator.is_for_instance
+        self.stage: int = evaluator.stages.current
+        self.newest: int = evaluator.stages.newest
         self.volatile: int = evaluator.volatile
-        self.postponed: int = evaluator.postponed
+        self.postponed: int = evaluator.stages.postponed
+        self.anonymous_reads: int = evaluator.stages.anonymous_reads
         self.depth: int = evaluator.depth
 
 
@@ -46,13 +59,11 @@ class Evaluator:
         """The record whose field is being computed."""
         self.early = False
         """Whether fields count as unknown, as they do for llvm-tblgen until a def is complete."""
+        self.is_for_instance = False
+        """Whether this is an argument of an instance that is complete before the reader is."""
         self.volatile = 0
         """Counts reads whose result depends on the reader, so that no shared slot keeps such a value."""
-        self.postponed = 0
-        """Counts instantiations that had to wait for an unknown argument."""
-        self.stage = SUBSTITUTION
-        self.newest = EARLIER
-        """The latest stage of anything that was read."""
+        self.stages = Stages(exact)
         self.depth = 0
         self.iterations = 0
         self.record_count = 0
@@ -61,7 +72,6 @@ class Evaluator:
         self.loop_variables: set[str] = set()
         self._deepest = limits.recursion * _STEPS_A_LEVEL
         self._serial = 0
-        self._anonymous = 0
 
     def unit(self) -> "Unit":
         """Returns the unit that the current reads belong to."""
@@ -72,7 +82,9 @@ class Evaluator:
 
     def horizon(self) -> int:
         """Returns how many records of that unit can be seen."""
-        return len(self.unit().records) if self.reader is None else self.reader.index
+        if self.reader is None:
+            return len(self.unit().records)
+        return self.reader.early_index if self.is_for_instance else self.reader.index
 
     def enter(self, reader: "Record", is_early: bool) -> Outer:
         """Begins to evaluate for a record. Nothing that it reads counts as read by the outer evaluation."""
@@ -80,25 +92,24 @@ class Evaluator:
         self.descend()
         self.reader = reader
         self.early = is_early
-        self.stage = SUBSTITUTION if is_early else COMPLETION
+        self.is_for_instance = False
+        self.stages.current = SUBSTITUTION if is_early else COMPLETION
         return outer
 
     def leave(self, outer: Outer) -> None:
         self.reader = outer.reader
         self.early = outer.early
-        self.stage = outer.stage
-        self.newest = outer.newest
+        self.is_for_instance = outer.is_for_instance
+        self.stages.current = outer.stage
+        self.stages.newest = outer.newest
         self.volatile = outer.volatile
-        self.postponed = outer.postponed
+        self.stages.postponed = outer.postponed
+        self.stages.anonymous_reads = outer.anonymous_reads
         self.depth = outer.depth
 
     def next_serial(self) -> int:
         self._serial += 1
         return self._serial
-
-    def next_anonymous_name(self) -> str:
-        self._anonymous += 1
-        return f"anonymous_{self._anonymous - 1}"
 
     def descend(self) -> None:
         """Compiled code has no recursion check of its own. The caller restores `depth`."""
@@ -127,10 +138,22 @@ class Evaluator:
         if length > self.limits.string_length:
             raise over_limit(span, "This string is too long", self.limits.string_length, "string-length")
 
-    def evaluate_at(self, is_early: bool, expr: Expr, frame: Frame) -> Value:
+    def evaluate_early(self, expr: Expr, frame: Frame) -> Value:
         early = self.early
-        self.early = is_early
+        self.early = True
         try:
             return expr.evaluate(frame)
         finally:
             self.early = early
+
+    def evaluate_for_instance(self, expr: Expr, frame: Frame) -> Value:
+        """An instance is complete at once, so a `!cast` or `!instances` in its arguments can't wait for the def."""
+        early = self.early
+        is_for_instance = self.is_for_instance
+        self.early = False
+        self.is_for_instance = True
+        try:
+            return expr.evaluate(frame)
+        finally:
+            self.early = early
+            self.is_for_instance = is_for_instance

@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING, Final
 
+from td_lsp.analysis.substitution.stages import EARLIER, SUBSTITUTION
 from td_lsp.analysis.values.types import Type
-from td_lsp.analysis.values.value import Unset, Value
+from td_lsp.analysis.values.value import Unset, Value, is_concrete
 
 if TYPE_CHECKING:
     from td_lsp.analysis.records.record import Record
@@ -12,13 +13,8 @@ if TYPE_CHECKING:
 PENDING: Final = Unset()
 """Stands in a slot whose value nobody has asked for yet."""
 
-# The stages at which llvm-tblgen learns a value, as seen from the current visit (see `numbering`).
-EARLIER: Final = 0
-SUBSTITUTION: Final = 1
-COMPLETION: Final = 2
-
 VARIES: Final = 1
-INSTANTIATES: Final = 2
+HAS_EFFECT: Final = 2
 LOOKS_UP: Final = 4
 
 
@@ -30,7 +26,7 @@ class Expr:
     def __init__(self, static_type: Type) -> None:
         self.type = static_type
         self.flags = 0
-        """`VARIES` with its frame or record, `INSTANTIATES` a class, `LOOKS_UP` records by name."""
+        """`VARIES` with its frame or record, `HAS_EFFECT` (see `stages`), `LOOKS_UP` records by name."""
         self.parameters = 0
         """A bit for each template parameter that it reads."""
         self.bound = 0
@@ -44,6 +40,13 @@ class Expr:
 
     def evaluate(self, frame: "Frame") -> Value:
         raise NotImplementedError
+
+    def has_outline(self) -> bool:
+        """Whether it may be a list or dag whose outline can be had without its parts."""
+        return False
+
+    def outline(self, frame: "Frame") -> Value:
+        return self.evaluate(frame)
 
 
 class Const(Expr):
@@ -77,7 +80,19 @@ class Call:
 class Frame:
     """The variables of one use of a class, def, multiclass or loop body, or of one top-level statement."""
 
-    __slots__ = ("call", "caller", "caller_level", "depth", "evaluator", "fresh", "loop", "outer", "record", "slots")
+    __slots__ = (
+        "call",
+        "caller",
+        "caller_level",
+        "depth",
+        "evaluator",
+        "fresh",
+        "is_new",
+        "loop",
+        "outer",
+        "record",
+        "slots",
+    )
 
     def __init__(self, evaluator: "Evaluator", depth: int, slots: list[Value], outer: "Frame | None") -> None:
         self.evaluator = evaluator
@@ -92,9 +107,12 @@ class Frame:
         self.loop: LoopStep | None = None
         self.fresh = 0
         """A bit for each slot whose value became known in the latest substitution."""
+        self.is_new = False
+        """Whether that substitution brought the arguments themselves."""
 
     def mark_arguments_fresh(self) -> None:
-        if self.call is not None and self.evaluator.exact:
+        if self.call is not None:
+            self.is_new = True
             self.fresh = (1 << len(self.call.arguments)) - 1
 
     def at(self, depth: int) -> "Frame":
@@ -106,45 +124,48 @@ class Frame:
         return frame
 
     def note_read(self, index: int) -> None:
-        if self.fresh >> index & 1 and self.evaluator.newest == EARLIER:
-            self.evaluator.newest = SUBSTITUTION
+        if self.fresh >> index & 1:
+            self.evaluator.stages.note(SUBSTITUTION)
 
-    def argument(self, index: int) -> Value:
-        call = self.call
-        assert call is not None
-        if not call.given[index]:
-            return self.fill(index, call.arguments[index], self)
-        caller = self.caller
-        if caller is None:
-            assert self.record is not None
-            caller = self.record.frame(self.caller_level)
-        return self.fill(index, call.arguments[index], caller)
+    def scope_of_argument(self, index: int) -> "Frame":
+        assert self.call is not None
+        if not self.call.given[index]:
+            return self
+        if self.caller is not None:
+            return self.caller
+        assert self.record is not None
+        return self.record.frame(self.caller_level)
 
-    def fill(self, index: int, expr: Expr, frame: "Frame") -> Value:
+    def needs_outline(self, index: int, expr: Expr) -> bool:
+        """Whether a slot's outline may be known earlier, or at less cost, than its value."""
+        is_open = self.slots[index] is PENDING or (self.evaluator.early and self.fresh >> index & 1 == 1)
+        return is_open and expr.has_outline()
+
+    def fill(self, index: int, expr: Expr, frame: "Frame", as_outline: bool = False) -> Value:
         """Computes a slot, and keeps the value unless another reader could get another."""
         evaluator = self.evaluator
         before = evaluator.volatile
-        newest = evaluator.newest
         evaluator.descend()
-        evaluator.newest = EARLIER
+        outer = evaluator.stages.begin_reading()
         try:
-            value = expr.evaluate(frame)
+            value = expr.outline(frame) if as_outline else expr.evaluate(frame)
         finally:
             evaluator.depth -= 1
-        if evaluator.volatile == before:
+        stage = evaluator.stages.end_reading(outer)
+        if evaluator.volatile == before and (not as_outline or is_concrete(value)):
             self.slots[index] = value
-            if evaluator.newest != EARLIER and evaluator.exact:
+            if stage != EARLIER:
                 self.fresh |= 1 << index
-        evaluator.newest = max(evaluator.newest, newest)
         return value
 
 
 class LoopStep:
     """One turn of a `foreach` statement, whose variable is the frame's first slot."""
 
-    __slots__ = ("index", "items", "variable")
+    __slots__ = ("index", "item", "items", "variable")
 
-    def __init__(self, variable: str, items: Expr, index: int) -> None:
+    def __init__(self, variable: str, items: Expr, index: int, item: Value) -> None:
+        self.item = item
         self.variable = variable
         self.items = items
         self.index = index

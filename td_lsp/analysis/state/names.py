@@ -185,6 +185,10 @@ class Names:
             self.wake(_STARTS + name[:2], writer)
             self.wake(_ENDS + name[-2:], writer)
 
+    def wake_all_listers(self, writer: "Unit") -> None:
+        for class_name in self._listed_classes:
+            self.wake(_MEMBERS_OF + class_name, writer)
+
     def _wake_listers(self, record: "Record") -> None:
         for class_name in self._listed_classes:
             if class_name in record.shape.ancestors:

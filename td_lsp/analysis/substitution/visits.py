@@ -1,24 +1,90 @@
-"""Exact numbers for anonymous records.
+"""Evaluates, at each of llvm-tblgen's stages, just the fields and values that have an effect."""
 
-llvm-tblgen substitutes in stages: on parsing, after each parent, at each `defm` and loop, and when a def is
-complete. Each time it instantiates every `Class<arguments>` whose arguments have become known. We get the same
-numbers by evaluating, at the same moments, just the fields that can hold one.
-
-What an earlier stage folded away is gone for llvm-tblgen. So a `!cond` or a loop visits its unneeded parts only
-if it is decided by something that the current stage brought.
-"""
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Final
 
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.records.record import Record
-from td_lsp.analysis.state.frames import INSTANTIATES
+from td_lsp.analysis.records.shapes import Shape
+from td_lsp.analysis.records.storing import require_no_error
+from td_lsp.analysis.state.frames import HAS_EFFECT, LOOKS_UP, Expr, Frame
 from td_lsp.analysis.values.value import is_concrete
+from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.base.spans import Span
+
+if TYPE_CHECKING:
+    from td_lsp.analysis.program.unit import Unit
+
+_UNUSED: Final = "llvm-tblgen works this out even where its value is not used. Only a decided `!if` skips a branch."
+
+
+def at_its_stage(unit: "Unit", action: Callable[[], None]) -> None:
+    """Does it now if the order matters, and else when the statement is checked."""
+    if unit.evaluator.stages.is_prompt:
+        action()
+    else:
+        unit.late_visits.append(action)
+
+
+def visit(expr: Expr, frame: Frame) -> None:
+    """Evaluates an expression only for its effects."""
+    if not (expr.flags & (HAS_EFFECT | LOOKS_UP) or expr.parameters):
+        return
+    stages = frame.evaluator.stages
+    newest = stages.newest
+    try:
+        require_no_error(expr.evaluate(frame))
+    except Fault as failure:
+        raise Fault(_as_unused(failure.diagnostic), failure.reported) from None
+    stages.newest = newest
+
+
+def visit_unsubstituted(expr: Expr, frame: Frame) -> None:
+    """Visits it while fields are unknown."""
+    evaluator = frame.evaluator
+    early = evaluator.early
+    evaluator.early = True
+    try:
+        visit(expr, frame)
+    finally:
+        evaluator.early = early
+
+
+def _as_unused(problem: Diagnostic) -> Diagnostic:
+    return problem if _UNUSED in problem.notes else replace(problem, notes=(*problem.notes, _UNUSED))
+
+
+def visit_after_parent(name: str, span: Span, unit: "Unit", shape: Shape, frame: Frame) -> None:
+    """A class or def that is being compiled has just got a parent, whose arguments are new."""
+    so_far = Record(name, span, unit, shape.copy(), frame.outer, None)
+    so_far.frames = [None] * len(shape.levels)
+    so_far.frames.append(frame)
+    at_its_stage(unit, partial(_visit_and_forget, so_far))
+
+
+def _visit_and_forget(record: Record) -> None:
+    visit_with_new_parent(record)
+    record.forget()
+
+
+def visit_with_new_parent(record: Record) -> bool:
+    record.frame(len(record.shape.levels) - 1).mark_arguments_fresh()
+    return visit_early(record)
+
+
+def visit_instance(record: Record) -> None:
+    """An instance goes through all its stages at once."""
+    if visit_with_new_parent(record) and record.unit.evaluator.stages.is_prompt:
+        visit_finally(record)
 
 
 def visit_early(record: Record) -> bool:
-    """Instantiates what needs no field's value. Returns whether anything has to wait."""
+    """Visits what needs no field's value. Returns whether anything has to wait."""
     shape = record.shape
-    has_pending_arguments = record.origin is not None and record.origin.instantiates
-    fields = shape.in_order(shape.varying()) if has_pending_arguments else shape.instantiating()
+    has_pending_arguments = record.origin is not None and record.origin.has_effect
+    fields = shape.in_order(shape.varying()) if has_pending_arguments else shape.fields_with_effect()
     if not fields and not shape.checks:
         return False
     evaluator = record.unit.evaluator
@@ -28,21 +94,21 @@ def visit_early(record: Record) -> bool:
             before = evaluator.volatile
             try:
                 value = record.evaluate(field)
-            except Fault:
-                evaluator.postponed += 1
+            except Fault as failure:
+                _note_failure(record, failure)
                 continue
             if evaluator.volatile == before and is_concrete(value):
                 if record.values is None:
                     record.values = {}
                 record.values[field.name] = value
         _visit_checks(record)
-        return evaluator.postponed != outer.postponed
+        return evaluator.stages.postponed != outer.postponed
     finally:
         evaluator.leave(outer)
 
 
 def visit_finally(record: Record) -> None:
-    """Instantiates the rest. Any field may read one that does so, which decides the order."""
+    """Visits the rest. Any field may read one that has an effect, which decides the order."""
     for field in record.shape.in_order(record.shape.varying()):
         record.outcome(field)
     evaluator = record.unit.evaluator
@@ -53,16 +119,21 @@ def visit_finally(record: Record) -> None:
         evaluator.leave(outer)
 
 
-def number_contents(record: Record) -> None:
-    if visit_early(record):
-        visit_finally(record)
-
-
 def _visit_checks(record: Record) -> None:
     for check in record.shape.checks:
         for expr in check.exprs():
-            if expr.flags & INSTANTIATES or expr.parameters:
-                try:
-                    expr.evaluate(record.frame(check.level))
-                except Fault:
-                    continue
+            try:
+                visit(expr, record.frame(check.level))
+            except Fault as failure:
+                _note_failure(record, failure)
+
+
+def _note_failure(record: Record, failure: Fault) -> None:
+    record.unit.evaluator.stages.postponed += 1
+    if failure.reported:
+        return
+    problem = _as_unused(failure.diagnostic)
+    if record.instance is None:
+        record.unit.early_problems.append(replace(problem, chain=record.chain(), instance=record.label))
+    else:
+        record.instance.early_problems.append(replace(problem, instance=record.label))

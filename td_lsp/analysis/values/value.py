@@ -1,12 +1,12 @@
 """TableGen's values. A bit is a `bool`, an int an `int`, a string a `str`, and a def a `Record`."""
 
-from typing import Final, TypeAlias
+from typing import Final, TypeAlias, Union
 
 from td_lsp.analysis.values.types import BIT, RecordType, Type
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.spans import Span
 
-Value: TypeAlias = object
+Value: TypeAlias = Union["Named", str, "Compound", bool, int, "Unset"]
 
 _WORD: Final = 1 << 64
 _SIGN: Final = 1 << 63

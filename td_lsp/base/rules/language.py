@@ -42,6 +42,14 @@ DUPLICATE_DEFINITION: Final = Rule(
     "foreach n = 0...1 in def Lane;",
     "foreach n = 0...1 in def Lane # n;",
 )
+DROPPED_DEFINITION: Final = Rule(
+    "dropped-definition",
+    Severity.WARNING,
+    "A def of an anonymous `defm` is lost, since its name is taken.",
+    "An anonymous `defm` gets one number, even in a `foreach`. llvm-tblgen keeps the first def and says nothing.",
+    "multiclass Lane<int n> { def _low { int Index = n; } }\nforeach n = 0...1 in defm : Lane<n>;",
+    "multiclass Lane<int n> { def _low { int Index = n; } }\nforeach n = 0...1 in defm L # n : Lane<n>;",
+)
 TYPE_MISMATCH: Final = Rule(
     "type-mismatch",
     Severity.ERROR,
@@ -62,7 +70,7 @@ INVALID_INHERITANCE: Final = Rule(
     "invalid-inheritance",
     Severity.ERROR,
     "A record inherits a class twice, or a class or multiclass uses itself.",
-    "TableGen allows no diamonds: two parents can't share an ancestor.",
+    "A parent can't be one that an earlier parent brought. Before LLVM 21, two parents can't share any ancestor.",
     "class Shape;\nclass Round : Shape;\ndef Disc : Round, Shape;",
     "class Shape;\nclass Round : Shape;\ndef Disc : Round;",
 )

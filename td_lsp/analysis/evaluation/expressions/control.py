@@ -1,30 +1,17 @@
-"""Operators that choose or repeat.
+"""Operators that choose or repeat. They also visit the parts that llvm-tblgen works out without need."""
 
-With exact numbering they also evaluate parts whose value is not needed, since llvm-tblgen
-numbers every `Class<arguments>` in them.
-"""
-
-from contextlib import suppress
 from typing import Final
 
 from td_lsp.analysis.evaluation.expressions.data import Applied, ListLiteral, Operation
 from td_lsp.analysis.evaluation.expressions.variables import Slot
-from td_lsp.analysis.faults import Fault
-from td_lsp.analysis.state.frames import EARLIER, INSTANTIATES, Expr, Frame
+from td_lsp.analysis.state.frames import Expr, Frame
+from td_lsp.analysis.substitution.stages import COMPLETION
+from td_lsp.analysis.substitution.visits import visit
 from td_lsp.analysis.values.conversion import converted
+from td_lsp.analysis.values.printing import show
 from td_lsp.analysis.values.types import UNTYPED, ListType, Type
-from td_lsp.analysis.values.value import Compound, Dag, ListValue, Value, as_int, reference
+from td_lsp.analysis.values.value import Compound, Dag, ListValue, Unresolved, Value, as_int, is_concrete, reference
 from td_lsp.base.spans import Span
-
-
-def visit(expr: Expr, frame: Frame) -> None:
-    """Evaluates an expression only for the records that it makes."""
-    if frame.evaluator.exact and (expr.flags & INSTANTIATES or expr.parameters):
-        newest = frame.evaluator.newest
-        with suppress(Fault):
-            expr.evaluate(frame)
-        frame.evaluator.newest = newest
-
 
 _REST: Final = reference("...", UNTYPED)
 """Stands for the operands that an unresolved operator did not evaluate."""
@@ -36,8 +23,19 @@ class If(Applied):
     def evaluate(self, frame: Frame) -> Value:
         condition = self.operands[0].evaluate(frame)
         number = as_int(condition)
-        if number is not None:
-            return self.operands[1 if number else 2].evaluate(frame)
+        return (
+            self._undecided(condition, frame) if number is None else self.operands[1 if number else 2].evaluate(frame)
+        )
+
+    def has_outline(self) -> bool:
+        return self.operands[1].has_outline() or self.operands[2].has_outline()
+
+    def outline(self, frame: Frame) -> Value:
+        condition = self.operands[0].evaluate(frame)
+        number = as_int(condition)
+        return self._undecided(condition, frame) if number is None else self.operands[1 if number else 2].outline(frame)
+
+    def _undecided(self, condition: Value, frame: Frame) -> Value:
         visit(self.operands[1], frame)
         visit(self.operands[2], frame)
         return self.unresolved([condition, _REST])
@@ -49,29 +47,39 @@ class Cond(Applied):
     __slots__ = ()
 
     def evaluate(self, frame: Frame) -> Value:
-        evaluator = frame.evaluator
-        newest = evaluator.newest
-        evaluator.newest = EARLIER
+        stages = frame.evaluator.stages
         operands = self.operands
         is_open = False  # Whether no earlier stage can have decided it.
         for index in range(0, len(operands), 2):
+            outer = stages.begin_reading()
             condition = operands[index].evaluate(frame)
             number = as_int(condition)
-            is_open = is_open or number is None or evaluator.newest >= evaluator.stage
-            newest = max(newest, evaluator.newest)
-            if number == 0:
-                if is_open:
-                    visit(operands[index + 1], frame)
-                continue
-            evaluator.newest = newest
-            if number is None:
+            if (stages.ends_undecided(outer) or number is None) and not is_open:
+                is_open = True
+                for passed in range(1, index, 2):
+                    visit(operands[passed], frame)
+            if number is None and is_concrete(condition):
+                return self._as_written(frame)
+            if is_open and not number:
                 visit(operands[index + 1], frame)
+            if number == 0:
+                continue
             value = self.unresolved([condition, _REST]) if number is None else operands[index + 1].evaluate(frame)
             for rest in range(index + 2, len(operands) if is_open else 0):
                 visit(operands[rest], frame)
             result = converted(value, self.type)
             return value if result is None else result
-        return self.illegal([], "This !cond does not have any true condition")
+        raise self.illegal("This !cond does not have any true condition")
+
+    def _as_written(self, frame: Frame) -> Value:
+        """A condition that is no number keeps it from folding. Yet llvm-tblgen takes it for a finished value."""
+        values = [operand.evaluate(frame) for operand in self.operands]
+        if not all(is_concrete(value) for value in values):
+            return self.unresolved(values)
+        cases = [f"{show(values[index])}: {show(values[index + 1])}" for index in range(0, len(values), 2)]
+        result = Unresolved(self.type, f"!cond({', '.join(cases)})", [], "")
+        result.concrete = True
+        return result
 
 
 class ShortCircuit(Operation):
@@ -107,43 +115,46 @@ class Iteration(Applied):
 
     def evaluate(self, frame: Frame) -> Value:
         evaluator = frame.evaluator
+        stages = evaluator.stages
         inputs = [self.operands[0].evaluate(frame)] if len(self.operands) > 2 else []
-        newest = evaluator.newest
-        stage = evaluator.stage
-        evaluator.newest = EARLIER
+        stage = stages.current
+        outer = stages.begin_reading()
         source = self.source.evaluate(frame)
+        source_stage = stages.end_reading(outer)
         inputs.append(source)
-        source_stage = evaluator.newest
-        evaluator.newest = max(newest, source_stage)
         slots = frame.at(self.variables[0].depth).slots
         # The body may read a record that evaluates this very operator in the same frame.
         saved = [slots[variable.index] for variable in self.variables]
+        late_variables = stages.late_variables
+        own = self.variables[0].bound
+        is_late = source_stage >= COMPLETION or self.name == "filter"
+        stages.late_variables = late_variables | own if is_late else late_variables & ~own
         try:
-            if evaluator.exact:
-                self._begin_stage(source, source_stage, slots, frame)
+            self._begin_stage(source, source_stage, slots, frame)
             if isinstance(source, ListValue):
                 evaluator.iterate(len(source.items), self.span)
             result = self.run(inputs, slots, frame)
             return self.unresolved([*inputs, _REST]) if result is None else result
         finally:
-            evaluator.stage = stage
-            evaluator.newest = min(evaluator.newest, max(newest, stage))
+            stages.current = stage
+            stages.late_variables = late_variables
+            stages.newest = min(stages.newest, max(outer, stage))
             for index, variable in enumerate(self.variables):
                 slots[variable.index] = saved[index]
 
     def _begin_stage(self, source: Value, source_stage: int, slots: list[Value], frame: Frame) -> None:
         """Unless it is unrolled already, llvm-tblgen resolves the body, and then substitutes each item."""
-        evaluator = frame.evaluator
+        stages = frame.evaluator.stages
         is_known = isinstance(source, ListValue | Dag)
-        if not is_known or (source_stage >= evaluator.stage and not isinstance(self.source, ListLiteral)):
-            postponed = evaluator.postponed
+        if not is_known or (source_stage >= stages.current and not isinstance(self.source, ListLiteral)):
+            postponed = stages.postponed
             for variable in self.variables:
                 slots[variable.index] = reference("_", variable.type)
             visit(self.body, frame)
             if is_known:
-                evaluator.postponed = postponed
-            evaluator.stage += 1
-            source_stage = evaluator.stage
+                stages.postponed = postponed
+            stages.current += 1
+            source_stage = stages.current
         for variable in self.variables:
             variable.stage = source_stage
 

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-from td_lsp.analysis.faults import fault, follow_on
+from td_lsp.analysis.faults import Fault, fault, follow_on
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.records.storing import cause_of, is_acceptable
 from td_lsp.analysis.state.evaluator import Evaluator
 from td_lsp.analysis.state.frames import Expr, Frame
+from td_lsp.analysis.substitution.outlines import Part, filled_in, parts
+from td_lsp.analysis.substitution.visits import visit
 from td_lsp.analysis.values.code_string import Code
 from td_lsp.analysis.values.conversion import converted
 from td_lsp.analysis.values.printing import brief
@@ -46,8 +48,9 @@ class Applied(Expr):
         """For what llvm-tblgen leaves unfolded: an error unless a `field` takes it or nothing does."""
         return self.failed(values, UNRESOLVED_VALUE, reason)
 
-    def illegal(self, values: list[Value], reason: str) -> Unresolved:
-        return self.failed(values, INVALID_OPERATION, reason)
+    def illegal(self, reason: str) -> Fault:
+        """For what llvm-tblgen refuses on the spot. Only an operator that `HAS_EFFECT` may raise it."""
+        return fault(INVALID_OPERATION, self.span, reason)
 
     def failed(self, values: list[Value], rule: Rule, reason: str) -> Unresolved:
         result = self.unresolved(values)
@@ -72,7 +75,51 @@ class Operation(Applied):
         return self.unresolved(values) if result is None else result
 
 
-class Subscript(Operation):
+class Combination(Operation):
+    """An operator that makes one list or dag of the parts of others."""
+
+    __slots__ = ()
+
+    def has_outline(self) -> bool:
+        return any(operand.has_outline() for operand in self.operands)
+
+    def outline(self, frame: Frame) -> Value:
+        result = self.fold(self, [operand.outline(frame) for operand in self.operands], frame.evaluator)
+        return self.evaluate(frame) if result is None else result
+
+
+class Selection(Operation):
+    """An operator that needs only the outline of its first operand, and some of its parts."""
+
+    __slots__ = ()
+
+    def evaluate(self, frame: Frame) -> Value:
+        return filled_in(self.select(frame))
+
+    def has_outline(self) -> bool:
+        return self.operands[0].has_outline()
+
+    def outline(self, frame: Frame) -> Value:
+        selected = self.select(frame)
+        return selected.expr.outline(selected.frame) if isinstance(selected, Part) else selected
+
+    def select(self, frame: Frame) -> Value:
+        """Returns the result, whose parts may still have to be evaluated."""
+        stages = frame.evaluator.stages
+        outer = stages.begin_reading()
+        values = [self.operands[0].outline(frame)]
+        for index in range(1, len(self.operands)):
+            values.append(self.operands[index].evaluate(frame))
+        is_open = stages.ends_undecided(outer)
+        result = self.fold(self, values, frame.evaluator)
+        if result is None or cause_of(result) is not None:
+            return super().evaluate(frame)
+        if is_open and not is_concrete(values[0]):
+            visit(self.operands[0], frame)
+        return result
+
+
+class Subscript(Selection):
     """`list[index]` or `list[indexes]`."""
 
     __slots__ = ()
@@ -145,6 +192,12 @@ class ListLiteral(Expr):
             ListValue([item.evaluate(frame) for item in self.items], self.element), self.span
         )
 
+    def has_outline(self) -> bool:
+        return True
+
+    def outline(self, frame: Frame) -> Value:
+        return ListValue(parts(self.items, frame), self.element)
+
 
 class DagLiteral(Expr):
     __slots__ = ("names", "operands", "operator", "operator_name", "origin")
@@ -170,6 +223,13 @@ class DagLiteral(Expr):
         operands = [operand.evaluate(frame) for operand in self.operands]
         dag = Dag(self.operator.evaluate(frame), self.operator_name, operands, self.names, self.origin)
         return frame.evaluator.bounded(dag, self.origin.span)
+
+    def has_outline(self) -> bool:
+        return True
+
+    def outline(self, frame: Frame) -> Value:
+        operator = self.operator.evaluate(frame)
+        return Dag(operator, self.operator_name, parts(self.operands, frame), self.names, self.origin)
 
 
 class FieldAccess(Expr):

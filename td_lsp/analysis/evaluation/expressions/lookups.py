@@ -1,7 +1,7 @@
 """Expressions that find or make records."""
 
 from td_lsp.analysis.evaluation.expressions.data import Applied
-from td_lsp.analysis.evaluation.instances import instantiate
+from td_lsp.analysis.evaluation.instances import all_obtained, instantiate, is_same_record
 from td_lsp.analysis.evaluation.operators.regex import RegexError, compiled
 from td_lsp.analysis.faults import follow_on
 from td_lsp.analysis.records.hierarchy import is_convertible, type_of
@@ -9,7 +9,8 @@ from td_lsp.analysis.records.ordering import name_key
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.records.templates import Class
 from td_lsp.analysis.state.evaluator import Evaluator
-from td_lsp.analysis.state.frames import INSTANTIATES, LOOKS_UP, Expr, Frame
+from td_lsp.analysis.state.frames import HAS_EFFECT, LOOKS_UP, Expr, Frame
+from td_lsp.analysis.substitution.stages import COMPLETION
 from td_lsp.analysis.values.types import INT, RecordType, Type
 from td_lsp.analysis.values.value import UNSET, ListValue, Unresolved, Value, has_reference, is_concrete
 from td_lsp.base.rules.language import TYPE_MISMATCH, UNDEFINED_NAME
@@ -27,7 +28,7 @@ def _record_named(name: str, evaluator: Evaluator, span: Span) -> Record | None:
         unit.lookups.setdefault(span, set()).add(name)
     reader = evaluator.reader
     if reader is not None and (found is reader or (found is None and reader.name == name)):
-        return None if evaluator.early else reader
+        return None if evaluator.early or evaluator.is_for_instance else reader
     return found
 
 
@@ -79,9 +80,13 @@ class Exists(Lookup):
         if not isinstance(value, str):
             return self.unresolved([value])
         record = _record_named(value, frame.evaluator, self.span)
-        if record is None:
-            return self.unresolved([value]) if frame.evaluator.early else 0
-        return 1 if self.fits(record) else 0
+        if record is not None:
+            return 1 if self.fits(record) else 0
+        if frame.evaluator.early:
+            return self.unresolved([value])
+        if self.bound & frame.evaluator.stages.late_variables:
+            return self.stuck([value], f"inside this loop, llvm-tblgen never settles that '{value}' does not exist")
+        return 0
 
 
 class Instances(Lookup):
@@ -89,6 +94,7 @@ class Instances(Lookup):
 
     def __init__(self, pattern: Expr, wanted: Type, span: Span, in_record: bool) -> None:
         super().__init__("instances", pattern, wanted, wanted.listed(), span)
+        self.flags |= HAS_EFFECT
         self.in_record = in_record
 
     def evaluate(self, frame: Frame) -> Value:
@@ -96,26 +102,35 @@ class Instances(Lookup):
         evaluator = frame.evaluator
         evaluator.volatile += 1
         if not isinstance(pattern, str) or (evaluator.early and (self.in_record or evaluator.reader is not None)):
+            evaluator.stages.postponed += 1
             return self.unresolved([pattern])
         evaluator.names.read_members(self.wanted.text, evaluator.unit())
         try:
             regex = compiled(pattern)
-            found = [
-                record
-                for table in (evaluator.names.records, evaluator.names.anonymous)
-                for record in table.values()
-                if record.derives(self.wanted.text) and _is_listed(record, evaluator) and regex.search(record.name)
-            ]
+            found = [record for record in _members(self.wanted.text, evaluator) if regex.search(record.name)]
         except RegexError as error:
-            return self.illegal([pattern], f"invalid regex '{pattern}': {error}")
+            raise self.illegal(f"invalid regex '{pattern}': {error}") from None
         found.sort(key=name_key)
         return ListValue(list(found), self.wanted)
 
 
+def _members(class_name: str, evaluator: Evaluator) -> list[Record]:
+    defs = [*evaluator.names.records.values(), *evaluator.names.anonymous.values()]
+    members = [record for record in defs if record.derives(class_name) and record.instance is None]
+    members = [record for record in members if _is_listed(record, evaluator)]
+    if not evaluator.stages.is_prompt:
+        return members
+    instances: list[Record] = []
+    for record in all_obtained(evaluator.units[: evaluator.unit().position + 1]):
+        # In the editor an instance may belong to a later statement, which asked first, and it may have twins.
+        is_listed = record.unit is not evaluator.unit() or _is_listed(record, evaluator)
+        if record.derives(class_name) and is_listed and not any(is_same_record(record, twin) for twin in instances):
+            instances.append(record)
+    return members + instances
+
+
 def _is_listed(record: Record, evaluator: Evaluator) -> bool:
     unit = evaluator.unit()
-    if record.instance is not None and not evaluator.exact:
-        return False
     if record.unit is not unit:
         return record.unit.position < unit.position
     reader = evaluator.reader
@@ -131,10 +146,14 @@ class Instantiation(Expr):
 
     __slots__ = ("arguments", "source", "span", "spelling", "targets")
 
-    def __init__(self, source: Class, arguments: list[Expr], targets: list[int], named: int, span: Span) -> None:
+    def __init__(
+        self, source: Class, arguments: list[Expr], targets: list[int], named: int, is_prompt: bool, span: Span
+    ) -> None:
         super().__init__(source.type)
         self.absorb(arguments)
-        self.flags |= INSTANTIATES | (LOOKS_UP if source.looks_up else 0)
+        self.flags |= LOOKS_UP if source.looks_up else 0
+        if is_prompt or source.has_effect or self.flags & LOOKS_UP or not source.is_finished:
+            self.flags |= HAS_EFFECT
         self.source = source
         self.arguments = arguments
         self.targets = targets
@@ -142,18 +161,22 @@ class Instantiation(Expr):
         self.span = span
 
     def evaluate(self, frame: Frame) -> Value:
-        values = [argument.evaluate(frame) for argument in self.arguments]
         evaluator = frame.evaluator
+        volatile = evaluator.volatile
+        anonymous_reads = evaluator.stages.anonymous_reads
+        outer = evaluator.stages.begin_reading()
+        values = [argument.evaluate(frame) for argument in self.arguments]
+        is_early = evaluator.stages.end_reading(outer) < COMPLETION or evaluator.early
         for value in values:
-            if has_reference(value):
-                evaluator.postponed += 1
+            # For llvm-tblgen an anonymous name stays unknown here for good.
+            if has_reference(value) or evaluator.stages.anonymous_reads != anonymous_reads:
+                evaluator.stages.postponed += 1
                 return Unresolved(self.type, f"{self.source.name}<", values, ">")
-        if evaluator.early:
-            # An instance is complete at once, so a `!cast` or `!instances` in its arguments can't wait for the def.
-            for index, value in enumerate(values):
-                if not is_concrete(value):
-                    values[index] = evaluator.evaluate_at(False, self.arguments[index], frame)
-        return instantiate(evaluator, self.source, self.targets, values, self.spelling, self.span)
+        if is_early and evaluator.volatile != volatile:
+            values = [evaluator.evaluate_for_instance(argument, frame) for argument in self.arguments]
+        reader = evaluator.reader
+        horizon = reader.early_index if is_early and reader is not None else evaluator.horizon()
+        return instantiate(evaluator, self.source, self.targets, values, self.spelling, horizon, self.span)
 
 
 class IsA(Applied):

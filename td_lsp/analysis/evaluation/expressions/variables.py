@@ -2,7 +2,9 @@
 
 from td_lsp.analysis.faults import follow_on
 from td_lsp.analysis.records.record import Record
-from td_lsp.analysis.state.frames import COMPLETION, EARLIER, PENDING, VARIES, Expr, Frame
+from td_lsp.analysis.state.frames import HAS_EFFECT, PENDING, VARIES, Expr, Frame
+from td_lsp.analysis.substitution.outlines import Part
+from td_lsp.analysis.substitution.stages import COMPLETION, EARLIER
 from td_lsp.analysis.values.types import STRING, UNTYPED, Type
 from td_lsp.analysis.values.value import UNSET, ListValue, Value, reference
 from td_lsp.base.spans import Span
@@ -34,7 +36,7 @@ class Slot(Expr):
         self.stage = EARLIER
 
     def evaluate(self, frame: Frame) -> Value:
-        frame.evaluator.newest = max(frame.evaluator.newest, self.stage)
+        frame.evaluator.stages.note(self.stage)
         return frame.at(self.depth).slots[self.index]
 
 
@@ -52,7 +54,20 @@ class Parameter(Slot):
         if frame.fresh:
             frame.note_read(self.index)
         value = frame.slots[self.index]
-        return frame.argument(self.index) if value is PENDING else value
+        if value is not PENDING:
+            return value
+        assert frame.call is not None
+        return frame.fill(self.index, frame.call.arguments[self.index], frame.scope_of_argument(self.index))
+
+    def has_outline(self) -> bool:
+        return True
+
+    def outline(self, frame: Frame) -> Value:
+        frame = frame.at(1)
+        call = frame.call
+        if call is None or frame.is_new or not frame.needs_outline(self.index, call.arguments[self.index]):
+            return self.evaluate(frame)
+        return frame.fill(self.index, call.arguments[self.index], frame.scope_of_argument(self.index), True)
 
 
 class Local(Slot):
@@ -72,13 +87,23 @@ class Local(Slot):
         value = frame.slots[self.index]
         return frame.fill(self.index, self.expr, frame) if value is PENDING else value
 
+    def has_outline(self) -> bool:
+        return self.expr.has_outline()
+
+    def outline(self, frame: Frame) -> Value:
+        frame = frame.at(self.depth)
+        if frame.needs_outline(self.index, self.expr):
+            return frame.fill(self.index, self.expr, frame, True)
+        return self.evaluate(frame)
+
 
 class LoopVariable(Slot):
-    __slots__ = ()
+    __slots__ = ("name",)
 
-    def __init__(self, static_type: Type, depth: int) -> None:
+    def __init__(self, name: str, static_type: Type, depth: int, items: Expr) -> None:
         super().__init__(static_type, depth, 0)
-        self.flags = VARIES
+        self.name = name
+        self.flags = VARIES | (items.flags & HAS_EFFECT)
 
     def evaluate(self, frame: Frame) -> Value:
         return _loop_item(frame.at(self.depth))
@@ -89,8 +114,11 @@ def _loop_item(frame: Frame) -> Value:
     value = frame.slots[0]
     if value is not PENDING:
         return value
-    # The item named a record that did not exist when the loop began. By now it may.
     assert frame.loop is not None and frame.outer is not None
+    item = frame.loop.item
+    if isinstance(item, Part):
+        return frame.fill(0, item.expr, item.frame)
+    # The item named a record that did not exist when the loop began. By now it may.
     frame.evaluator.volatile += 1
     items = frame.loop.items.evaluate(frame.outer)
     assert isinstance(items, ListValue)
@@ -111,6 +139,13 @@ class Detached(Expr):
     def evaluate(self, frame: Frame) -> Value:
         own = Frame(frame.evaluator, 0, [PENDING] * (self.frame_size + 1), None)
         return own.fill(self.frame_size, self.expr, own)
+
+
+def unaliased(expr: Expr) -> Expr:
+    """For llvm-tblgen a `defvar` is just another spelling of its value."""
+    while isinstance(expr, Local | Detached):
+        expr = expr.expr
+    return expr
 
 
 class FieldRead(Expr):
@@ -136,7 +171,7 @@ class FieldRead(Expr):
             field = None if evaluator.early else record.shape.field(self.name)
             if field is not None:
                 value = record.raw(field)
-                evaluator.newest = max(evaluator.newest, COMPLETION)
+                evaluator.stages.note(COMPLETION)
                 if value is not UNSET:
                     return value
         if self._reference is None:
@@ -171,7 +206,32 @@ class RecordName(Expr):
         record = frame.record
         if record is not None and record.instance is not None:
             return reference(f"{record.shape.parents[0]}:NAME", STRING)
-        if record is None or not record.name or (record.is_anonymous and frame.evaluator.early):
+        if record is not None and record.has_late_name:
+            return _late_name(record.name, frame)
+        if record is None or not record.name:
             frame.evaluator.volatile += 1
             return reference("NAME", STRING)
         return record.name
+
+
+class AnonymousName(Expr):
+    """The name of a `defm` that has none."""
+
+    __slots__ = ("text",)
+
+    def __init__(self, text: str) -> None:
+        super().__init__(STRING)
+        self.flags = VARIES
+        self.text = text
+
+    def evaluate(self, frame: Frame) -> Value:
+        return _late_name(self.text, frame)
+
+
+def _late_name(text: str, frame: Frame) -> Value:
+    evaluator = frame.evaluator
+    evaluator.volatile += 1
+    if evaluator.early:
+        return reference(text or "NAME", STRING)
+    evaluator.stages.note_anonymous_name()
+    return text

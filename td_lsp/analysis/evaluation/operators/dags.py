@@ -7,7 +7,7 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.state.evaluator import Evaluator
 from td_lsp.analysis.values.conversion import converted
 from td_lsp.analysis.values.printing import brief
-from td_lsp.analysis.values.value import UNSET, Dag, DagOrigin, ListValue, Value, is_concrete
+from td_lsp.analysis.values.value import UNSET, Dag, DagOrigin, ListValue, Value
 from td_lsp.base.rules.language import TYPE_MISMATCH
 from td_lsp.base.spans import Span
 
@@ -27,7 +27,7 @@ def con(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value 
                 origin.operator = dag.origin.operator
             elif not is_same_record(operator, dag.operator):
                 reason = f"Concatenated Dag operators do not match: '{operator.label}' vs. '{dag.operator.label}'"
-                return operation.illegal(values, reason)
+                raise operation.illegal(reason)
         elif dag.operator is not UNSET:
             return None
         if operator_name is None and evaluator.traits.con_keeps_operator_name:
@@ -80,7 +80,9 @@ def get_operator_name(operation: Applied, values: list[Value], evaluator: Evalua
     dag = values[0]
     if not isinstance(dag, Dag):
         return None
-    return UNSET if dag.operator_name is None else dag.operator_name
+    if dag.operator_name is None:
+        raise operation.illegal(f"The operator of {brief(dag)} has no name, which llvm-tblgen can't handle here")
+    return dag.operator_name
 
 
 def set_operator_name(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value | None:
@@ -99,13 +101,13 @@ def at_key(operation: Applied, values: list[Value], evaluator: Evaluator) -> Val
         return None
     if isinstance(key, str):
         if key not in dag.names:
-            return operation.illegal(values, f"!{operation.name} key '{key}' is not found")
+            raise operation.illegal(f"!{operation.name} key '{key}' is not found")
         index = dag.names.index(key)
     elif isinstance(key, int):
         index = key
         if not 0 <= index < len(dag.operands):
             reason = f"!{operation.name} index {index} is out of range (dag has {len(dag.operands)} arguments)"
-            return operation.illegal(values, reason)
+            raise operation.illegal(reason)
     else:
         return None
     if operation.name == "getdagname":
@@ -124,9 +126,7 @@ def _with_operand(operation: Applied, dag: Dag, index: int, new: Value) -> Value
     if operation.name == "setdagarg":
         operands[index] = new
         origin.operands[index] = operation.span
-    elif is_concrete(new):
+    else:
         names[index] = new if isinstance(new, str) else None
         origin.names[index] = None
-    else:
-        return None
     return Dag(dag.operator, dag.operator_name, operands, names, origin)

@@ -34,7 +34,7 @@ def head_or_tail(operation: Applied, values: list[Value], evaluator: Evaluator) 
     if not isinstance(source, ListValue):
         return None
     if not source.items:
-        return operation.illegal(values, f"empty list argument in !{operation.name}")
+        raise operation.illegal(f"empty list argument in !{operation.name}")
     return source.items[0] if operation.name == "head" else ListValue(source.items[1:], source.element)
 
 
@@ -65,7 +65,7 @@ def splat(operation: Applied, values: list[Value], evaluator: Evaluator) -> Valu
     if item is UNSET or not isinstance(count, int):
         return None
     if count < 0:
-        return operation.illegal(values, f"!listsplat count {count} is negative")
+        raise operation.illegal(f"!listsplat count {count} is negative")
     evaluator.allow_length(count, operation.span)
     return evaluator.bounded(ListValue([item] * count, type_of(item)), operation.span)
 
@@ -75,11 +75,17 @@ def remove(operation: Applied, values: list[Value], evaluator: Evaluator) -> Val
     unwanted = values[1]
     if not isinstance(source, ListValue) or not isinstance(unwanted, ListValue):
         return None
-    if not source.concrete or not unwanted.concrete:
-        return None
+    return ListValue(
+        [source.items[index] for index in kept_indexes(operation, source, unwanted, evaluator)], source.element
+    )
+
+
+def kept_indexes(operation: Applied, source: ListValue, unwanted: ListValue, evaluator: Evaluator) -> list[int]:
+    """`!listremove` does not wait for unknown items: they equal nothing."""
     evaluator.iterate(len(source.items) * len(unwanted.items) // 16, operation.span)
-    kept = [item for item in source.items if not any(are_equal(item, other) for other in unwanted.items)]
-    return ListValue(kept, source.element)
+    return [
+        index for index, item in enumerate(source.items) if not any(are_equal(item, other) for other in unwanted.items)
+    ]
 
 
 def half_open_range(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value | None:
@@ -92,7 +98,7 @@ def half_open_range(operation: Applied, values: list[Value], evaluator: Evaluato
         return numbers_from(0, numbers[0], 1, operation, evaluator)
     step = numbers[2] if len(numbers) > 2 else 1
     if step == 0:
-        return operation.illegal(values, "Step of !range can't be 0")
+        raise operation.illegal("Step of !range can't be 0")
     return numbers_from(numbers[0], numbers[1], step, operation, evaluator)
 
 

@@ -44,9 +44,9 @@ def divide(operation: Applied, values: list[Value], evaluator: Evaluator) -> Val
     if dividend is None or divisor is None:
         return None
     if divisor == 0:
-        return operation.illegal(values, "Illegal operation: division by zero")
+        raise operation.illegal("Illegal operation: division by zero")
     if dividend == _SMALLEST and divisor == -1:
-        return operation.illegal(values, "Illegal operation: INT64_MIN / -1 overflows")
+        raise operation.illegal("Illegal operation: INT64_MIN / -1 overflows")
     quotient = abs(dividend) // abs(divisor)
     return quotient if (dividend < 0) == (divisor < 0) else -quotient
 
@@ -57,7 +57,7 @@ def shift(operation: Applied, values: list[Value], evaluator: Evaluator) -> Valu
     if number is None or count is None:
         return None
     if not 0 <= count < 64 and evaluator.traits.checks_shift_counts:
-        return operation.illegal(values, f"Illegal operation: out of bounds shift by {count}")
+        raise operation.illegal(f"Illegal operation: out of bounds shift by {count}")
     count &= 63
     if operation.name == "shl":
         return wrapped(number << count)
@@ -74,7 +74,7 @@ def logtwo(operation: Applied, values: list[Value], evaluator: Evaluator) -> Val
     if number is None:
         return None
     if number <= 0:
-        return operation.illegal(values, f"Illegal operation: logtwo is undefined on {number}")
+        raise operation.illegal(f"Illegal operation: logtwo is undefined on {number}")
     return number.bit_length() - 1
 
 

@@ -140,11 +140,11 @@ class _Automaton:
             raise RegexError("it is nested too deeply")
         end = self._state()
         while True:
-            if self._peek() in ("", "|", ")"):
-                raise RegexError("empty (sub)expression")
-            branch = self._state(last)
+            start = branch = self._state(last)
             while self._peek() not in ("", "|", ")"):
                 branch = self._repetition(branch, depth)
+            if branch is start:
+                raise RegexError("empty (sub)expression")
             branch.next.append(end)
             if self._peek() != "|":
                 return end
@@ -152,6 +152,7 @@ class _Automaton:
 
     def _repetition(self, last: _State, depth: int) -> _State:
         begin = self._at
+        before = last
         entry = self._state(last)
         last = self._atom(entry, depth)
         least, most = self._bounds()
@@ -159,7 +160,8 @@ class _Automaton:
             return last
         resume = self._at
         if most == 0:
-            entry.next.clear()
+            before.next.remove(entry)
+            return before
         end = self._state(entry if least == 0 else None)
         for count in range(2, max(least, most) + 1):
             self._at = begin

@@ -57,9 +57,9 @@ def substr(operation: Applied, values: list[Value], evaluator: Evaluator) -> Val
     if not isinstance(length, int):
         return None
     if not 0 <= start <= len(data):
-        return operation.illegal(values, f"!substr start position is out of range 0...{len(data)}: {start}")
+        raise operation.illegal(f"!substr start position is out of range 0...{len(data)}: {start}")
     if length < 0:
-        return operation.illegal(values, "!substr length must be nonnegative")
+        raise operation.illegal("!substr length must be nonnegative")
     part = _decoded(data[start : start + min(length, len(data))])
     return Code(part) if isinstance(text, Code) else part
 
@@ -72,7 +72,7 @@ def find(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value
         return None
     data = encode(text)
     if not 0 <= start <= len(data):
-        return operation.illegal(values, f"!find start position is out of range 0...{len(data)}: {start}")
+        raise operation.illegal(f"!find start position is out of range 0...{len(data)}: {start}")
     return data.find(encode(wanted), start)
 
 
@@ -85,7 +85,7 @@ def subst(operation: Applied, values: list[Value], evaluator: Evaluator) -> Valu
     if not isinstance(old, str) or not isinstance(new, str) or not isinstance(subject, str):
         return None
     if not old:
-        return operation.illegal(values, "!subst can't replace the empty string")
+        raise operation.illegal("!subst can't replace the empty string")
     evaluator.allow_string(len(subject) + subject.count(old) * (len(new) - len(old)), operation.span)
     # Joining makes a plain string of code, even where nothing was replaced.
     return "".join([subject.replace(old, new), ""])
@@ -99,7 +99,7 @@ def match(operation: Applied, values: list[Value], evaluator: Evaluator) -> Valu
     try:
         return compiled(pattern).search(text)
     except RegexError as error:
-        return operation.illegal(values, f"invalid regex '{pattern}': {error}")
+        raise operation.illegal(f"invalid regex '{pattern}': {error}") from None
 
 
 def represent(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value | None:
