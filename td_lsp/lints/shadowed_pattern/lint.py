@@ -5,6 +5,7 @@ from typing import ClassVar, Final
 
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.program.memos import ByGroup, Groups, Once, RecordMap
+from td_lsp.analysis.records.reading import read_record
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Label, Rule, Severity
 from td_lsp.checks.protocol import KITE, Options
@@ -160,10 +161,12 @@ def _spelling(pattern: SelectionPattern) -> list[tuple[Record | None, int]]:
     ]
 
 
-def _classes(pattern: SelectionPattern) -> list[Record | None]:
-    """Returns what the pattern says about where its inputs and its result live."""
+def _classes(pattern: SelectionPattern) -> set[Record]:
+    """Returns the register classes in which the pattern's inputs and its result live."""
     leaves = [node.operator.record for node in pattern.source.preorder() if node.is_leaf]
-    return [*leaves, _result_class(pattern.result)]
+    named = [record for record in [*leaves, _result_class(pattern.result)] if record is not None]
+    wrapped = {read_record(record, "RegClass") for record in named if record.derives("RegisterOperand")}
+    return wrapped | {record for record in named if record.derives("RegisterClass")}
 
 
 def _result_class(result: PatternNode) -> Record | None:
