@@ -97,5 +97,5 @@ def test_the_fix_for_an_immarg_changes_both_sides(editor):
 def test_with_register_banks_a_pattern_for_other_classes_is_a_hint():
     pattern = "def : Pat<(sub Low:$a, Low:$b), (MAC $a, $b, $b)>;"
     assert levels("def Low : RegisterOperand<GPR>;" + pattern) == [("shadowed-pattern", "warning")]
-    narrow = 'def Low : RegisterClass<"Kite", GPR.RegTypes, 32, (trunc GPR, 4)>;'
+    narrow = 'def Low : RegisterClass<"Kite", [XLenVT], 32, (trunc GPR, 4)> { let RegInfos = GPR.RegInfos; }'
     assert levels(narrow + pattern) == [("shadowed-pattern", "hint")]
