@@ -6,7 +6,7 @@ EXTENSION := editors/vscode
 NODE_MODULES := $(EXTENSION)/node_modules/.installed
 # The editors and LLVM releases that the tests drive are large, so all clones share them.
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/td-lsp-test-tools
-RELEASES = $(shell $(BIN)/python -c 'from td_lsp.releases.profile import RELEASES; print(*RELEASES)')
+EXACT = $(shell $(BIN)/python -c 'from td_lsp.releases.profile import EXACT; print(*EXACT)')
 PYTEST = PATH="$(TOOLS)/bin:$$PATH" $(BIN)/pytest -q -rfEs
 
 .PHONY: run test test-tools test-strictly golden lint compile vsix lint-editors test-editors screenshots
@@ -20,7 +20,7 @@ test: $(VENV)
 	$(PYTEST) -n auto
 
 test-tools: $(VENV)
-	tests/install-test-tools "$(TOOLS)" $(RELEASES)
+	tests/install-test-tools "$(TOOLS)" $(EXACT)
 
 # Every test runs, and none may skip. The last step shows that the engine's source does what its compiled form does.
 test-strictly: test-tools

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from td_lsp.releases.profile import RELEASES
+from td_lsp.releases.profile import EXACT
 from tests.support import reference
 from tests.support.marked import KITE, REPOSITORY
 from tests.support.matchers import meaning_of
@@ -18,7 +18,7 @@ SELECTOR = """/*   12*/ OPC_CheckInteger, 3, // three
 """
 
 
-@pytest.mark.parametrize("version", RELEASES)
+@pytest.mark.parametrize("version", EXACT)
 def test_each_release_is_found_with_its_headers(version):
     assert run_tblgen('include "llvm/Target/Target.td"', version=version).verdict is Verdict.ACCEPTED
 

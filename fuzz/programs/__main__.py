@@ -8,7 +8,7 @@ from fuzz.programs.comparison import Difference, compare
 from fuzz.programs.statements import generate
 from fuzz.programs.tree import shrink
 from td_lsp.base.deep_stack import call_with_deep_stack
-from td_lsp.releases.profile import NEWEST, RELEASES
+from td_lsp.releases.profile import DEFAULT, RELEASES
 
 
 def _print_shrunk(seed: int, release: int, found: Difference) -> None:
@@ -28,7 +28,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m fuzz.programs", description=sys.modules["fuzz.programs"].__doc__)
     parser.add_argument("--count", type=int, default=500, help="how many programs")
     parser.add_argument("--seed", type=int, default=0, help="the seed of the first program; each next has one more")
-    parser.add_argument("--llvm", type=int, default=NEWEST.version, choices=sorted(RELEASES), help="the release")
+    parser.add_argument("--llvm", type=int, default=DEFAULT.version, choices=sorted(RELEASES), help="the release")
     parser.add_argument("--shrink", type=int, default=3, help="how many differences of each kind to shrink and print")
     options = parser.parse_args()
     verdicts: Counter[str] = Counter()

@@ -29,5 +29,8 @@ def profile_of(version: int) -> Release:
     )
 
 
-RELEASES: Final = {version: profile_of(version) for version in (19, 20, 21, 22)}
-NEWEST: Final = RELEASES[max(RELEASES)]
+RELEASES: Final = {version: profile_of(version) for version in range(15, 25)}
+EXACT: Final = (19, 20, 21, 22)
+"""The releases whose records and matcher are llvm-tblgen's own. The others are only checked."""
+DEFAULT: Final = RELEASES[22]
+"""Applies where neither the tree nor the user names a release."""

@@ -18,6 +18,7 @@ from td_lsp.isel.matcher.pipeline import build_table
 from td_lsp.isel.matcher.table import Table
 from td_lsp.isel.patterns.checker import PatternChecker
 from td_lsp.machine.target import Target
+from td_lsp.releases.profile import EXACT
 from td_lsp.syntax.outline import Outline, OutlineReader
 from td_lsp.workspace.checking.second_core import SharedChecks
 from td_lsp.workspace.project import Project
@@ -98,6 +99,10 @@ def build(
     """
     if project.release_doubt:
         raise Refusal(f"{project.release_doubt} To build its matcher anyway, name a release with --llvm-version.")
+    if project.llvm_version not in EXACT:
+        raise Refusal(
+            f"td-lsp checks LLVM {project.llvm_version}, but has matchers only for {EXACT[0]} to {EXACT[-1]}."
+        )
     outline = OutlineReader(project.root, project.include_dirs, project.defines, files, cache, project.limits).read()
     program = _make_records(project, outline, _RECORDS.reporter(progress))
     target = Target(program, project.release)

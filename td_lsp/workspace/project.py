@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from td_lsp.base.limits import Limits
-from td_lsp.releases.profile import NEWEST, RELEASES, Release
+from td_lsp.releases.profile import DEFAULT, RELEASES, Release
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Project:
     root: str
     include_dirs: tuple[str, ...] = ()
     defines: tuple[str, ...] = ()
-    llvm_version: int = NEWEST.version
+    llvm_version: int = DEFAULT.version
     limits: Limits = field(default_factory=Limits)
     rules: tuple[tuple[str, str], ...] = ()
     headers: tuple[Headers, ...] = ()

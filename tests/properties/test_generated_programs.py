@@ -3,7 +3,7 @@ import pytest
 from fuzz.programs.comparison import compare
 from fuzz.programs.statements import generate
 from fuzz.programs.tree import shrink
-from td_lsp.releases.profile import RELEASES
+from td_lsp.releases.profile import EXACT
 from tests.support.generated import EFFORT, OPERATIONS
 from tests.support.programs import Evaluated
 from tests.support.reference import Verdict
@@ -13,7 +13,7 @@ def test_each_form_is_valid():
     assert all(Evaluated(text).findings() == [] for text in OPERATIONS)
 
 
-@pytest.mark.parametrize("release", RELEASES)
+@pytest.mark.parametrize("release", EXACT)
 def test_generated_programs_agree_with_llvm_tblgen(release):
     seeds = range(release * 100, release * 100 + 60 * EFFORT)
     results = {seed: compare(str(generate(seed, release)), release) for seed in seeds}

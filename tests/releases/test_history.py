@@ -3,7 +3,7 @@ from dataclasses import FrozenInstanceError, dataclass, fields
 import pytest
 
 from td_lsp.releases.history import before, changing, not_yet, since, traits_of
-from td_lsp.releases.profile import NEWEST, RELEASES
+from td_lsp.releases.profile import DEFAULT, RELEASES
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def test_a_trait_cannot_have_a_default():
         traits_of(Careless, 22)
 
 
-@pytest.mark.parametrize("group", [group.name for group in fields(NEWEST) if group.name != "version"])
+@pytest.mark.parametrize("group", [group.name for group in fields(DEFAULT) if group.name != "version"])
 def test_a_profile_is_frozen(group):
     for release in RELEASES.values():
         traits = getattr(release, group)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Final
 
 from td_lsp.releases.landmarks import LANDMARK_HEADER, release_by_landmarks
-from td_lsp.releases.profile import NEWEST, RELEASES
+from td_lsp.releases.profile import DEFAULT, RELEASES
 from td_lsp.workspace.discovery.disk_view import DiskView
 from td_lsp.workspace.project import Headers
 
@@ -43,12 +43,12 @@ def headers_in_use(disk: DiskView, include_dirs: Sequence[str], installed: Seque
 def choose_release(asked: int | None, headers: Sequence[Headers]) -> tuple[int, str]:
     """Returns the release whose rules apply, and why it may be the wrong one."""
     if asked or not headers:
-        return asked or NEWEST.version, ""
+        return asked or DEFAULT.version, ""
     tree = headers[0].release
     if tree is None:
-        return NEWEST.version, (
+        return DEFAULT.version, (
             f"Nothing tells which release the headers in {headers[0].path} belong to. "
-            f"The rules of LLVM {NEWEST.version} apply, and may differ."
+            f"The rules of LLVM {DEFAULT.version} apply, and may differ."
         )
     if tree in RELEASES:
         return tree, ""

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from td_lsp.cli.main import run as run_command
-from td_lsp.releases.profile import NEWEST, RELEASES
+from td_lsp.releases.profile import DEFAULT, EXACT
 from tests.support.marked import REPOSITORY
 from tests.support.matchers import meaning_of
 from tests.support.reference import reference_include_dirs, reference_tblgen
@@ -37,7 +37,7 @@ class Llvm:
 
 @pytest.fixture
 def llvm(request, tmp_path, monkeypatch):
-    version = getattr(request, "param", NEWEST.version)
+    version = getattr(request, "param", DEFAULT.version)
     kite, *headers = reference_include_dirs(version)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("TD_LSP_CACHE_DIR", str(tmp_path / "cache"))
@@ -46,7 +46,7 @@ def llvm(request, tmp_path, monkeypatch):
     return Llvm(version, reference_tblgen(version), includes)
 
 
-every_release = pytest.mark.parametrize("llvm", sorted(RELEASES), indirect=True)
+every_release = pytest.mark.parametrize("llvm", sorted(EXACT), indirect=True)
 
 
 def test_example_target(llvm):
@@ -58,7 +58,7 @@ def test_rare_opcodes_and_corners(llvm):
     llvm.compare(RARE)
 
 
-@pytest.mark.parametrize("llvm", [min(RELEASES), max(RELEASES)], indirect=True)
+@pytest.mark.parametrize("llvm", [min(EXACT), max(EXACT)], indirect=True)
 def test_instrument_coverage(llvm):
     llvm.compare(RARE, "--instrument-coverage")
 

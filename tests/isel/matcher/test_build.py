@@ -84,6 +84,8 @@ def test_a_file_without_a_target_is_refused(folder, capsys):
 def test_an_unsupported_release_is_refused():
     with pytest.raises(Refusal, match=r"LLVM 17.*--llvm-version"):
         build(Project(EXAMPLE.root, llvm_version=19, release_doubt="This tree is LLVM 17."), DiskFiles(), None)
+    with pytest.raises(Refusal, match="checks LLVM 15, but has matchers only for"):
+        build(Project(EXAMPLE.root, llvm_version=15), DiskFiles(), None)
 
 
 def test_progress_only_rises_and_may_cancel_the_writing(folder):

@@ -7,14 +7,14 @@ import pytest
 from td_lsp.isel.matcher.matchable import MatchablePatterns
 from td_lsp.isel.patterns.checker import PatternChecker
 from td_lsp.machine.target import Target
-from td_lsp.releases.profile import NEWEST, RELEASES
+from td_lsp.releases.profile import DEFAULT, RELEASES
 from tests.isel.patterns.support import snapshot
 
 
 def checker_as(version, text):
     """Returns a checker with one release's rules for patterns. The example's headers suit only the newest."""
     example = snapshot(text)
-    release = replace(NEWEST, patterns=RELEASES[version].patterns)
+    release = replace(DEFAULT, patterns=RELEASES[version].patterns)
     return Target(example.program, release).model(PatternChecker)
 
 

@@ -140,7 +140,7 @@ def test_an_installed_llvm_is_found_from_the_path_and_only_when_needed(top, monk
     assert discovery.project_for(str(top / "work/plain.td")).llvm_version == 22
 
 
-@pytest.mark.parametrize(("tree", "nearest", "unsupported"), [(17, 19, 17), (20, 20, None), (25, 22, 25)])
+@pytest.mark.parametrize(("tree", "nearest", "unsupported"), [(14, 15, 14), (20, 20, None), (25, 24, 25)])
 def test_an_older_or_newer_tree_gets_the_nearest_release(top, tree, nearest, unsupported):
     project = discover(top, foo_target(tree)).project_for(str(top / FOO / "Foo.td"))
     assert (project.release.version, project.headers[0].release) == (nearest, tree)
