@@ -67,3 +67,8 @@ class Span:
 def span_in(source: SourceText, start: int, end: int) -> Span:
     """Returns a span of text that belongs to no statement."""
     return Span(Anchor(source, 0), start, end)
+
+
+def text_of(span: Span) -> str:
+    location = span.locate()
+    return location.source.text[location.start : location.end]

@@ -4,9 +4,10 @@ from typing import ClassVar, Final
 
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Edit, Fix, Label, Rule, Severity
+from td_lsp.base.spans import text_of
 from td_lsp.checks.protocol import KITE
 from td_lsp.isel.patterns.trees.pattern import RecordPatterns, SelectionPattern
-from td_lsp.isel.patterns.trees.places import diagnostic_at, text_of
+from td_lsp.isel.patterns.trees.places import diagnostic_at
 from td_lsp.isel.patterns.trees.tree import PatternNode, subject
 from td_lsp.lints.shared.pattern_lint import SOME_INSTANCES, PatternLint
 

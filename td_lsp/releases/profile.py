@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Final
 
+from td_lsp.releases.assembly import AssemblyTraits
 from td_lsp.releases.history import traits_of
 from td_lsp.releases.language import LanguageTraits
 from td_lsp.releases.matcher import MatcherTraits
@@ -15,6 +16,7 @@ class Release:
     version: int
     language: LanguageTraits
     target: TargetTraits
+    assembly: AssemblyTraits
     patterns: PatternTraits
     matcher: MatcherTraits
 
@@ -24,6 +26,7 @@ def profile_of(version: int) -> Release:
         version,
         language=traits_of(LanguageTraits, version),
         target=traits_of(TargetTraits, version),
+        assembly=traits_of(AssemblyTraits, version),
         patterns=traits_of(PatternTraits, version),
         matcher=traits_of(MatcherTraits, version),
     )

@@ -41,4 +41,8 @@ def string(text: str, start: int, end: int) -> nodes.String:
         if escape[1] not in _ESCAPED:
             message = f"Invalid escape in string literal: '{escape[0]}'. TableGen has only \\\\, \\', \\\", \\t and \\n"
             raise failure(escape.start(), escape.end(), message)
-    return nodes.String(start, end, _ESCAPE.sub(lambda escape: _ESCAPED[escape[1]], content))
+    return nodes.String(start, end, unescaped(content))
+
+
+def unescaped(content: str) -> str:
+    return _ESCAPE.sub(lambda escape: _ESCAPED.get(escape[1], escape[0]), content)

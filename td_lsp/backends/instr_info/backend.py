@@ -6,9 +6,19 @@ from td_lsp.backends.instr_info.descriptors import DescriptorsCheck, NamespaceCh
 from td_lsp.backends.instr_info.mappings import MappingsCheck
 from td_lsp.backends.instr_info.pointer_operands import OverridesCheck
 from td_lsp.backends.shared.patterns import PATTERN_CHECKS
+from td_lsp.backends.shared.tables import ClassesByModeCheck, FeatureBitsCheck
 from td_lsp.checks.protocol import Backend
 
 INSTR_INFO: Final = Backend(
     "-gen-instr-info",
-    (*PATTERN_CHECKS, DescriptorsCheck, NamespaceCheck, OverridesCheck, MappingsCheck, OtherTablesCheck),
+    (
+        *PATTERN_CHECKS,
+        DescriptorsCheck,
+        NamespaceCheck,
+        OverridesCheck,
+        MappingsCheck,
+        OtherTablesCheck,
+        FeatureBitsCheck,
+        ClassesByModeCheck,
+    ),
 )

@@ -13,11 +13,6 @@ from td_lsp.base.diagnostics import Diagnostic, Label, Rule, Severity
 from td_lsp.base.rules.target import INVALID_OPERAND_LIST
 from td_lsp.checks.protocol import KITE, Check, Options
 from td_lsp.machine.rejection import problems_of, rejection
-from td_lsp.machine.subtarget.assembler_predicates import (
-    INVALID_ASSEMBLER_PREDICATE,
-    AssemblerPredicates,
-    has_feature_bit,
-)
 from td_lsp.machine.target import Target
 
 _FLAGGED: Final = (
@@ -108,26 +103,14 @@ class NamespaceCheck(Check):
 class OtherTablesCheck(Check):
     """These records are written out whether or not an instruction uses them."""
 
-    subjects: ClassVar[tuple[str, ...]] = ("Predicate", "RegClassByHwMode", "Operand", "Target")
-    rules: ClassVar[tuple[Rule, ...]] = (INVALID_ASSEMBLER_PREDICATE,)
+    subjects: ClassVar[tuple[str, ...]] = ("Operand", "Target")
 
     def check_record(self, record: Record) -> list[Diagnostic]:
-        if record.derives("Predicate") and has_feature_bit(record):
-            self.target.model(AssemblerPredicates).condition(record)
-        if record.derives("RegClassByHwMode"):
-            self._check_classes(record)
         if record.derives("Operand") and not record.is_anonymous and self.target.release.target.names_sub_operands:
             read_dag(record, "MIOperandInfo")
         if record.derives("Target") and record.has(_RENAMING) and record.get(_RENAMING) is UNSET:
             read_int(record, _RENAMING)
         return []
-
-    def _check_classes(self, record: Record) -> None:
-        modes = self.target.hw_modes()
-        if problems_of(modes.pairs, record):
-            return  # The check of HwModes reports it.
-        for chosen in dict(reversed(modes.pairs(record))).values():
-            self.target.bank().require_known(chosen)
 
 
 def _opcode_order(record: Record) -> tuple[bool, str]:

@@ -8,10 +8,10 @@ from td_lsp.analysis.records.reading import read_optional_bit, read_string
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Edit, Fix, Label
 from td_lsp.base.rules.patterns import INSTRUCTION_FLAGS
-from td_lsp.base.spans import Span
+from td_lsp.base.spans import Span, text_of
 from td_lsp.isel.patterns.trees import kinds
 from td_lsp.isel.patterns.trees.pattern import SelectionPattern
-from td_lsp.isel.patterns.trees.places import diagnostic_at, text_of
+from td_lsp.isel.patterns.trees.places import diagnostic_at
 from td_lsp.isel.patterns.trees.tree import PatternNode
 from td_lsp.machine.operators.properties import HAS_CHAIN, MAY_LOAD, MAY_STORE, SIDE_EFFECT
 

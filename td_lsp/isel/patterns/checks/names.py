@@ -5,9 +5,9 @@ from typing import Final
 from td_lsp.analysis.records.reading import read_records
 from td_lsp.base.diagnostics import Diagnostic, Edit, Fix, Label
 from td_lsp.base.rules.patterns import DEAD_NAMED_INPUT, INCONSISTENT_NAME, UNBOUND_NAME
-from td_lsp.base.spans import Span
+from td_lsp.base.spans import Span, text_of
 from td_lsp.isel.patterns.trees import kinds
-from td_lsp.isel.patterns.trees.places import diagnostic_at, place_of, text_of
+from td_lsp.isel.patterns.trees.places import diagnostic_at, place_of
 from td_lsp.isel.patterns.trees.tree import PatternNode, same_types
 
 _NEEDING_NAMES: Final = (kinds.REGISTER_CLASS, kinds.REGISTER_OPERAND, kinds.VALUE_TYPE)

@@ -2,8 +2,9 @@
 
 from td_lsp.base.diagnostics import Diagnostic, Edit, Fix
 from td_lsp.base.rules.patterns import IMMEDIATE_ON_LEFT, INVALID_COMPLEX_PATTERN
+from td_lsp.base.spans import text_of
 from td_lsp.isel.patterns.expanding.variants import immediate_on_left
-from td_lsp.isel.patterns.trees.places import diagnostic_at, fault_at, text_of, whole_of
+from td_lsp.isel.patterns.trees.places import diagnostic_at, fault_at, whole_of
 from td_lsp.isel.patterns.trees.tree import PatternNode, subject
 
 

@@ -6,8 +6,8 @@ from typing import Final
 from td_lsp.analysis.faults import Fault
 from td_lsp.base.diagnostics import Edit, Fix, Label
 from td_lsp.base.rules.patterns import UNBOUND_NAME
-from td_lsp.base.spans import Span
-from td_lsp.isel.patterns.trees.places import fault_at, name_of, text_of
+from td_lsp.base.spans import Span, text_of
+from td_lsp.isel.patterns.trees.places import fault_at, name_of
 from td_lsp.isel.patterns.trees.tree import PatternNode
 
 _MOST_SUGGESTIONS: Final = 3

@@ -5,9 +5,9 @@ from typing import Final
 from td_lsp.analysis.faults import Fault, follow_on
 from td_lsp.base.diagnostics import Edit, Fix, Label
 from td_lsp.base.rules.patterns import CANNOT_INFER_TYPE
-from td_lsp.base.spans import Span
+from td_lsp.base.spans import Span, text_of
 from td_lsp.isel.patterns.explaining.wording import describe_types
-from td_lsp.isel.patterns.trees.places import fault_at, place_of, text_of, whole_of
+from td_lsp.isel.patterns.trees.places import fault_at, place_of, whole_of
 from td_lsp.isel.patterns.trees.tree import PatternNode, subject
 from td_lsp.isel.patterns.types.context import TypeContext
 from td_lsp.isel.patterns.types.typesets import is_single

@@ -2,13 +2,8 @@
 
 from td_lsp.analysis.faults import Fault
 from td_lsp.base.diagnostics import Diagnostic, Fix, Label, Rule
-from td_lsp.base.spans import Span
+from td_lsp.base.spans import Span, text_of
 from td_lsp.isel.patterns.trees.tree import PatternNode
-
-
-def text_of(span: Span) -> str:
-    location = span.locate()
-    return location.source.text[location.start : location.end]
 
 
 def with_name(span: Span, name: Span | None) -> Span:

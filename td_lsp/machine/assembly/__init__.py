@@ -1,0 +1,1 @@
+"""How instructions are written: assembly strings, dialects, aliases, and what pseudos stand for."""

@@ -1,0 +1,50 @@
+"""What registers are called in assembly."""
+
+from typing import Final
+
+from td_lsp.analysis.faults import Fault
+from td_lsp.analysis.program.memos import Once
+from td_lsp.analysis.records.reading import read_string, read_strings
+from td_lsp.analysis.records.record import Record
+from td_lsp.machine.target import Target
+
+_BLANKS: Final = " \t\n\v\f\r"
+
+
+class RegisterNames:
+    def __init__(self, target: Target) -> None:
+        self._target = target
+        self._all: Once[dict[str, Record]] = Once(target.program, self._read_all)
+
+    def owner(self, name: str) -> Record | None:
+        """Returns the first def that makes a register of that name. A tuple without one has the empty name."""
+        return self._all.get().get(name)
+
+    def owners(self) -> list[Record]:
+        """Returns the Register and RegisterTuples defs, in the order in which they are defined."""
+        program = self._target.program
+        return sorted(program.derived("Register") + program.derived("RegisterTuples"), key=Record.order)
+
+    def names(self, owner: Record) -> list[str]:
+        """Returns the name of each register that a def makes, or none if its own check finds it faulty."""
+        try:
+            if owner.derives("Register"):
+                return [read_string(owner, "AsmName")]
+            count = len(self._target.bank().sets.members.get(owner))
+            return read_strings(owner, "RegAsmNames")[:count] or [""] * count
+        except Fault:
+            return []
+
+    def alternative_names(self, owner: Record) -> list[str]:
+        """A tuple has those of its first register."""
+        if owner.derives("Register"):
+            return [name.strip(_BLANKS) for name in read_strings(owner, "AltNames")]
+        names: list[str] = []
+        for register in self._target.bank().sets.members.get(owner):
+            while register.sub_registers:
+                register = register.sub_registers[0]
+            names += self.alternative_names(register.record)
+        return names
+
+    def _read_all(self) -> dict[str, Record]:
+        return {name: owner for owner in reversed(self.owners()) for name in self.names(owner)}
