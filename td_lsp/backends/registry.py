@@ -3,6 +3,8 @@
 from typing import Final
 
 from td_lsp.backends.dag_isel import DAG_ISEL
+from td_lsp.backends.disassembler.backend import DISASSEMBLER
+from td_lsp.backends.emitter import EMITTER
 from td_lsp.backends.instr_info.backend import INSTR_INFO
 from td_lsp.backends.register_bank import REGISTER_BANK
 from td_lsp.backends.register_info.backend import REGISTER_INFO
@@ -13,4 +15,6 @@ BACKENDS: Final[list[Backend]] = [
     REGISTER_INFO,
     REGISTER_BANK,
     INSTR_INFO,
+    EMITTER,
+    DISASSEMBLER,
 ]

@@ -13,13 +13,14 @@ from td_lsp.machine.rejection import Remembered, problems_of, rejection
 from td_lsp.releases.target import TargetTraits
 
 DEFAULT_MODE: Final = 0
-_DEFAULT_NAME: Final = "DefaultMode"
+DEFAULT_NAME: Final = "DefaultMode"
 _KINDS: Final = (
     ("ValueType", "ValueType"),
     ("RegClassByHwMode", "RegisterClass"),
     ("RegisterByHwMode", "Register"),
     ("RegInfoByHwMode", "RegInfo"),
     ("SubRegRangeByHwMode", "SubRegRange"),
+    ("EncodingByHwMode", "InstructionEncoding"),
 )
 
 
@@ -29,7 +30,7 @@ class HwMode:
     def __init__(self, number: int, record: Record | None, predicates: list[Record]) -> None:
         self.number = number
         self.record = record
-        self.name = _DEFAULT_NAME if record is None else record.label
+        self.name = DEFAULT_NAME if record is None else record.label
         if record is not None and record.is_anonymous:
             self.name = f"<{', '.join([predicate.label for predicate in predicates])}>"
         self.predicates = predicates
@@ -50,7 +51,7 @@ class HwModes:
         for selection in program.derived("HwModeSelect"):
             with suppress(Fault):  # Its own check reports it.
                 modes.update(dict.fromkeys(read_records(selection, "Modes")))  # Some may be written in place.
-        self._records = [mode for mode in program.by_name(list(modes)) if mode.name != _DEFAULT_NAME]
+        self._records = [mode for mode in program.by_name(list(modes)) if mode.name != DEFAULT_NAME]
         self._numbers = {mode: number for number, mode in enumerate(self._records, 1)}
         self._all: list[HwMode] = []
         self.described: Remembered[HwMode] = Remembered(program, self._describe)
@@ -72,7 +73,7 @@ class HwModes:
         return faults
 
     def _number(self, mode: Record) -> int:
-        if mode not in self._numbers and mode.name != _DEFAULT_NAME:
+        if mode not in self._numbers and mode.name != DEFAULT_NAME:
             # It is written in place in a field that nothing had read.
             self._records.append(mode)
             self._numbers[mode] = len(self._records)

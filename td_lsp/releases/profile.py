@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from td_lsp.releases.assembly import AssemblyTraits
+from td_lsp.releases.encodings import EncodingTraits
 from td_lsp.releases.history import traits_of
 from td_lsp.releases.language import LanguageTraits
 from td_lsp.releases.matcher import MatcherTraits
@@ -17,6 +18,7 @@ class Release:
     language: LanguageTraits
     target: TargetTraits
     assembly: AssemblyTraits
+    encodings: EncodingTraits
     patterns: PatternTraits
     matcher: MatcherTraits
 
@@ -27,6 +29,7 @@ def profile_of(version: int) -> Release:
         language=traits_of(LanguageTraits, version),
         target=traits_of(TargetTraits, version),
         assembly=traits_of(AssemblyTraits, version),
+        encodings=traits_of(EncodingTraits, version),
         patterns=traits_of(PatternTraits, version),
         matcher=traits_of(MatcherTraits, version),
     )

@@ -9,7 +9,7 @@ from td_lsp.analysis.values.printing import brief
 from td_lsp.analysis.values.value import Bits, Value
 from td_lsp.base.markup import markdown_code, markdown_text
 from td_lsp.base.spans import Span
-from td_lsp.ide.hover.encoding_layout import bit_layout
+from td_lsp.ide.hover.encoding_layout import bit_layout, encoding_layout
 from td_lsp.ide.hover.section import HoverSection
 from td_lsp.ide.source.declarations import declaring_node, place_name
 from td_lsp.ide.source.spot import Spot, spot_at
@@ -19,7 +19,6 @@ from td_lsp.workspace.snapshot import Snapshot
 _MOST_RECORDS: Final = 40
 _MOST_VALUES: Final = 5
 _MOST_NAMES: Final = 3
-_ENCODING_FIELD: Final = "Inst"
 
 
 def field_values(spot: Spot, name: str) -> str:
@@ -43,8 +42,7 @@ def encoding_hover(snapshot: Snapshot, path: str, offset: int) -> HoverSection |
     """Draws the encoding of the instruction that is named at an offset."""
     spot = spot_at(snapshot, path, offset)
     record = spot.occurrence.symbol.definition if spot and spot.occurrence else None
-    value = _value(record, _ENCODING_FIELD) if isinstance(record, Record) and record.has(_ENCODING_FIELD) else None
-    layout = bit_layout(value) if isinstance(value, Bits) else None
+    layout = encoding_layout(snapshot.target, record) if isinstance(record, Record) else None
     return HoverSection(f"Encoding\n\n{layout}") if layout else None
 
 

@@ -1,0 +1,1 @@
+"""`-gen-disassembler`, which turns bits back into instructions."""

@@ -1,0 +1,171 @@
+"""Picks the encodings that are decoded, and checks each of them and then their tables."""
+
+from collections.abc import Iterator
+from typing import ClassVar, Final
+
+from td_lsp.analysis.faults import Fault
+from td_lsp.analysis.program.memos import ByRecord
+from td_lsp.analysis.records.reading import read_bit, read_int, read_records, read_string
+from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.values.value import Dag
+from td_lsp.backends.disassembler.candidates import (
+    ENCODING_SIZE,
+    INVALID_SOFT_FAIL,
+    Candidate,
+    size_problems,
+    soft_fail_problems,
+)
+from td_lsp.backends.disassembler.conflicts import DECODING_CONFLICT
+from td_lsp.backends.disassembler.operands import OPERAND_DECODER, UNDECODED_OPERAND, OperandDecoding
+from td_lsp.backends.disassembler.tables import Tables
+from td_lsp.backends.shared.encodings import (
+    ENCODING_RULES,
+    MIXED_ENCODINGS,
+    ReversalCheck,
+    missing_encoding,
+    mixed_encodings,
+)
+from td_lsp.backends.shared.machine import InstructionsCheck, TargetCheck
+from td_lsp.base.diagnostics import Diagnostic, Rule
+from td_lsp.checks.protocol import Backend, Check, Options
+from td_lsp.machine.encodings.encodings import Encodings, has_dag_inst, inst_width, instruction_of, is_encoded
+from td_lsp.machine.hw_modes import DEFAULT_NAME
+from td_lsp.machine.rejection import found_in, problems_of
+from td_lsp.machine.subtarget.assembler_predicates import (
+    INVALID_ASSEMBLER_PREDICATE,
+    AssemblerPredicates,
+    is_for_assembler,
+)
+from td_lsp.machine.target import Target
+
+_IGNORES_OPERANDS: Final = "ignore-non-decodable-operands"
+_SPECIALIZES: Final = "specialize-decoders-per-bitwidth"
+_SUPPRESSION: Final = "suppress-per-hwmode-duplicates"
+# llvm-tblgen goes by the name of the Target def, and by nothing else in the records.
+_OWN_DISASSEMBLERS: Final = ("X86", "WebAssembly")
+
+
+class _Decoded:
+    """What an instruction or an AdditionalEncoding brings to the tables."""
+
+    __slots__ = ("candidates", "problems")
+
+    def __init__(self) -> None:
+        self.candidates: list[Candidate] = []
+        self.problems: list[Diagnostic] = []
+
+
+class DecoderCheck(Check):
+    subjects: ClassVar[tuple[str, ...]] = ("Instruction", "AdditionalEncoding")
+    rules: ClassVar[tuple[Rule, ...]] = (
+        DECODING_CONFLICT,
+        UNDECODED_OPERAND,
+        OPERAND_DECODER,
+        ENCODING_SIZE,
+        INVALID_SOFT_FAIL,
+        INVALID_ASSEMBLER_PREDICATE,
+        *ENCODING_RULES,
+    )
+    option_names: ClassVar[tuple[str, ...]] = (_IGNORES_OPERANDS, _SPECIALIZES, _SUPPRESSION)
+
+    def __init__(self, target: Target, options: Options) -> None:
+        super().__init__(target, options)
+        self._traits = target.release.encodings
+        self._encodings = target.model(Encodings)
+        self._operands = OperandDecoding(target, needs_fields=not _is_on(options, _IGNORES_OPERANDS))
+        self._decoded: ByRecord[_Decoded] = ByRecord(target.program, self._decode)
+        self._tables = Tables(target, self._candidates_of, options.get(_SUPPRESSION, "O0"))
+
+    def check_record(self, record: Record) -> list[Diagnostic]:
+        if self._traits.rejects_conflicts:
+            self._tables.file(record)
+        return self._decoded.get(record).problems
+
+    def check_whole(self) -> Iterator[list[Diagnostic]]:
+        dags = self._encodings.variable_length_instructions()
+        if dags and _is_on(self.options, _SPECIALIZES):
+            message = f"Cannot specialize decoders for variable length instructions: drop --{_SPECIALIZES}"
+            yield [found_in(dags[0], Diagnostic(MIXED_ENCODINGS, dags[0].span, message))]
+        if dags and not self._traits.skips_missing_encodings:
+            owners = [record for name in self.subjects for record in self.program.derived(name)]
+            yield mixed_encodings(dags, [owner for owner in owners if self._needs_dag(owner)])
+        yield from self._tables.conflicts()
+
+    def _candidates_of(self, owner: Record) -> list[Candidate]:
+        return self._decoded.get(owner).candidates
+
+    def _sources(self, owner: Record) -> list[tuple[str, Record]]:
+        """Returns the name of a mode, if any, with each record whose `Inst` is to be decoded."""
+        instruction = instruction_of(owner)
+        is_additional = instruction is not owner
+        if not (is_additional and self._traits.decodes_aliases_of_pseudos) and not is_encoded(instruction):
+            return []
+        if read_bit(instruction, "isCodeGenOnly") or read_bit(instruction, "isAsmParserOnly"):
+            return []
+        if is_additional:
+            return [(DEFAULT_NAME, owner)]
+        return [("" if mode is None else mode.name, source) for mode, source in self._encodings.by_mode(owner)]
+
+    def _decode(self, owner: Record) -> _Decoded:
+        decoded = _Decoded()
+        problems = problems_of(lambda record: self._fill(decoded, record), owner)
+        if problems or decoded.problems:
+            decoded.problems = list(dict.fromkeys(decoded.problems + problems))
+        return decoded
+
+    def _fill(self, decoded: _Decoded, owner: Record) -> None:
+        traits = self._traits
+        for mode, source in self._sources(owner):
+            is_dag = has_dag_inst(source)
+            if not is_dag and inst_width(source) is None:
+                if not traits.skips_missing_encodings and read_int(source, "Size"):
+                    decoded.problems += missing_encoding(self._encodings, owner, source)
+                continue
+            encoding = self._encodings.of(source) if is_dag or read_int(source, "Size") else None
+            if encoding is None or encoding.layout.is_all_unset():
+                continue
+            if is_dag and not traits.compares_all_lengths and not encoding.layout.fixed:
+                continue
+            candidate = Candidate(owner, encoding, mode, traits)
+            misfits = size_problems(candidate, traits)
+            decoded.problems += misfits or soft_fail_problems(candidate, traits)
+            if not misfits:
+                decoded.candidates.append(candidate)
+        for candidate in decoded.candidates:
+            source = candidate.encoding.record
+            decoded.problems += problems_of(self._check_predicates, source)
+            if read_string(source, "DecoderMethod"):
+                read_bit(source, "hasCompleteDecoder")
+            else:
+                decoded.problems += self._operands.problems(candidate)
+
+    def _check_predicates(self, source: Record) -> None:
+        for predicate in read_records(source, "Predicates"):
+            if self._traits.reads_every_condition:
+                is_read = isinstance(predicate.get("AssemblerCondDag"), Dag)
+            else:
+                is_read = is_for_assembler(predicate)
+            if is_read:
+                self.target.model(AssemblerPredicates).condition(predicate)
+
+    def _needs_dag(self, owner: Record) -> bool:
+        """Older releases take every `Inst` of a variable-length target for a dag, once they look into it."""
+        try:
+            for _, source in self._sources(owner):
+                if inst_width(source) is None:
+                    if not has_dag_inst(source) and not read_int(source, "Size"):
+                        return True
+                elif not read_string(source, "DecoderMethod"):
+                    encoding = self._encodings.of(source)
+                    if encoding is not None and not encoding.layout.is_all_unset():
+                        return True
+        except Fault:
+            pass  # `check_record` reports it.
+        return False
+
+
+def _is_on(options: Options, name: str) -> bool:
+    return options.get(name, "false").lower() not in ("false", "0")
+
+
+DISASSEMBLER: Final = Backend("-gen-disassembler", (TargetCheck, InstructionsCheck, ReversalCheck, DecoderCheck))

@@ -1,0 +1,1 @@
+"""How instructions are encoded: fixed bits, unset bits and runs of operands' bits."""
