@@ -1,5 +1,6 @@
 import pytest
 
+from fuzz.decoder_tables import differences
 from tests.support.backends import assert_accepted, assert_refused, errors_of
 from tests.support.encodings import tiny
 from tests.support.reference import Verdict
@@ -124,11 +125,8 @@ def test_what_only_newer_releases_refuse(text, code, words):
 
 def test_older_releases_let_those_through():
     texts = [text.replace("|", "") for text, _, _ in NEW_IN_22]
-    apart = [
-        f'let DecoderNamespace = "N{n}" in {{ {text} }}'.replace("def a ", f"def a{n} ") for n, text in enumerate(texts)
-    ]
-    joined = "\n".join(apart).replace("def o : Operand<i32> { let MIOperandInfo = (ops G); }", "")
-    assert_accepted(tiny(joined, 21), DECODER, 21)
+    apart = [text.replace("def a ", f'let DecoderNamespace = "N{n}" in def a{n} ') for n, text in enumerate(texts)]
+    assert_accepted(tiny("\n".join(apart), 21), DECODER, 21)
 
 
 @pytest.mark.parametrize("version", [19, 22])
@@ -192,3 +190,10 @@ def test_flags():
 def test_a_little_endian_target_is_cut_at_the_other_end():
     text = "def |a : I { bits<16> Inst = 1; } def b : I { bits<16> Inst = 0x100; }"
     assert_refused(tiny(text, little_endian=True), DECODER, "encoding-size", "bit 15")
+
+
+@pytest.mark.parametrize("version", [21, 22])
+@pytest.mark.parametrize("seed", range(5))
+def test_random_tables_get_the_verdict_of_llvm_tblgen(seed, version):
+    conflicts, wrong = differences(seed, version, tables=40)
+    assert conflicts and wrong == []
