@@ -57,6 +57,8 @@ class Check:
 class Backend:
     flag: str
     checks: tuple[type[Check], ...]
+    special_targets: tuple[str, ...] = ()
+    """Names of Target defs for which llvm-tblgen runs other code under this flag. Such a run counts as unchecked."""
 
 
 @dataclass(frozen=True)

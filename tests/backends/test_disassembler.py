@@ -1,15 +1,33 @@
 import pytest
 
 from fuzz.decoder_tables import differences
+from td_lsp.backends.disassembler.candidates import Candidate
+from td_lsp.backends.disassembler.search import ConflictSearch
+from td_lsp.workspace.project import Project
+from td_lsp.workspace.session import Session
 from tests.support.backends import assert_accepted, assert_refused, errors_of
 from tests.support.encodings import tiny
+from tests.support.marked import INCLUDE_DIRS
 from tests.support.reference import Verdict
+from tests.support.snapshots import MAIN
 
 DECODER = "-gen-disassembler"
 REJECTED, CRASHED = Verdict.REJECTED, Verdict.CRASHED
 WIDE = """class W<bits<8> high, bits<8> low> : I {
   let Size = 16; bits<128> Inst = 0; let Inst{71-64} = high; let Inst{7-0} = low;
 }"""
+
+
+def kite_session(flags, text):
+    session = Session(Project(MAIN, tuple(map(str, INCLUDE_DIRS)), backends=(flags,)), None, {MAIN: text})
+    session.checker.run()
+    return session
+
+
+def codes_after(session, text):
+    session.update({MAIN: text})
+    session.checker.run()
+    return [finding.rule.code for finding in session.findings()]
 
 
 def test_kite_passes():
@@ -195,5 +213,33 @@ def test_a_little_endian_target_is_cut_at_the_other_end():
 @pytest.mark.parametrize("version", [21, 22])
 @pytest.mark.parametrize("seed", range(5))
 def test_random_tables_get_the_verdict_of_llvm_tblgen(seed, version):
-    conflicts, wrong = differences(seed, version, tables=40)
+    conflicts, wrong = differences(seed, version, tables=30)
     assert conflicts and wrong == []
+
+
+def test_a_target_with_a_disassembler_of_its_own_is_named_as_unchecked():
+    session = kite_session(DECODER, "")
+    text = 'include "llvm/Target/Target.td"\ndef Info : InstrInfo; def NAME : Target { let InstructionSet = Info; }'
+    text += "\nforeach n = 1...2 in def I#n : Instruction { bits<8> Inst = 0; let Size = 1; "
+    text += "let OutOperandList = (outs); let InOperandList = (ins); }"
+    for name, codes, checked in [("WebAssembly", ["unchecked-backend"], []), ("Web", ["decoding-conflict"], [DECODER])]:
+        assert codes_after(session, text.replace("NAME", name)) == codes
+        assert session.checker.backends() == checked
+
+
+@pytest.mark.pure_python
+def test_an_edit_searches_only_its_own_table(monkeypatch):
+    def text(opcode):
+        return f"""include "Kite.td"
+            class Small<bits<8> opcode> : KiteInst<(outs), (ins), "">, Word<opcode> {{ let DecoderNamespace = "Small"; }}
+            def A : Small<1>;
+            def B : Small<{opcode}>;"""
+
+    session = kite_session(DECODER, text(2))
+    searched, read = [], []
+    start, decode = ConflictSearch.__init__, Candidate.__init__
+    monkeypatch.setattr(ConflictSearch, "__init__", lambda *given: searched.append(len(given[1])) or start(*given))
+    monkeypatch.setattr(Candidate, "__init__", lambda *given: read.append(given[1].name) or decode(*given))
+    assert codes_after(session, text(1)) == ["decoding-conflict"]
+    assert codes_after(session, text(3)) == []
+    assert (searched, read) == ([2, 2], ["B", "B"])

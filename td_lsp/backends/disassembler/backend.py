@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import ClassVar, Final
 
 from td_lsp.analysis.faults import Fault
-from td_lsp.analysis.program.memos import ByRecord
+from td_lsp.analysis.program.memos import ByRecord, Once
 from td_lsp.analysis.records.reading import read_bit, read_int, read_records, read_string
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.values.value import Dag
@@ -41,18 +41,20 @@ from td_lsp.machine.target import Target
 _IGNORES_OPERANDS: Final = "ignore-non-decodable-operands"
 _SPECIALIZES: Final = "specialize-decoders-per-bitwidth"
 _SUPPRESSION: Final = "suppress-per-hwmode-duplicates"
-# llvm-tblgen goes by the name of the Target def, and by nothing else in the records.
-_OWN_DISASSEMBLERS: Final = ("X86", "WebAssembly")
+# These have disassemblers of their own. llvm-tblgen tells them by the name of the Target def, and by nothing else.
+_SPECIAL_TARGETS: Final = ("X86", "WebAssembly")
 
 
 class _Decoded:
     """What an instruction or an AdditionalEncoding brings to the tables."""
 
-    __slots__ = ("candidates", "problems")
+    __slots__ = ("blocker", "candidates", "problems")
 
     def __init__(self) -> None:
         self.candidates: list[Candidate] = []
         self.problems: list[Diagnostic] = []
+        self.blocker: Diagnostic | None = None
+        """An error that another check reports, and that kept this one from finishing."""
 
 
 class DecoderCheck(Check):
@@ -74,14 +76,22 @@ class DecoderCheck(Check):
         self._encodings = target.model(Encodings)
         self._operands = OperandDecoding(target, needs_fields=not _is_on(options, _IGNORES_OPERANDS))
         self._decoded: ByRecord[_Decoded] = ByRecord(target.program, self._decode)
+        self._is_special: Once[bool] = Once(self.program, lambda: target.exists() and target.name() in _SPECIAL_TARGETS)
         self._tables = Tables(target, self._candidates_of, options.get(_SUPPRESSION, "O0"))
 
     def check_record(self, record: Record) -> list[Diagnostic]:
+        if self._is_special.get():
+            return []
         if self._traits.rejects_conflicts:
             self._tables.file(record)
-        return self._decoded.get(record).problems
+        decoded = self._decoded.get(record)
+        if decoded.blocker is not None and not decoded.problems:
+            raise Fault(decoded.blocker, reported=True)
+        return decoded.problems
 
     def check_whole(self) -> Iterator[list[Diagnostic]]:
+        if self._is_special.get():
+            return
         dags = self._encodings.variable_length_instructions()
         if dags and _is_on(self.options, _SPECIALIZES):
             message = f"Cannot specialize decoders for variable length instructions: drop --{_SPECIALIZES}"
@@ -108,36 +118,45 @@ class DecoderCheck(Check):
 
     def _decode(self, owner: Record) -> _Decoded:
         decoded = _Decoded()
-        problems = problems_of(lambda record: self._fill(decoded, record), owner)
-        if problems or decoded.problems:
-            decoded.problems = list(dict.fromkeys(decoded.problems + problems))
+        try:
+            for mode, source in self._sources(owner):
+                self._add_candidate(decoded, owner, mode, source)
+            for candidate in decoded.candidates:
+                self._check_candidate(decoded, candidate)
+        except Fault as fault:
+            if fault.reported:
+                decoded.blocker = fault.diagnostic
+            else:
+                decoded.problems.append(fault.diagnostic)
+        if len(decoded.problems) > 1:
+            decoded.problems = list(dict.fromkeys(decoded.problems))
         return decoded
 
-    def _fill(self, decoded: _Decoded, owner: Record) -> None:
+    def _add_candidate(self, decoded: _Decoded, owner: Record, mode: str, source: Record) -> None:
         traits = self._traits
-        for mode, source in self._sources(owner):
-            is_dag = has_dag_inst(source)
-            if not is_dag and inst_width(source) is None:
-                if not traits.skips_missing_encodings and read_int(source, "Size"):
-                    decoded.problems += missing_encoding(self._encodings, owner, source)
-                continue
-            encoding = self._encodings.of(source) if is_dag or read_int(source, "Size") else None
-            if encoding is None or encoding.layout.is_all_unset():
-                continue
-            if is_dag and not traits.compares_all_lengths and not encoding.layout.fixed:
-                continue
-            candidate = Candidate(owner, encoding, mode, traits)
-            misfits = size_problems(candidate, traits)
-            decoded.problems += misfits or soft_fail_problems(candidate, traits)
-            if not misfits:
-                decoded.candidates.append(candidate)
-        for candidate in decoded.candidates:
-            source = candidate.encoding.record
-            decoded.problems += problems_of(self._check_predicates, source)
-            if read_string(source, "DecoderMethod"):
-                read_bit(source, "hasCompleteDecoder")
-            else:
-                decoded.problems += self._operands.problems(candidate)
+        is_dag = has_dag_inst(source)
+        if not is_dag and inst_width(source) is None:
+            if not traits.skips_missing_encodings and read_int(source, "Size"):
+                decoded.problems += missing_encoding(self._encodings, owner, source)
+            return
+        encoding = self._encodings.of(source) if is_dag or read_int(source, "Size") else None
+        if encoding is None or encoding.layout.is_all_unset():
+            return
+        if is_dag and not traits.compares_all_lengths and not encoding.layout.fixed:
+            return
+        candidate = Candidate(owner, encoding, mode, traits)
+        misfits = size_problems(candidate, traits)
+        decoded.problems += misfits or soft_fail_problems(candidate, traits)
+        if not misfits:
+            decoded.candidates.append(candidate)
+
+    def _check_candidate(self, decoded: _Decoded, candidate: Candidate) -> None:
+        source = candidate.encoding.record
+        decoded.problems += problems_of(self._check_predicates, source)
+        if read_string(source, "DecoderMethod"):
+            read_bit(source, "hasCompleteDecoder")
+        else:
+            decoded.problems += self._operands.problems(candidate)
 
     def _check_predicates(self, source: Record) -> None:
         for predicate in read_records(source, "Predicates"):
@@ -168,4 +187,6 @@ def _is_on(options: Options, name: str) -> bool:
     return options.get(name, "false").lower() not in ("false", "0")
 
 
-DISASSEMBLER: Final = Backend("-gen-disassembler", (TargetCheck, InstructionsCheck, ReversalCheck, DecoderCheck))
+DISASSEMBLER: Final = Backend(
+    "-gen-disassembler", (TargetCheck, InstructionsCheck, ReversalCheck, DecoderCheck), _SPECIAL_TARGETS
+)

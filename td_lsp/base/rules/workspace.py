@@ -34,5 +34,6 @@ UNCHECKED_BACKEND: Final = Rule(
     "unchecked-backend",
     Severity.INFORMATION,
     "The build runs a back end that td-lsp does not check",
-    "Such are those that serve one target, as `-gen-x86-fold-tables` does. The language is still checked for that run.",
+    "Such are those that serve one target, as `-gen-x86-fold-tables` does, and the disassemblers of X86 and "
+    "WebAssembly. The language is still checked for that run.",
 )

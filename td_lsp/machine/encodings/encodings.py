@@ -84,7 +84,10 @@ class Encodings:
         return Encoding(record, layout_of(value, is_reversed), is_reversed, None)
 
     def _read_endianness(self) -> bool:
-        return read_bit(read_record(self._target.records()[0], "InstructionSet"), "isLittleEndianEncoding")
+        target = self._target
+        return target.exists() and read_bit(
+            read_record(target.records()[0], "InstructionSet"), "isLittleEndianEncoding"
+        )
 
     def _find_variable_length(self) -> list[Record]:
         return [record for record in self._target.program.derived("Instruction") if has_dag_inst(record)]

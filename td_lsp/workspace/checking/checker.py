@@ -33,6 +33,7 @@ class Checker:
         self.target = Target(self.program, project.release)
         self._runs = Runs(project)
         self._notices = self._runs.notices(files)
+        self._special_notices = self._runs.special_notices(files)
         self._batches = batches_of(self.target, self._runs.known)
         self.agenda = Agenda()
         self._found: dict[Unit, list[Diagnostic]] = {}
@@ -89,11 +90,12 @@ class Checker:
     def diagnostics(self) -> list[Diagnostic]:
         """Returns those found so far, without the outline's own. The order does not depend on that of the work."""
         found = [each for batch in self._batches.values() for each in batch.diagnostics()]
-        return [*self._notices, *self._missing_target(), *self.language_diagnostics(), *found]
+        notices = [*self._notices, *self._special_notices.get(self._target_name(), ())]
+        return [*notices, *self._missing_target(), *self.language_diagnostics(), *found]
 
     def backends(self) -> list[str]:
         """Returns the flags of the back ends that are checked."""
-        return self._runs.checked(self.is_settled and self.target.is_begun())
+        return self._runs.checked(self.is_settled and self.target.is_begun(), self._target_name())
 
     def pauses(self) -> list[str]:
         """Says which checks are paused, and why. All steps must be done."""
@@ -101,6 +103,9 @@ class Checker:
 
     def language_diagnostics(self) -> list[Diagnostic]:
         return [found for unit in sorted(self._found, key=lambda unit: unit.position) for found in self._found[unit]]
+
+    def _target_name(self) -> str:
+        return self.target.name() if self._special_notices and self.is_settled and self.target.exists() else ""
 
     def _missing_target(self) -> list[Diagnostic]:
         """The def may well be in a statement with an error, or in a file that was not found."""

@@ -16,6 +16,7 @@ from td_lsp.workspace.discovery.build_list import BUILD_LIST_NAME, read_build_li
 from td_lsp.workspace.project import Project
 
 _LIKENESS_OF_A_SLIP: Final = 0.88
+_UNCHECKED: Final = "td-lsp does not check {}, so that run may fail although no error is shown"
 
 
 class Runs:
@@ -29,9 +30,10 @@ class Runs:
         for line in project.extension.backends if project.extension else ():
             self._add(line, True)
 
-    def checked(self, has_target: bool) -> list[str]:
+    def checked(self, has_target: bool, target_name: str) -> list[str]:
         """Returns the flags of the back ends that are checked."""
-        return list(dict.fromkeys(run.backend.flag for run in self.known if run.is_listed or has_target))
+        backends = [run.backend for run in self.known if run.is_listed or has_target]
+        return list(dict.fromkeys(each.flag for each in backends if target_name not in each.special_targets))
 
     def needing_target(self) -> list[str]:
         """Returns the flags of the listed back ends that fail without a target."""
@@ -44,10 +46,20 @@ class Runs:
         notices = []
         for flag in self.unknown:
             if span := self._place_of(flag, files):
-                message = f"td-lsp does not check {flag}, so that run may fail although no error is shown"
+                message = _UNCHECKED.format(flag)
                 slips = get_close_matches(flag, flags, 1, _LIKENESS_OF_A_SLIP)
                 notes = tuple(f"Did you mean '{slip}'?" for slip in slips)
                 notices.append(Diagnostic(UNCHECKED_BACKEND, span, message, notes=notes))
+        return notices
+
+    def special_notices(self, files: Files) -> dict[str, list[Diagnostic]]:
+        """Names the back ends that are not checked if the target turns out to have a certain name."""
+        notices: dict[str, list[Diagnostic]] = {}
+        for backend in dict.fromkeys(run.backend for run in self.known if run.backend.special_targets):
+            if span := self._place_of(backend.flag, files):
+                for name in backend.special_targets:
+                    message = _UNCHECKED.format(f"{backend.flag}, which has a generator of its own for {name}")
+                    notices.setdefault(name, []).append(Diagnostic(UNCHECKED_BACKEND, span, message))
         return notices
 
     def _add(self, line: str, reads_extension: bool) -> None:

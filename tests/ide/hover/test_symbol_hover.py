@@ -60,6 +60,17 @@ def test_a_split_operand_names_its_bits(editor):
     assert "| imm{3-2} | 1?  | imm{1-0} |" in editor.show(text).hover()
 
 
+def test_a_variable_length_encoding_is_drawn_for_each_mode(editor):
+    text = """
+        class Long<dag word> : InstructionEncoding { dag Inst = word; }
+        def short : Long<(descend 0b10, (operand "$imm", 2))>;
+        def long : Long<(descend (slice "$imm", 5, 2), 0b11, (slice "$imm", 1, 0))>;
+        def |I : Instruction { let EncodingInfos = EncodingByHwMode<[DefaultMode, Kite64], [short, long]>; }
+    """
+    hover = editor.show(KITE + text).hover()
+    assert "DefaultMode |          | 10  |   imm    |\nKite64      | imm{5-2} | 11  | imm{1-0} |" in hover
+
+
 def test_operators_casts_defms_and_includes_have_hovers(editor):
     document = editor.show(
         """
