@@ -231,7 +231,7 @@ def test_a_target_with_a_disassembler_of_its_own_is_named_as_unchecked():
 def test_an_edit_searches_only_its_own_table(monkeypatch):
     def text(opcode):
         return f"""include "Kite.td"
-            class Small<bits<8> opcode> : KiteInst<(outs), (ins), "">, Word<opcode> {{ let DecoderNamespace = "Small"; }}
+            class Small<bits<8> op> : KiteInst<(outs), (ins), "">, Word<op> {{ let DecoderNamespace = "Small"; }}
             def A : Small<1>;
             def B : Small<{opcode}>;"""
 

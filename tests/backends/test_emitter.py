@@ -83,7 +83,7 @@ def test_faulty_encodings(text, code, words, verdict):
     [
         ("(ascend |1)", "Unrecognized type of argument in `ascend`"),
         ("(ascend |true)", "Unrecognized type of argument in `ascend`"),
-        ("(descend |{1, ?})", "Expecting complete bits init in `descend`"),
+        ("(descend 0b1, |{1, ?})", "Expecting complete bits init in `descend`"),
         ('|(operand "$x")', "Expecting at least 2 arguments"),
         ('|(slice "$x", 1)', "Expecting at least 3 arguments"),
         ("(operand |G, 4)", "Invalid argument types for `operand`"),
