@@ -6,6 +6,8 @@ from typing import Final
 _SURROGATE: Final = re.compile(r"[\ud800-\udfff]")
 # Controls, line separators and the marks that reorder text.
 _UNPRINTABLE: Final = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff]")
+# CI services obey a line that starts with `::name::`, and a `##[name]` or `##vso[name]` anywhere.
+_LOG_COMMAND: Final = re.compile(r"^(\s*:)(:)(?=\w.*::)|(#)(#)(?=(?:vso)?\[)", re.MULTILINE)
 _MARKDOWN_SYNTAX: Final = re.compile(r"[\\`*\[\]<>&~|#$!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 _MARKDOWN_LINE_START: Final = re.compile(r"^([ \t]*)([-+=]|\d+[.)])", re.MULTILINE)
 _BACKTICKS: Final = re.compile("`+")
@@ -19,6 +21,11 @@ def valid_unicode(text: str) -> str:
 def terminal_line(text: str) -> str:
     """Returns one line that cannot steer a terminal: line ends and other controls are spelt out."""
     return _UNPRINTABLE.sub(lambda control: ascii(control[0])[1:-1], valid_unicode(text))
+
+
+def log_text(text: str) -> str:
+    """Returns text that cannot steer the CI service that logs it: a space breaks each of its commands."""
+    return _LOG_COMMAND.sub(lambda mark: " ".join(part for part in mark.groups() if part), text)
 
 
 def markdown_text(text: str) -> str:

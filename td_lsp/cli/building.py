@@ -1,5 +1,8 @@
 """Builds a root's whole matcher for a command."""
 
+from collections.abc import Sequence
+
+from td_lsp.base.diagnostics import Rule
 from td_lsp.cli.errors import CommandError
 from td_lsp.cli.options import Invocation
 from td_lsp.cli.output import print_findings
@@ -9,7 +12,9 @@ from td_lsp.workspace.build import Build, Refusal, build
 from td_lsp.workspace.checking.findings import has_errors
 
 
-def build_matcher(invocation: Invocation, options: MatcherOptions | None = None) -> Build | None:
+def build_matcher(
+    invocation: Invocation, options: MatcherOptions | None = None, unsaid: Sequence[Rule] = ()
+) -> Build | None:
     """Prints the errors, and returns None if there are any.
 
     Without options the table is only looked at, so fields that it does not need stay unread, and warnings unsaid.
@@ -21,7 +26,8 @@ def build_matcher(invocation: Invocation, options: MatcherOptions | None = None)
             built = build(project, files, cache, progress.update, is_for_reading, options or MatcherOptions())
     except Refusal as refusal:
         raise CommandError(str(refusal)) from refusal
-    findings = invocation.findings(built.outline, built.diagnostics, keep_errors=True)
+    diagnostics = [diagnostic for diagnostic in built.diagnostics if diagnostic.rule not in unsaid]
+    findings = invocation.findings(built.outline, diagnostics, keep_errors=True)
     has_failed = built.has_errors or has_errors(findings)
     if has_failed or not is_for_reading:
         print_findings(findings)

@@ -3,6 +3,8 @@
 import argparse
 import gc
 import os
+import re
+import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,9 +13,11 @@ from typing import Any, Final, NoReturn
 
 from td_lsp.base.markup import terminal_line
 from td_lsp.cli.errors import CommandError, UsageError
+from td_lsp.cli.process import Terminated, stand_in_for_closed_streams, unwind_on_signals
 
-INTERRUPTED: Final = 130
+_SIGNALLED: Final = 128
 PIPE_CLOSED: Final = 141
+_ONE_DASH_FLAG: Final = re.compile(r"-[a-z][a-z0-9-]+(=\S*)?")
 
 # Each is a module of this package with `add_arguments(parser)` and `run(arguments)`, imported only when it is used.
 COMMANDS: Final = {
@@ -28,8 +32,10 @@ COMMANDS: Final = {
 
 def main() -> NoReturn:
     words = sys.argv[1:]
+    stand_in_for_closed_streams()
     if not words or words[0] not in COMMANDS:
         sys.exit(run(words))
+    unwind_on_signals()
     gc.disable()
     status = run(words)
     with suppress(OSError):
@@ -40,12 +46,12 @@ def main() -> NoReturn:
 
 def run(words: Sequence[str]) -> int:
     try:
-        arguments = _parser(words[0] if words else "").parse_args(words)
+        arguments = _parser(words[0] if words else "").parse_args(_with_two_dashes(words))
         return _serve() if arguments.command is None else _run_command(arguments)
     except SystemExit as stop:
         return stop.code if isinstance(stop.code, int) else 0
-    except KeyboardInterrupt:
-        return INTERRUPTED
+    except KeyboardInterrupt as stop:
+        return _SIGNALLED + (stop.number if isinstance(stop, Terminated) else signal.SIGINT)
     except BrokenPipeError:
         return PIPE_CLOSED
     except CommandError as error:
@@ -56,6 +62,12 @@ def run(words: Sequence[str]) -> int:
         if os.environ.get("TD_LSP_DEBUG"):
             raise
         return _complain(f"internal error: {type(error).__name__}: {error} (TD_LSP_DEBUG=1 shows where)", 1)
+
+
+def _with_two_dashes(words: Sequence[str]) -> list[str]:
+    """LLVM's tools take a long flag with one dash. argparse would read `-dump-json` as `-d` with a path."""
+    end = words.index("--") if "--" in words else len(words)
+    return [f"-{word}" if _ONE_DASH_FLAG.fullmatch(word) else word for word in words[:end]] + list(words[end:])
 
 
 def _serve() -> int:
@@ -72,7 +84,8 @@ def _run_command(arguments: argparse.Namespace) -> int:
 
 
 def _complain(message: str, status: int) -> int:
-    print(f"td-lsp: error: {terminal_line(message)}", file=sys.stderr)
+    with suppress(OSError):
+        print(f"td-lsp: error: {terminal_line(message)}", file=sys.stderr)
     return status
 
 

@@ -3,6 +3,7 @@
 import argparse
 import os
 
+from td_lsp.base.rules.language import UNUSED_TEMPLATE_ARGUMENT
 from td_lsp.cli.building import build_matcher
 from td_lsp.cli.errors import UsageError
 from td_lsp.cli.options import add_project_options, open_project
@@ -22,11 +23,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "write-if-changed": "leave the output and its time stamp alone if it would stay the same",
         "omit-comments": "write no comments in the table",
         "instrument-coverage": "make the selector print each pattern that it uses",
+        "no-warn-on-unused-template-args": "leave out the warnings of unused template arguments",
     }
     for name, summary in switches.items():
         parser.add_argument(f"--{name}", action="store_true", help=summary)
-        # LLVM's build uses one dash, which must not be read as -o with a path.
-        parser.add_argument(f"-{name}", action="store_true", help=argparse.SUPPRESS)
+    # LLVM's build passes these, which make no difference to the matcher.
+    long_strings = [f"--long-string-literals{value}" for value in ("", "=0", "=1", "=false", "=true")]
+    parser.add_argument("--gen-dag-isel", *long_strings, action="store_true", help=argparse.SUPPRESS)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -34,7 +37,8 @@ def run(arguments: argparse.Namespace) -> int:
         raise UsageError("the option -d must be used together with -o")
     invocation = open_project(arguments, arguments.file)
     options = MatcherOptions(comments=not arguments.omit_comments, coverage=arguments.instrument_coverage)
-    built = build_matcher(invocation, options)
+    unsaid = [UNUSED_TEMPLATE_ARGUMENT] if arguments.no_warn_on_unused_template_args else []
+    built = build_matcher(invocation, options, unsaid)
     if built is None:
         return 1
     protect_inputs([arguments.output, arguments.depfile], built.outline.sources)

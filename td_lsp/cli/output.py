@@ -3,9 +3,10 @@
 import os
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext, suppress
 from typing import BinaryIO, TextIO
 
-from td_lsp.base.markup import terminal_line
+from td_lsp.base.markup import log_text, terminal_line
 from td_lsp.base.text import encode
 from td_lsp.cli.errors import CommandError, UsageError
 from td_lsp.cli.formats.text import format_text
@@ -17,15 +18,15 @@ from td_lsp.workspace.storage.paths import canonical
 def write_output(path: str | None, content: str | Iterable[str], only_if_changed: bool = False) -> None:
     """Writes to stdout if there is no path or it is `-`. A file is replaced whole or not at all."""
     parts = [content] if isinstance(content, str) else content
-    if path is None or path == "-":
-        sys.stdout.flush()
-        _write(sys.stdout.buffer, parts)
-        return
+    file = None if path == "-" else path
     try:
-        with replacing(path, only_if_changed) as stream:
+        with nullcontext(sys.stdout.buffer) if file is None else replacing(file, only_if_changed) as stream:
             _write(stream, parts)
+    except BrokenPipeError:
+        raise
     except OSError as error:
-        raise CommandError(f"cannot write '{path}': {error.strerror or error}") from error
+        name = "to stdout" if file is None else f"'{file}'"
+        raise CommandError(f"cannot write {name}: {error.strerror or error}") from error
 
 
 def protect_inputs(outputs: Iterable[str | None], inputs: Iterable[str]) -> None:
@@ -48,9 +49,16 @@ def uses_colour(stream: TextIO) -> bool:
 def print_findings(findings: Sequence[Finding]) -> None:
     """Prints diagnostics beside a command's result, on stderr."""
     if findings:
-        sys.stderr.write(format_text(findings, uses_colour(sys.stderr)))
+        _write_aside(format_text(findings, uses_colour(sys.stderr)))
 
 
 def print_notice(message: str | None, kind: str = "note") -> None:
     if message:
-        print(f"td-lsp: {kind}: {terminal_line(message)}", file=sys.stderr)
+        _write_aside(log_text(f"td-lsp: {kind}: {terminal_line(message)}\n"))
+
+
+def _write_aside(text: str) -> None:
+    """The result and the exit status stand, even if stderr takes nothing."""
+    with suppress(OSError):
+        sys.stderr.write(text)
+        sys.stderr.flush()

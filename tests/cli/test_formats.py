@@ -59,10 +59,10 @@ def test_json(finding):
 
 
 def test_sarif(finding):
-    [run] = json.loads(format_sarif([replace(finding, message="[a](1) {0}")]))["runs"]
+    [run] = json.loads(format_sarif([replace(finding, message="[a](1) [b] \\ {0}")]))["runs"]
     [result] = run["results"]
     assert [rule["id"] for rule in run["tool"]["driver"]["rules"]] == [result["ruleId"]]
-    assert result["message"]["text"] == "\\[a\\](1) {{0}}\nA note"
+    assert result["message"]["text"] == "[a] (1) [b] \\ {{0}}\nA note"
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "a%2C%20b.td"},
         "region": {"startLine": 2, "startColumn": 12, "endLine": 2, "endColumn": 15},
@@ -75,6 +75,13 @@ def test_a_message_cannot_forge_a_github_command(finding):
         "::error file=a%2C b.td,line=2,endLine=2,col=12,endColumn=15,title=td-lsp (syntax-error)"
         "::5%25%0A::stop-commands::x\n"
     )
+
+
+def test_the_text_format_cannot_forge_a_command_for_ci(finding):
+    forged = replace(finding, message="ISD::ADD\n::notice::x", notes=("##[error]y\n ::add-mask::z",))
+    lines = [line.strip() for line in format_text([forged]).splitlines()]
+    assert lines[:2] == ["error[syntax-error]: ISD::ADD", ": :notice::x"]
+    assert {"= note: # #[error]y", ": :add-mask::z"} <= set(lines)
 
 
 @pytest.mark.parametrize("format_findings", [format_text, format_json, format_sarif, format_github])

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Final, TypedDict
@@ -19,7 +18,6 @@ from td_lsp.workspace.checking.findings import Finding
 JsonObject = dict[str, object]
 
 _SARIF_LEVELS: Final = {Severity.ERROR: "error", Severity.WARNING: "warning"}
-_SARIF_SYNTAX: Final = re.compile(r"[\\\[\]]")
 _GITHUB_LEVELS: Final = {Severity.ERROR: "error", Severity.WARNING: "warning"}
 
 
@@ -130,8 +128,8 @@ def _sarif_result(finding: Finding) -> JsonObject:
 
 
 def _sarif_message(text: str) -> JsonObject:
-    """In SARIF, square brackets make links and braces make placeholders."""
-    return {"text": _SARIF_SYNTAX.sub(r"\\\g<0>", valid_unicode(text)).replace("{", "{{").replace("}", "}}")}
+    """In SARIF, braces make placeholders, and `[a](b)` a link. Brackets have no escape outside a link's text."""
+    return {"text": valid_unicode(text).replace("](", "] (").replace("{", "{{").replace("}", "}}")}
 
 
 def _sarif_location(location: Location) -> JsonObject:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from td_lsp.base.diagnostics import Severity
-from td_lsp.base.markup import terminal_line
+from td_lsp.base.markup import log_text, terminal_line
 from td_lsp.base.spans import Location
 from td_lsp.cli.formats.paths import shown_path
 from td_lsp.workspace.checking.findings import Finding, Related
@@ -29,7 +29,7 @@ def format_text(findings: Sequence[Finding], coloured: bool = False) -> str:
     if not findings:
         return ""
     blocks = ["\n".join(_Block(finding, coloured).lines()) for finding in findings]
-    return "\n\n".join([*blocks, _summary(findings)]) + "\n"
+    return log_text("\n\n".join([*blocks, _summary(findings)]) + "\n")
 
 
 def _summary(findings: Sequence[Finding]) -> str:
