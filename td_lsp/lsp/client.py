@@ -2,9 +2,8 @@
 
 import os
 from dataclasses import dataclass, field
-from urllib.parse import quote
-
-from pygls.uris import from_fs_path, to_fs_path
+from pathlib import Path
+from urllib.parse import quote, unquote, urlsplit
 
 from td_lsp.base.spans import Location
 from td_lsp.base.text import SourceText
@@ -28,9 +27,8 @@ class Client:
         return optional(self.capabilities, capability, object) not in (None, False)
 
     def path(self, uri: str) -> str:
-        path = to_fs_path(uri)
         # A buffer that is no file (`untitled:`, `git:`) gets a path of its own, in a folder that does not exist.
-        return canonical(path if path else os.path.join(os.sep, "td-lsp-buffers", quote(uri, safe="")))
+        return canonical(_file_of(uri) or os.path.join(os.sep, "td-lsp-buffers", quote(uri, safe="")))
 
     def path_or_uri(self, name: str) -> str:
         return self.path(name) if name.startswith("file:") else canonical(name)
@@ -42,7 +40,7 @@ class Client:
         for folder, uri in self.folders.items():
             if path.startswith(folder + os.sep):
                 return uri.rstrip("/") + quote(os.fsencode(path[len(folder) :].replace(os.sep, "/")))
-        return str(from_fs_path(path))
+        return Path(path).as_uri()
 
     def offset(self, source: SourceText, position: Json) -> int:
         line, column = required(position, "line", int), required(position, "character", int)
@@ -58,3 +56,14 @@ class Client:
 
     def location(self, location: Location) -> shapes.Location:
         return {"uri": self.uri(location.path), "range": self.range(location)}
+
+
+def _file_of(uri: str) -> str:
+    """pygls takes `localhost` for another machine, and loses the bytes of a name that are not UTF-8."""
+    parts = urlsplit(uri)
+    if parts.scheme != "file":
+        return ""
+    path = unquote(parts.path, errors="surrogateescape")
+    if parts.netloc.lower() not in ("", "localhost"):
+        return f"//{parts.netloc}{path}"
+    return path[1:] if os.path.splitdrive(path[1:])[0] else path

@@ -1,5 +1,6 @@
 """Findings in the protocol's terms."""
 
+import os
 from collections.abc import Iterable
 from typing import Final
 
@@ -12,14 +13,19 @@ _SEVERITIES: Final = {Severity.ERROR: 1, Severity.WARNING: 2, Severity.INFORMATI
 
 
 def diagnostic_json(client: Client, finding: Finding) -> shapes.Diagnostic:
+    lines = [finding.message, *finding.notes]
+    related = finding.related
+    if not client.supports("textDocument.publishDiagnostics.relatedInformation"):
+        lines += [f"{os.path.basename(each.location.path)}:{each.location.line}: {each.message}" for each in related]
+        related = ()
     return {
         "range": client.range(finding.location),
         "severity": _SEVERITIES[finding.severity],
         "code": finding.rule.code,
         "source": "td-lsp",
-        "message": "\n".join((finding.message, *finding.notes)),
+        "message": "\n".join(lines),
         "relatedInformation": [
-            {"location": client.location(each.location), "message": each.message} for each in finding.related
+            {"location": client.location(each.location), "message": each.message} for each in related
         ],
     }
 

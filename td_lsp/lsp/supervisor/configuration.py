@@ -3,10 +3,10 @@
 import asyncio
 import contextlib
 import os
+from pathlib import Path
 from typing import Final
 
 from pygls.exceptions import JsonRpcException
-from pygls.uris import from_fs_path
 
 from td_lsp.lsp.params import optional, required
 from td_lsp.lsp.shapes import Json
@@ -78,5 +78,5 @@ def _initial_folders(params: Json) -> list[str]:
     if folders := optional(params, "workspaceFolders", list):
         return [required(folder, "uri", str) for folder in folders]
     path = optional(params, "rootPath", str)
-    uri = optional(params, "rootUri", str) or (path and from_fs_path(path))
+    uri = optional(params, "rootUri", str) or (path and Path(path).absolute().as_uri())
     return [uri] if uri else []

@@ -20,6 +20,7 @@ from td_lsp.lsp.routes import COMMAND_PREFIX
 from td_lsp.lsp.shapes import Json
 from td_lsp.lsp.supervisor.commands import RootCommands
 from td_lsp.lsp.supervisor.configuration import Configuration
+from td_lsp.lsp.supervisor.fitting import fit_answer, fit_capabilities
 from td_lsp.lsp.supervisor.hub import Hub
 from td_lsp.lsp.supervisor.process import WorkerProcess
 from td_lsp.lsp.supervisor.protocol import Phase, Server
@@ -41,9 +42,9 @@ class Handlers:
         requests[types.INITIALIZE] = self._initialize
         requests[types.SHUTDOWN] = self._shut_down
         requests[types.WORKSPACE_EXECUTE_COMMAND] = partial(_answer, self._execute)
-        for method, route in greeting.routes.items():
+        for method in greeting.routes:
             if not method.startswith(COMMAND_PREFIX):
-                requests[method] = partial(_answer, partial(self._hub.forward, method, route))
+                requests[method] = partial(_answer, partial(self._forward, method))
         notifications[types.EXIT] = lambda _: self.has_exited.set()
 
     async def tick_while_editor_lives(self) -> None:
@@ -81,7 +82,7 @@ class Handlers:
             "executeCommandProvider": {"commands": [*commands, *self._commands]},
             "workspace": {"workspaceFolders": {"supported": True, "changeNotifications": True}},
         }
-        return merge(own, self._greeting.capabilities)
+        return fit_capabilities(self._client, merge(own, self._greeting.capabilities))
 
     def _notifications(self, configuration: Configuration) -> dict[str, Callable[[Json], None]]:
         return {
@@ -106,13 +107,16 @@ class Handlers:
         version, changes = required(params, "textDocument.version", int), required(params, "contentChanges", list)
         self._hub.sync(self._hub.documents.change(_uri(params), version, changes))
 
+    async def _forward(self, method: str, params: Json) -> Json:
+        return fit_answer(self._client, method, await self._hub.forward(method, self._greeting.routes[method], params))
+
     async def _execute(self, params: Json) -> Json:
         command = required(params, "command", str)
         argument = next(iter(optional(params, "arguments", list) or []), None)
         if command in self._commands:
             return await self._commands[command](argument)
         if command.startswith(COMMAND_PREFIX) and command in self._greeting.routes:
-            return await self._hub.forward(command, self._greeting.routes[command], argument)
+            return await self._forward(command, argument)
         raise RequestError(f"Unknown command '{command}'", INVALID_PARAMS)
 
     def _shut_down(self, _params: Json) -> None:

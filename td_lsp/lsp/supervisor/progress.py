@@ -45,9 +45,11 @@ class Progress:
             reply.add_done_callback(self._begin)
 
     def _begin(self, reply: "asyncio.Future[Json]") -> None:
-        if not reply.cancelled() and reply.exception() is None and not self._is_over:
+        if not reply.cancelled() and reply.exception() is None:
             self._is_shown = True
             self._send({**self._report, "kind": "begin", "title": self._title, "cancellable": self._is_cancellable})
+            if self._is_over:  # Some editors spin from the token's creation to its end.
+                self.end()
 
     def _send(self, value: shapes.ProgressValue) -> None:
         self._editor.notify("$/progress", {"token": self.token, "value": value})

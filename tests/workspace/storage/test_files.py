@@ -53,3 +53,14 @@ def test_only_regular_files_are_read(tmp_path):
 
 def test_a_huge_file_is_read_just_past_the_limit(path):
     assert DiskFiles(Limits(file_size=3)).read(str(path)).text == "def "
+
+
+def test_unsaved_text_is_found_on_a_disk_that_ignores_case(tmp_path, monkeypatch):
+    (tmp_path / "Foo.td").write_text("saved")
+    # Such a disk opens a file under each spelling, and lists one.
+    for spelling in ("foo.td", "FOO.TD", "fOO.TD"):
+        os.link(tmp_path / "Foo.td", tmp_path / spelling)
+    monkeypatch.setattr(os, "listdir", lambda folder: ["Foo.td"])
+    files = DiskFiles()
+    files.set_overlay(str(tmp_path / "Foo.td"), "unsaved")
+    assert files.read(str(tmp_path / "foo.td")).text == "unsaved"
