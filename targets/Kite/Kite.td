@@ -22,6 +22,7 @@ include "KiteRegisters.td"
 include "KiteOperands.td"
 include "KiteInstructions.td"
 include "KitePatterns.td"
+include "KiteAssembly.td"
 
 // A few instructions that all targets share have pointer operands.
 defm KitePointer : RemapAllTargetPseudoPointerOperands<GPR>;
@@ -30,4 +31,5 @@ def KiteInstrInfo : InstrInfo;
 
 def Kite : Target {
   let InstructionSet = KiteInstrInfo;
+  let AssemblyWriters = [KiteAsmWriter];
 }

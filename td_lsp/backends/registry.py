@@ -2,10 +2,14 @@
 
 from typing import Final
 
+from td_lsp.backends.asm_matcher.backend import ASM_MATCHER
+from td_lsp.backends.asm_writer import ASM_WRITER
+from td_lsp.backends.compress_inst_emitter.backend import COMPRESS_INST_EMITTER
 from td_lsp.backends.dag_isel import DAG_ISEL
 from td_lsp.backends.disassembler.backend import DISASSEMBLER
 from td_lsp.backends.emitter import EMITTER
 from td_lsp.backends.instr_info.backend import INSTR_INFO
+from td_lsp.backends.pseudo_lowering import PSEUDO_LOWERING
 from td_lsp.backends.register_bank import REGISTER_BANK
 from td_lsp.backends.register_info.backend import REGISTER_INFO
 from td_lsp.checks.protocol import Backend
@@ -17,4 +21,8 @@ BACKENDS: Final[list[Backend]] = [
     INSTR_INFO,
     EMITTER,
     DISASSEMBLER,
+    ASM_WRITER,
+    ASM_MATCHER,
+    PSEUDO_LOWERING,
+    COMPRESS_INST_EMITTER,
 ]

@@ -6,7 +6,13 @@ class InstrInfo {
   bit guessInstructionProperties = 1;
   bit isLittleEndianEncoding = 0; // Whether bit 0 of an encoding is its highest.
 }
-class Target { InstrInfo InstructionSet = ?; }
+
+class Target {
+  InstrInfo InstructionSet = ?;
+  list<AsmWriter> AssemblyWriters = [DefaultAsmWriter];
+  list<AsmParser> AssemblyParsers = [DefaultAsmParser];
+  list<AsmParserVariant> AssemblyParserVariants = [DefaultAsmParserVariant];
+}
 
 class SubtargetFeature<string option, string member, string setting, string help,
                        list<SubtargetFeature> implied = []> {
@@ -62,6 +68,8 @@ class SubRegIndex<int width, int start = 0> {
 class Register<string spelling> {
   string Namespace = [{}];
   string AsmName = spelling;
+  list<string> AltNames = []<string>; // One for each of the indices.
+  list<RegAltNameIndex> RegAltNameIndices = []<RegAltNameIndex>;
   bits<16> HWEncoding;
   int PositionOrder = 0;
   bit isArtificial = 0;
@@ -129,10 +137,20 @@ class Operand<ValueType type> : DAGOperand {
   dag MIOperandInfo = (ops); // Its sub-operands.
   string EncoderMethod = [{}];
   string DecoderMethod = [{}];
+  string PrintMethod = "printOperand";
+  string OperandType = "OPERAND_UNKNOWN";
+  AsmOperandClass ParserMatchClass = ImmAsmOperand;
+  code MCOperandPredicate = ?;
 }
 
 class OperandWithDefaultOps<ValueType type, dag defaults> : Operand<type> { dag DefaultOps = defaults; }
-class RegisterOperand<RegisterClassLike registers> : DAGOperand { RegisterClassLike RegClass = registers; }
+
+class RegisterOperand<RegisterClassLike registers> : DAGOperand {
+  RegisterClassLike RegClass = registers;
+  string PrintMethod = "printOperand";
+  string OperandType = "OPERAND_REGISTER";
+  AsmOperandClass ParserMatchClass = ?;
+}
 
 foreach type = [i8, i16, i32, i64] in
   def type#imm : Operand<type>;
@@ -148,6 +166,9 @@ include "llvm/Target/StandInEncodings.td"
 class Instruction : InstructionEncoding {
   string Namespace = [{}];
   string AsmString = [{}];
+  string AsmVariantName = [{}];
+  string AsmMatchConverter = [{}];
+  string TwoOperandAliasConstraint = [{}];
 
   // A pseudo is not encoded, and none of these three is decoded.
   bit isPseudo = 0;
@@ -196,6 +217,7 @@ class StandInCopy<dag inputs> : Instruction {
   let Namespace = "TargetOpcode";
   let OutOperandList = (outs unknown:$result);
   let InOperandList = inputs;
+  let isCodeGenOnly = 1;
   let mayLoad = 0;
   let mayStore = 0;
   let hasSideEffects = 0;

@@ -3,6 +3,7 @@
 // Real targets use LLVM's own headers.
 
 include "llvm/CodeGen/ValueTypes.td"
+include "llvm/Target/StandInAssembly.td"
 include "llvm/Target/StandInMachine.td"
 include "llvm/Target/StandInDescriptors.td"
 include "llvm/Target/StandInNodes.td"

@@ -1,0 +1,1 @@
+"""`-gen-asm-matcher`, which finds the instruction for a line of assembly."""

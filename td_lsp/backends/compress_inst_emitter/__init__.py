@@ -1,0 +1,1 @@
+"""`-gen-compress-inst-emitter`, which swaps instructions for shorter ones, and back."""
