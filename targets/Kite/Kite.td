@@ -23,6 +23,7 @@ include "KiteOperands.td"
 include "KiteInstructions.td"
 include "KitePatterns.td"
 include "KiteAssembly.td"
+include "KiteSystem.td"
 
 // A few instructions that all targets share have pointer operands.
 defm KitePointer : RemapAllTargetPseudoPointerOperands<GPR>;

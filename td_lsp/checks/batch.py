@@ -30,7 +30,7 @@ class Batch:
 
     def add_run(self, run: Run, earlier: "list[Batch]") -> None:
         """Adds the run's checks, but for those that this batch or an earlier one makes already."""
-        for kind in run.backend.checks:
+        for kind in run.backend.checks_in(self._target.release):
             options = {name: value for name, value in run.options.items() if name in kind.option_names}
             known = [each for batch in (*earlier, self) for each in batch.checks if type(each.check) is kind]
             same = [each for each in known if each.check.options == options]

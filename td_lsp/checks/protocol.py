@@ -1,12 +1,13 @@
 """What a back end or a lint has to say about itself, so that it can be run live and incrementally."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar, Final
 
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Rule
 from td_lsp.machine.target import Target
+from td_lsp.releases.profile import Release
 
 Options = dict[str, str]
 """A run's flags besides `-gen-*`, without their dashes. One that is given no value has the empty string."""
@@ -59,6 +60,12 @@ class Backend:
     checks: tuple[type[Check], ...]
     special_targets: tuple[str, ...] = ()
     """Names of Target defs for which llvm-tblgen runs other code under this flag. Such a run counts as unchecked."""
+    skipped: Callable[[Release], tuple[type[Check], ...]] | None = None
+    """Gives those of its checks that a release does not make."""
+
+    def checks_in(self, release: Release) -> list[type[Check]]:
+        skipped = () if self.skipped is None else self.skipped(release)
+        return [check for check in self.checks if check not in skipped]
 
 
 @dataclass(frozen=True)

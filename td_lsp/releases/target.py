@@ -37,6 +37,19 @@ class TargetTraits:
     """An intrinsic that has a ClangBuiltinName or an MSBuiltinName must set it."""
     checks_intrinsic_names: bool = since(20)
     """Repeated names, and names that clash with a target's prefix or an overload's suffix, are errors."""
+    checks_intrinsic_signatures: bool = since(23)
+    """`llvm_vararg_ty` must be the last parameter, and each code of a signature must fit in a byte."""
+    limits_intrinsic_types: bool = since(20)
+    """The table of long signatures is indexed by 15 bits."""
+    limits_intrinsic_attributes: bool = since(22)
+    conventions_read_registers: bool = since(21)
+    """`-gen-callingconv` builds the register bank, and so needs a target."""
+    tables_read_target_for: tuple[str, ...] = changing((), {19: ("Instruction",)})
+    """`-gen-searchable-tables` needs a target if there is a def of one of these classes."""
+    tables_need_known_bits: bool = before(20)
+    """Otherwise a cell of a table may hold bits that refer to an unset field, and an enum's value may be anything."""
+    subclasses_are_old_tables: bool = since(21)
+    """A class is a SearchableTable of its own if it has one parent, and not only if it has one ancestor."""
     intrinsic_results: int | None = changing(None, {20: 9, 22: 257})
     skips_implied_indices: bool = since(21)
     """Class inference visits larger subregister indices first, and skips those composed from them."""

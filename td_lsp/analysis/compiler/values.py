@@ -257,4 +257,5 @@ def _instantiation(env: Environment, node: nodes.Instantiation) -> Expr:
     named = len([argument for argument in node.arguments if argument.name is not None])
     stages = env.evaluator.stages
     stages.note_classes(source.lineage(), ())
+    env.evaluator.names.note_instantiation(source, env.unit)
     return folded(env, Instantiation(source, given.exprs, given.targets, named, stages.is_prompt, env.span(node)))

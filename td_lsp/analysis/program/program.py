@@ -232,6 +232,11 @@ class Program:
         found = self.evaluator.names.classes.get(name) or self.evaluator.names.empty_classes.get(name)
         return found if isinstance(found, Class) else None
 
+    def classes(self) -> list[Class]:
+        """Returns those that are not empty, in no certain order."""
+        self.dependencies.read_answer("classes", lambda: list(self.evaluator.names.classes.values()))
+        return [each for each in self.evaluator.names.classes.values() if isinstance(each, Class)]
+
     def find_multiclass(self, name: str) -> Multiclass | None:
         found = self.evaluator.names.multiclasses.get(name)
         return found if isinstance(found, Multiclass) else None

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 # Keys that a unit can read besides names. None of them is an identifier.
 _ANY_BROKEN: Final = "!broken"
 _MEMBERS_OF: Final = "<"
+_INSTANCES_OF: Final = ">"
 _STARTS: Final = "^"
 _ENDS: Final = "$"
 
@@ -53,6 +54,14 @@ class Names:
         if class_name not in self._listed_classes:
             self._listed_classes.append(class_name)
         self.read(_MEMBERS_OF + class_name, unit)
+
+    def note_instantiation(self, source: Class, unit: "Unit") -> None:
+        for class_name in source.lineage():
+            self.read(_INSTANCES_OF + class_name, unit)
+
+    def instantiators(self, class_name: str) -> "set[Unit]":
+        """Returns the units whose text has `Class<arguments>` as a value, for that class or an heir."""
+        return self.readers.get(_INSTANCES_OF + class_name, set())
 
     def read_similar(self, name: str, unit: "Unit") -> None:
         """Makes the unit depend on the names one slip away, which keep either the start or the end."""

@@ -9,6 +9,7 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.checks.protocol import Check
 from td_lsp.machine.completeness import extra_targets, no_classes, no_integers
+from td_lsp.machine.operators.intrinsic_properties import check_property
 from td_lsp.machine.registers.alignment import unaligned_classes
 from td_lsp.machine.registers.bank import BANK_CLASSES
 from td_lsp.machine.registers.secondary import CompleteGraph
@@ -74,9 +75,11 @@ class InstructionsCheck(Check):
 
 
 class IntrinsicsCheck(Check):
-    subjects: ClassVar[tuple[str, ...]] = ("Intrinsic",)
+    subjects: ClassVar[tuple[str, ...]] = ("Intrinsic", "IntrinsicProperty")
 
     def check_record(self, record: Record) -> list[Diagnostic]:
+        if not record.derives("Intrinsic"):
+            return problems_of(check_property, record)
         return self.target.signatures.problems(record) + problems_of(self.target.model(RequiredFields).check, record)
 
     def check_whole(self) -> Iterator[list[Diagnostic]]:
@@ -84,16 +87,21 @@ class IntrinsicsCheck(Check):
             yield self.target.intrinsic_table().clashes(self.target.intrinsic)
 
 
-class OperatorsCheck(Check):
-    """What patterns are made of, and what a target needs before any pattern can be typed."""
+class NodesCheck(Check):
+    subjects: ClassVar[tuple[str, ...]] = ("SDNode",)
 
-    subjects: ClassVar[tuple[str, ...]] = ("SDNode", "ComplexPattern", "SDNodeXForm", "Target")
+    def check_record(self, record: Record) -> list[Diagnostic]:
+        return self.target.nodes.problems(record) + problems_of(self.target.model(RequiredFields).check, record)
+
+
+class OperatorsCheck(Check):
+    """What patterns are made of besides nodes, and what a target needs before any pattern can be typed."""
+
+    subjects: ClassVar[tuple[str, ...]] = ("ComplexPattern", "SDNodeXForm", "Target")
 
     def check_record(self, record: Record) -> list[Diagnostic]:
         target = self.target
         found: list[Diagnostic] = []
-        if record.derives("SDNode"):
-            found += target.nodes.problems(record) + problems_of(target.model(RequiredFields).check, record)
         if record.derives("ComplexPattern"):
             found += target.complex_patterns.problems(record)
         if record.derives("SDNodeXForm"):

@@ -8,6 +8,7 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.backends.shared.machine import (
     InstructionsCheck,
     IntrinsicsCheck,
+    NodesCheck,
     OperatorsCheck,
     RegistersCheck,
     TargetCheck,
@@ -43,6 +44,7 @@ PATTERN_CHECKS: Final[tuple[type[Check], ...]] = (
     RegistersCheck,
     InstructionsCheck,
     IntrinsicsCheck,
+    NodesCheck,
     OperatorsCheck,
     PatternCheck,
 )

@@ -34,48 +34,57 @@ class IntrinsicTable:
             keys[record] = (prefix if traits.sorts_intrinsics_by_prefix or not prefix else "target", name)
         self.records = sorted(keys, key=keys.__getitem__)
         self.numbers = {record: number for number, record in enumerate(self.records, 1)}
+        self.targets = {prefix for prefix in self._prefixes.values() if prefix}
+        self.is_complete = len(keys) == len(program.derived("Intrinsic"))
+        """False if one has no usable name."""
 
     def clashes(self, describe: Callable[[Record], Intrinsic]) -> list[Diagnostic]:
         found: list[Diagnostic] = []
-        targets = set(self._prefixes.values())
-        by_name: dict[str, Record] = {}
+        first: Record | None = None
+        stem: Record | None = None
         for record in self.records:
-            name = self._names[record]
-            first = by_name.setdefault(name, record)
-            parts = name.split(".")
-            if first is not record:
+            name, prefix = self._names[record], self._prefixes[record]
+            if first is not None and self._names[first] == name:
                 found.append(_clash(record, f"Intrinsic '{name}' is already defined", first))
-            elif not self._prefixes[record] and len(parts) > 1 and parts[1] and parts[1] in targets:
-                message = (
-                    f"target independent intrinsic '{name}' has prefix 'llvm.{parts[1]}' that conflicts with "
-                    f"intrinsics for target '{parts[1]}': set its TargetPrefix"
-                )
-                found.append(rejection(INVALID_INTRINSIC, record, record.span, message).diagnostic)
+                continue
+            if first is not None and self._prefixes[first] != prefix:
+                stem = None
+            first = record
+            if not prefix and name.removeprefix("llvm.").partition(".")[0] in self.targets:
+                found.append(_target_clash(record, name))
+            # llvm-tblgen holds one overloaded name against those that follow, and passes over the first that differs.
+            if stem is None:
+                stem = record if _is_overloaded(record, describe) else None
+            elif name.startswith(self._names[stem] + "."):
+                found += self._suffix_clash(record, stem)
             else:
-                found += self._suffix_clash(record, parts, by_name, describe)
+                stem = None
         return found
 
-    def _suffix_clash(
-        self, record: Record, parts: list[str], by_name: dict[str, Record], describe: Callable[[Record], Intrinsic]
-    ) -> list[Diagnostic]:
+    def _suffix_clash(self, record: Record, stem: Record) -> list[Diagnostic]:
         """An overloaded intrinsic is called by its name and its types, which another's name must not look like."""
-        for length in range(2, len(parts)):
-            stem = by_name.get(".".join(parts[:length]))
-            if stem is None or self._prefixes[stem] != self._prefixes[record]:
-                continue
-            try:
-                if not describe(stem).is_overloaded:
-                    continue
-            except Fault:
-                continue
-            if not _MANGLED_TYPE.fullmatch(parts[length]):
-                break
-            message = (
-                f"intrinsic '{self._names[record]}' cannot share prefix '{'.'.join(parts[: length + 1])}' "
-                f"with another overloaded intrinsic '{self._names[stem]}'"
-            )
-            return [_clash(record, message, stem)]
-        return []
+        name, start = self._names[record], self._names[stem]
+        suffix = name[len(start) + 1 :].partition(".")[0]
+        if not _MANGLED_TYPE.fullmatch(suffix):
+            return []
+        message = f"intrinsic '{name}' cannot share prefix '{start}.{suffix}' with the overloaded intrinsic '{start}'"
+        return [_clash(record, message, stem)]
+
+
+def _is_overloaded(record: Record, describe: Callable[[Record], Intrinsic]) -> bool:
+    try:
+        return describe(record).is_overloaded
+    except Fault:
+        return False
+
+
+def _target_clash(record: Record, name: str) -> Diagnostic:
+    target = name.removeprefix("llvm.").partition(".")[0]
+    message = (
+        f"target independent intrinsic '{name}' has prefix 'llvm.{target}' that conflicts with "
+        f"intrinsics for target '{target}': set its TargetPrefix"
+    )
+    return rejection(INVALID_INTRINSIC, record, record.span, message).diagnostic
 
 
 def _clash(record: Record, message: str, other: Record) -> Diagnostic:

@@ -1,26 +1,31 @@
 """An intrinsic's signature and effects."""
 
+from collections.abc import Callable
 from typing import Final
 
-from td_lsp.analysis.faults import Fault
-from td_lsp.analysis.records.reading import read_int, read_record, read_records, read_string
+from td_lsp.analysis.records.reading import (
+    read_bit,
+    read_int,
+    read_optional_string,
+    read_record,
+    read_records,
+    read_string,
+)
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.rules.target import INVALID_INTRINSIC
+from td_lsp.machine.operators.intrinsic_properties import ANYWHERE, check_arguments, memory_effects
 from td_lsp.machine.operators.properties import operator_properties
 from td_lsp.machine.rejection import rejection
 from td_lsp.machine.value_types import ValueType, ValueTypes
 from td_lsp.releases.target import TargetTraits
 
-# The kinds of memory that an intrinsic may touch.
-_ARGUMENTS: Final = 1
-_INACCESSIBLE: Final = 2
-_ANYWHERE: Final = 31
-_LOCATIONS: Final = {"InaccessibleMem": _INACCESSIBLE, "TargetMem0": 4, "TargetMem1": 8}
-_CONFINEMENTS: Final = {
-    "IntrNoMem": 0,
-    "IntrArgMemOnly": _ARGUMENTS,
-    "IntrInaccessibleMemOnly": _INACCESSIBLE,
-    "IntrInaccessibleMemOrArgMemOnly": _ARGUMENTS | _INACCESSIBLE,
+_VARARG: Final = "llvm_vararg_ty"
+_UNUSED_FIELDS: Final[dict[str, Callable[[Record, str], object]]] = {
+    "DisableDefaultAttributes": read_bit,
+    "TypeInfo": read_record,
+    "TargetFeatures": read_string,
+    "ClangBuiltinName": read_optional_string,
+    "MSBuiltinName": read_optional_string,
 }
 
 
@@ -52,22 +57,26 @@ class Intrinsic:
                 f"but '{record.label}' returns {len(results)}"
             )
             raise rejection(INVALID_INTRINSIC, record, record.span_of("RetTypes"), message)
-        types = _signature(record, results + read_records(record, "ParamTypes"), table)
+        parameters = read_records(record, "ParamTypes")
+        if traits.checks_intrinsic_signatures:
+            _check_varargs(record, results, parameters)
+        _check_unused_fields(record)
+        types = _signature(record, results + parameters, table)
         self.results = types[: len(results)]
         self.parameters = types[len(results) :]
-        self.is_overloaded = any(value_type.is_overloaded for value_type in types)
+        self.is_overloaded = any(each.derives("LLVMAnyType") for each in results + parameters)
         self.properties = operator_properties(record)
 
         stated = read_records(record, "IntrProperties")
         names = [each.name for each in stated]
-        reads, writes = _memory_effects(record, stated)
-        _check_argument_notes(record, stated)
+        reads, writes = memory_effects(record, stated)
+        check_arguments(record, stated, self.parameters, self.is_overloaded)
         acts = "IntrHasSideEffects" in names
         self.is_commutative = "Commutative" in names
         self.immediates = {read_int(each, "ArgNo") - 1 for each in stated if each.derives("ImmArg")}
         self.may_load = reads != 0
         self.may_store = writes != 0
-        self.has_side_effects = acts or (reads == _ANYWHERE and writes == _ANYWHERE)
+        self.has_side_effects = acts or (reads == ANYWHERE and writes == ANYWHERE)
         if not results:
             self.node_name = "intrinsic_void"
         else:
@@ -92,78 +101,47 @@ def _checked_name(record: Record) -> str:
     raise rejection(INVALID_INTRINSIC, record, record.span, message)
 
 
+def _check_unused_fields(record: Record) -> None:
+    """Selection has no use for these, but llvm-tblgen reads them. `TypeInfo` is too costly to work out for that."""
+    for name, reader in _UNUSED_FIELDS.items():
+        field = record.shape.field(name)
+        if field is not None and (field.is_constant or name == "DisableDefaultAttributes"):
+            reader(record, name)
+
+
+def matched_overload(stated: Record) -> int | None:
+    """For a type that follows one of the signature's overloaded types, returns the number of that one."""
+    if stated.derives("LLVMDependentType"):
+        return read_int(stated, "OverloadIndex")
+    return read_int(stated, "Number") if stated.derives("LLVMMatchType") else None
+
+
 def _signature(record: Record, stated: list[Record], table: ValueTypes) -> list[ValueType]:
     """A type that matches another stands for that overloaded type, whatever it does to it."""
     types = [table.of(read_record(each, "VT")) for each in stated]
-    overloaded = [value_type for value_type in types if value_type.is_overloaded]
+    overloads = [
+        position
+        for position, each in enumerate(stated)
+        if types[position].is_overloaded or each.derives("LLVMPartiallyDependentType")
+    ]
     for position, each in enumerate(stated):
-        if each.derives("LLVMMatchType"):
-            number = read_int(each, "Number")
-            if not 0 <= number < len(overloaded):
-                message = (
-                    f"'{record.label}' matches overloaded type {number}, which is out of range: "
-                    f"its signature has {len(overloaded)}"
-                )
-                raise rejection(INVALID_INTRINSIC, record, record.span, message)
-            types[position] = overloaded[number]
+        number = matched_overload(each)
+        if number is None or (not overloads and each.derives("LLVMDependentType")):
+            continue
+        if not 0 <= number < len(overloads):
+            complaint = f"which is out of range: its signature has {len(overloads)}"
+        elif stated[overloads[number]].derives("LLVMDependentType"):
+            complaint = "which is invalid: dependent types must reference an 'llvm_any' type"
+        else:
+            types[position] = types[overloads[number]]
+            continue
+        message = f"'{record.label}' matches overloaded type {number}, {complaint}"
+        raise rejection(INVALID_INTRINSIC, record, record.span, message)
     return types
 
 
-def _memory_effects(record: Record, stated: list[Record]) -> tuple[int, int]:
-    """Returns where the intrinsic may read and where it may write. Each property narrows those."""
-    reads = writes = _ANYWHERE
-    for each in stated:
-        if each.name in _CONFINEMENTS:
-            reads &= _CONFINEMENTS[each.name]
-            writes &= _CONFINEMENTS[each.name]
-        elif each.name == "IntrReadMem":
-            if not reads:
-                raise _bad_properties(record, "IntrReadMem cannot be used after IntrNoMem or IntrWriteMem")
-            writes = 0
-        elif each.name == "IntrWriteMem":
-            if not writes:
-                raise _bad_properties(record, "IntrWriteMem cannot be used after IntrNoMem or IntrReadMem")
-            reads = 0
-        elif each.derives("IntrRead"):
-            reads &= _locations(record, each)
-        elif each.derives("IntrWrite"):
-            writes &= _locations(record, each)
-        elif not each.has("ArgNo") and _is_foreign(record, each):
-            raise _bad_properties(record, f"Unknown property '{each.label}': LLVM only knows those of Intrinsics.td")
-    return reads, writes
-
-
-def _is_foreign(record: Record, stated: Record) -> bool:
-    """A fork that adds a property declares it beside class Intrinsic, and teaches it to its own llvm-tblgen."""
-    field = record.shape.field("IntrProperties")
-    if field is None or stated.instance is not None:
-        return False
-    return field.declaration.span.anchor.source.path != stated.span.anchor.source.path
-
-
-def _locations(record: Record, access: Record) -> int:
-    mask = 0
-    for location in read_records(access, "MemLoc"):
-        if location.name not in _LOCATIONS:
-            raise _bad_properties(record, f"unknown IRMemLocation: {location.label}")
-        mask |= _LOCATIONS[location.name]
-    return mask
-
-
-def _check_argument_notes(record: Record, stated: list[Record]) -> None:
-    described: set[int] = set()
-    for each in stated:
-        if each.derives("ArgInfo"):
-            number = read_int(each, "ArgNo")
-            if number < 1:
-                raise _bad_properties(record, "ArgInfo requires ArgNo >= 1: it describes a parameter, not the result")
-            if number in described:
-                raise _bad_properties(record, f"ArgInfo for argument {number - 1} is already defined")
-            described.add(number)
-            for note in read_records(each, "Properties"):
-                if not (note.derives("ArgName") or note.derives("ImmArgPrinter")):
-                    raise _bad_properties(record, f"Unknown ArgProperty type: {note.label}")
-
-
-def _bad_properties(record: Record, message: str) -> Fault:
-    return rejection(INVALID_INTRINSIC, record, record.span_of("IntrProperties"), message)
+def _check_varargs(record: Record, results: list[Record], parameters: list[Record]) -> None:
+    if any(each.name == _VARARG for each in results):
+        raise rejection(INVALID_INTRINSIC, record, record.span, f"cannot use {_VARARG} as a return type")
+    if any(each.name == _VARARG for each in parameters[:-1]):
+        raise rejection(INVALID_INTRINSIC, record, record.span, f"{_VARARG} can only be the last parameter type")

@@ -84,12 +84,15 @@ class RegisterBank:
         """Returns the types of all classes that hold the register."""
         types = self._register_types.get(register)
         if types is None:
-            types = self._register_types[register] = self._types_of_classes(self._holders(register))
+            types = self._register_types[register] = self._types_of_classes(self.holders(register))
         return types
+
+    def stated_types(self, record: Record) -> list[TypeByMode]:
+        return self._stated_types.get(record)
 
     def first_type(self, register: Record) -> TypeByMode:
         """Returns the first type of the register's first class in the enum, which is never an inferred one."""
-        holders = self._holders(register)
+        holders = self.holders(register)
         return self._stated_types.get(min(holders, key=self._enum_key))[0] if holders else {}
 
     def has_index(self, register_class: Record, index: Record) -> bool:
@@ -212,7 +215,7 @@ class RegisterBank:
     def _enum_key(self, record: Record) -> tuple[ClassSize, int, str]:
         return self.size(record), -len(self.sets.members.get(record)), record.name
 
-    def _holders(self, register: Record) -> list[Record]:
+    def holders(self, register: Record) -> list[Record]:
         """Raises a reported fault while the members of some class are unknown."""
         if self._classes_of is None:
             self._classes_of = self._index_members()

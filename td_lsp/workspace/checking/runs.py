@@ -38,7 +38,9 @@ class Runs:
     def needing_target(self) -> list[str]:
         """Returns the flags of the listed back ends that fail without a target."""
         listed = [run.backend for run in self.known if run.is_listed]
-        return list(dict.fromkeys(each.flag for each in listed if any(check.needs_target for check in each.checks)))
+        release = self._project.release
+        needing = [each.flag for each in listed if any(check.needs_target for check in each.checks_in(release))]
+        return list(dict.fromkeys(needing))
 
     def notices(self, files: Files) -> list[Diagnostic]:
         """Names each back end that td-lsp does not know."""

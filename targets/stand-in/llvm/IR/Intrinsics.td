@@ -8,7 +8,9 @@ class LLVMMatchType<int position> : LLVMType<OtherVT> { int Number = position; }
 foreach type = [i32, i64] in
   def llvm_#type#_ty : LLVMType<type>;
 
-def llvm_anyint_ty : LLVMType<type = iAny>;
+// A type that each call chooses, which makes the intrinsic overloaded.
+class LLVMAnyType<ValueType family> : LLVMType<family>;
+def llvm_anyint_ty : LLVMAnyType<family = iAny>;
 
 // With no property, an intrinsic may read, write and do anything else.
 class IntrinsicProperty;
@@ -28,6 +30,9 @@ class Intrinsic<list<LLVMType> results, list<LLVMType> parameters = [], list<Int
   string LLVMName = spelling;
   string TargetPrefix = [{}];
 }
+
+// Lets Clang call the intrinsic as a builtin function.
+class ClangBuiltin<string function> { string ClangBuiltinName = function; }
 
 // In the DAG, a call of an intrinsic is one of these, with the intrinsic's ID as its first operand.
 defvar StandInCall = SDTypeProfile<1, -1, [SDTCisPtrTy<1>]>;

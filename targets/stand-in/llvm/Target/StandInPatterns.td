@@ -69,6 +69,7 @@ class PatLeaf<dag tree, code test = "", SDNodeXForm transform = NOOP_SDNodeXForm
 class ImmLeaf<ValueType type, code test, SDNodeXForm transform = NOOP_SDNodeXForm, SDNode constant = imm>
     : PatFrag<(ops), (type constant), "", transform> {
   let ImmediateCode = test;
+  bit FastIselShouldIgnore = 0;
   bit IsAPInt = 0;
   bit IsAPFloat = 0;
 }

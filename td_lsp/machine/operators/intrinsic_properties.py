@@ -1,0 +1,176 @@
+"""What an intrinsic's `IntrProperties` say of memory and of its arguments."""
+
+from typing import Final
+
+from td_lsp.analysis.faults import Fault
+from td_lsp.analysis.records.reading import (
+    read_bit,
+    read_int,
+    read_list,
+    read_optional_int,
+    read_record,
+    read_records,
+    read_string,
+)
+from td_lsp.analysis.records.record import Record
+from td_lsp.base.rules.target import INVALID_INTRINSIC
+from td_lsp.base.spans import Span
+from td_lsp.machine.rejection import rejection
+from td_lsp.machine.value_types import ValueType
+
+# The kinds of memory that an intrinsic may touch.
+_ARGUMENTS: Final = 1
+_INACCESSIBLE: Final = 2
+ANYWHERE: Final = 31
+_LOCATIONS: Final = {"ArgMem": _ARGUMENTS, "InaccessibleMem": _INACCESSIBLE, "TargetMem0": 4, "TargetMem1": 8}
+_CONFINEMENTS: Final = {
+    "IntrNoMem": 0,
+    "IntrArgMemOnly": _ARGUMENTS,
+    "IntrInaccessibleMemOnly": _INACCESSIBLE,
+    "IntrInaccessibleMemOrArgMemOnly": _ARGUMENTS | _INACCESSIBLE,
+}
+_PLAIN_ATTRIBUTES: Final = "NoCapture NoAlias NoUndef NonNull NoFreeObj Returned ReadOnly WriteOnly ReadNone ImmArg"
+ATTRIBUTE_VALUES: Final[dict[str, tuple[str, ...]]] = {
+    **dict.fromkeys(_PLAIN_ATTRIBUTES.split(), ()),
+    "Align": ("Align",),
+    "Dereferenceable": ("Bytes",),
+    "Range": ("Lower", "Upper"),
+}
+"""The classes that give an argument an attribute, each with its fields besides `ArgNo`."""
+_ARGUMENT_NOTES: Final = {"ArgName": "Name", "ImmArgPrinter": "FuncName"}
+_PROPERTY: Final = "IntrinsicProperty"
+
+
+def memory_effects(record: Record, stated: list[Record]) -> tuple[int, int]:
+    """Returns where the intrinsic may read and where it may write. Each property narrows those."""
+    reads = writes = ANYWHERE
+    for each in stated:
+        if each.name in _CONFINEMENTS:
+            reads &= _CONFINEMENTS[each.name]
+            writes &= _CONFINEMENTS[each.name]
+        elif each.name == "IntrReadMem":
+            if not reads:
+                raise _bad_properties(record, "IntrReadMem cannot be used after IntrNoMem or IntrWriteMem")
+            writes = 0
+        elif each.name == "IntrWriteMem":
+            if not writes:
+                raise _bad_properties(record, "IntrWriteMem cannot be used after IntrNoMem or IntrReadMem")
+            reads = 0
+        elif each.derives("IntrRead"):
+            reads &= _locations(record, each)
+        elif each.derives("IntrWrite"):
+            writes &= _locations(record, each)
+        elif _is_foreign(each):
+            raise _bad_properties(record, _unknown(each))
+    return reads, writes
+
+
+def check_property(record: Record) -> None:
+    """One that is a default is given to every DefaultAttrsIntrinsic."""
+    if record.has("IsDefault") and read_bit(record, "IsDefault") and _is_foreign(record):
+        raise rejection(INVALID_INTRINSIC, record, record.span, _unknown(record))
+
+
+def _unknown(stated: Record) -> str:
+    return f"Unknown property '{stated.label}': LLVM only knows those of Intrinsics.td"
+
+
+def _is_foreign(stated: Record) -> bool:
+    """A fork that adds a property declares it beside the others, and teaches it to its own llvm-tblgen."""
+    ancestors = stated.shape.ancestors
+    home = _path(ancestors[_PROPERTY].span)
+    if stated.instance is None and _path(stated.span) == home:
+        return False
+    return not any(name != _PROPERTY and _path(source.span) == home for name, source in ancestors.items())
+
+
+def _path(span: Span) -> str:
+    return span.anchor.source.path
+
+
+def _locations(record: Record, access: Record) -> int:
+    mask = 0
+    for location in read_records(access, "MemLoc"):
+        if location.name not in _LOCATIONS or _path(location.span) != _path(access.shape.ancestors[_PROPERTY].span):
+            raise _bad_properties(record, f"unknown IRMemLocation: {location.label}")
+        mask |= _LOCATIONS[location.name]
+    return mask
+
+
+def check_arguments(record: Record, stated: list[Record], parameters: list[ValueType], is_overloaded: bool) -> None:
+    """Position 0 is the result, so `ArgNo` counts the parameters from 1."""
+    of_arguments = [each for each in stated if each.has("ArgNo")]
+    if not of_arguments:
+        return
+    try:
+        for each in of_arguments:
+            _check_attribute(record, each)
+        _check_notes(record, [each for each in of_arguments if each.derives("ArgInfo")])
+        immediates = [each for each in of_arguments if each.derives("ImmArg")]
+        _check_ranges(record, [each for each in of_arguments if each.derives("RangeSet")], immediates)
+        _check_defaults(record, [each for each in immediates if each.has("Default")], parameters, is_overloaded)
+    except Fault as fault:
+        if fault.reported or fault.diagnostic.rule is INVALID_INTRINSIC:
+            raise
+        # An unset field of `Class<arguments>` has no place of its own.
+        raise _bad_properties(record, fault.diagnostic.message) from None
+
+
+def _check_attribute(record: Record, stated: Record) -> None:
+    number = read_int(stated, "ArgNo")
+    if number < 0:
+        raise _bad_properties(record, f"There is no argument {number - 1}: llvm-tblgen crashes on such a position")
+    for kind in stated.shape.ancestors:
+        for field in ATTRIBUTE_VALUES.get(kind, ()):
+            read_int(stated, field)
+
+
+def _check_notes(record: Record, stated: list[Record]) -> None:
+    for each in _by_parameter(record, stated, "ArgInfo").values():
+        for note in read_list(each, "Properties"):
+            if isinstance(note, Record):
+                fields = [field for kind, field in _ARGUMENT_NOTES.items() if note.derives(kind)]
+                if not fields:
+                    raise _bad_properties(record, f"Unknown ArgProperty type: {note.label}")
+                read_string(note, fields[0])
+
+
+def _check_ranges(record: Record, stated: list[Record], immediates: list[Record]) -> None:
+    for position in _by_parameter(record, stated, "RangeSet"):
+        if all(read_int(each, "ArgNo") - 1 != position for each in immediates):
+            raise _bad_properties(record, f"RangeSet requires ImmArg for argument {position}")
+
+
+def _check_defaults(record: Record, stated: list[Record], parameters: list[ValueType], is_overloaded: bool) -> None:
+    given = [each for each in stated if read_optional_int(read_record(each, "Default"), "Value") is not None]
+    defaults = _by_parameter(record, given, "A default value")
+    if not defaults:
+        return
+    if is_overloaded:
+        raise _bad_properties(record, "default argument values are not supported for overloaded intrinsics")
+    for position in range(min(defaults), len(parameters)):
+        if position not in defaults:
+            raise _bad_properties(record, f"missing default argument on parameter {position}: an earlier one has one")
+    for position, each in defaults.items():
+        value = read_int(read_record(each, "Default"), "Value")
+        if position >= len(parameters) or not parameters[position].is_integer:
+            raise _bad_properties(record, f"default argument on parameter {position} requires an integer parameter")
+        if value < 0 or value >> parameters[position].size:
+            message = f"default argument value {value} out of range for parameter {position}"
+            raise _bad_properties(record, f"{message}: it must be non-negative, and fit")
+
+
+def _by_parameter(record: Record, stated: list[Record], what: str) -> dict[int, Record]:
+    found: dict[int, Record] = {}
+    for each in stated:
+        position = read_int(each, "ArgNo") - 1
+        if position < 0:
+            raise _bad_properties(record, f"{what} requires ArgNo >= 1: it describes a parameter, not the result")
+        if position in found:
+            raise _bad_properties(record, f"{what} for argument {position} is already defined")
+        found[position] = each
+    return found
+
+
+def _bad_properties(record: Record, message: str) -> Fault:
+    return rejection(INVALID_INTRINSIC, record, record.span_of("IntrProperties"), message)

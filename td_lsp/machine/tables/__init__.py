@@ -1,0 +1,1 @@
+"""Searchable tables and their enums. They need no target."""
