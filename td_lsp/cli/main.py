@@ -24,6 +24,7 @@ COMMANDS: Final = {
     "check": "print every diagnostic",
     "matcher": "write what llvm-tblgen -gen-dag-isel writes",
     "records": "write the defs as llvm-tblgen --print-records does",
+    "diff": "say what has changed in meaning since a git revision, or against another folder",
     "select": "run the matcher on the DAGs in a log",
     "locate": "name the check and the patterns at an index of the matcher table",
     "graph": "draw a DAG of a log",

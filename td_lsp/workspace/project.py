@@ -1,5 +1,6 @@
 """A root file with all that is needed to analyse it."""
 
+import os
 from dataclasses import dataclass, field
 
 from td_lsp.base.limits import Limits
@@ -52,6 +53,12 @@ class Project:
     @property
     def release(self) -> Release:
         return RELEASES[self.llvm_version]
+
+    def is_header(self, path: str) -> bool:
+        """Whether the file is one of LLVM's or MLIR's own, which their back ends rely on."""
+        folders = [os.path.join(each.path, "llvm", "") for each in self.headers]
+        folders += [os.path.join(folder, "mlir", "IR", "") for folder in self.include_dirs]
+        return path.startswith(tuple(folders))
 
     @property
     def warnings(self) -> list[str]:

@@ -21,7 +21,7 @@ export interface Tools {
 export type Command = (tools: Tools, place?: Place) => Promise<unknown>;
 
 const MATCHER: ViewKind = { title: "Matcher", language: "tablegen-matcher", followsEdits: true };
-const CHANGES: ViewKind = { title: "Matcher Changes", language: "diff", followsEdits: true };
+const CHANGES: ViewKind = { title: "Changes", language: "diff", followsEdits: true };
 const RECORDS: ViewKind = { title: "Records", language: "tablegen-records", followsEdits: true };
 const VERDICT: ViewKind = { title: "Why Not", language: "selection-dag", followsEdits: false };
 const LINKED_LOG: ViewKind = { title: "Linked Log", language: "selection-dag", followsEdits: false };
@@ -33,6 +33,7 @@ export const COMMANDS: Record<string, Command> = {
     views.show(MATCHER, sources.file(), (at) => ask("previewMatcher", at)),
   matcherChanges: ({ ask, sources, views }, place = sources.file()) =>
     views.show(CHANGES, place, (at) => ask("matcherChanges", at)),
+  changesSince,
   showRecords: ({ ask, sources, views }, place = sources.cursor()) =>
     views.show(RECORDS, place, (at) => ask("showRecords", at)),
   drawPattern: async ({ ask, sources, panel }, place = sources.cursor()) =>
@@ -57,6 +58,13 @@ async function previewMatcher({ ask, sources, views }: Tools, place = sources.cu
   const report = await views.show(MATCHER, place, load);
   if (report.links.length === 0) {
     await views.show(MATCHER, { uri: place.uri }, load);
+  }
+}
+
+async function changesSince({ ask, sources, views }: Tools, place = sources.file()): Promise<void> {
+  const against = await vscode.window.showInputBox({ prompt: "A git revision, or a folder", value: "HEAD" });
+  if (against) {
+    await views.show(CHANGES, place, (at) => ask("matcherChanges", { ...at, against }));
   }
 }
 

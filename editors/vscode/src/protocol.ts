@@ -67,7 +67,7 @@ export interface LogQuestion extends Place {
 /** Each command's argument and result. Its full name starts with `td-lsp.`. */
 export interface Commands {
   previewMatcher: [Place, Report];
-  matcherChanges: [Place, Report];
+  matcherChanges: [Place & { against?: string }, Report];
   showRecords: [Place, Report];
   explainOpcode: [Place & { word: string }, { markdown: string } | null];
   generateMatcher: [Place & { output: string }, { output: string; patterns: number }];

@@ -29,10 +29,10 @@ def format_text(findings: Sequence[Finding], coloured: bool = False) -> str:
     if not findings:
         return ""
     blocks = ["\n".join(_Block(finding, coloured).lines()) for finding in findings]
-    return log_text("\n\n".join([*blocks, _summary(findings)]) + "\n")
+    return log_text("\n\n".join([*blocks, summary(findings)]) + "\n")
 
 
-def _summary(findings: Sequence[Finding]) -> str:
+def summary(findings: Sequence[Finding]) -> str:
     counts = Counter(finding.severity for finding in findings)
     nouns = {severity: "note" if severity is Severity.INFORMATION else severity.value for severity in Severity}
     return ", ".join(f"{counts[kind]} {noun}{'s' * (counts[kind] > 1)}" for kind, noun in nouns.items() if counts[kind])

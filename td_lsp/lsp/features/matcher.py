@@ -1,6 +1,5 @@
 """The commands that show the matcher."""
 
-from td_lsp.ide.views.matcher_changes import matcher_changes
 from td_lsp.ide.views.matcher_preview import preview_matcher
 from td_lsp.ide.views.opcode_help import explain_opcode
 from td_lsp.lsp import shapes
@@ -18,13 +17,7 @@ def _explain(request: Request) -> dict[str, str] | None:
     return None if markdown is None else {"markdown": markdown}
 
 
-def _changes(request: Request) -> shapes.LinkedText:
-    snapshot = request.snapshot
-    return linked_text_result(request, matcher_changes(snapshot, request.progress))
-
-
 FEATURES = (
     Feature("td-lsp.previewMatcher", _preview),
     Feature("td-lsp.explainOpcode", _explain, need=Need.TEXT),
-    Feature("td-lsp.matcherChanges", _changes, need=Need.BUILD, title="Comparing matchers"),
 )

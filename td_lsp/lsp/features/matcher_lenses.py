@@ -8,7 +8,7 @@ from td_lsp.lsp.feature import Feature
 from td_lsp.lsp.request import Request
 from td_lsp.lsp.shapes import Json
 
-_TITLES: Final = {"td-lsp.previewMatcher": "Preview matcher", "td-lsp.matcherChanges": "Matcher changes"}
+_TITLES: Final = {"td-lsp.previewMatcher": "Preview matcher", "td-lsp.matcherChanges": "Show changes"}
 
 
 def _code_lenses(request: Request) -> list[shapes.CodeLens]:

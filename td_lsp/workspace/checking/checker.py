@@ -1,5 +1,6 @@
 """Keeps one root checked, in steps that are short enough to be interrupted."""
 
+from collections.abc import Callable
 from typing import Final
 
 from td_lsp.analysis.program.program import Change, Program
@@ -10,13 +11,14 @@ from td_lsp.base.storage import Cache, Files
 from td_lsp.checks.pauses import pauses_of
 from td_lsp.machine.completeness import missing_target
 from td_lsp.machine.target import Target
-from td_lsp.syntax.outline import OutlineReader
+from td_lsp.syntax.outline import Outline, OutlineReader
 from td_lsp.workspace.checking.agenda import Agenda, Stage, Urgency
 from td_lsp.workspace.checking.extension import extension_files, reshapes_machine
 from td_lsp.workspace.checking.runs import Runs
 from td_lsp.workspace.checking.sound_headers import SoundHeaders
 from td_lsp.workspace.checking.stages import batches_of
 from td_lsp.workspace.project import Project
+from td_lsp.workspace.storage.other_versions import SwitchedFiles
 
 _SHARE_OF_RUNNING: Final = 0.2
 
@@ -28,7 +30,8 @@ class Checker:
         self._project = project
         self._cache = cache
         root = project.extension.root if project.extension else project.root
-        self._reader = OutlineReader(root, project.include_dirs, project.defines, files, cache, project.limits)
+        self._files = SwitchedFiles(files)
+        self._reader = OutlineReader(root, project.include_dirs, project.defines, self._files, cache, project.limits)
         self.program = Program(project.release, project.limits, exact)
         self.target = Target(self.program, project.release)
         self._runs = Runs(project)
@@ -42,6 +45,8 @@ class Checker:
         self.is_loading = True
         """Until the statements have run for the first time."""
         self.was_edited = False
+        self.switches = 0
+        """Counts the calls of `switch_to`. Each outdates all outlines but the newest."""
         self.finds = 0
         """Counts the steps that found something."""
         self.outline = self._reader.read()
@@ -55,6 +60,21 @@ class Checker:
         self.was_edited = True
         self._start_running()
         return True
+
+    def switch_to(self, other: Files | None) -> Outline:
+        """Runs the statements of another version of the files, or with None those of its own again."""
+        self._files.other = other
+        self.switches += 1
+        self.update()
+        self.settle()
+        return self.outline
+
+    def settle(self, progress: Callable[[str, float], None] | None = None) -> None:
+        """Runs the statements, and checks nothing."""
+        while not self.is_settled:
+            self._run_statement()
+            if progress is not None:
+                progress(*self.progress())
 
     def urgency(self) -> Urgency:
         """Returns that of the next step."""

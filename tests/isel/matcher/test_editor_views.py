@@ -1,17 +1,13 @@
-"""The preview, the help for opcodes, and the diff of unsaved edits."""
+"""The preview and the help for opcodes."""
 
 import re
 
 import pytest
 
 from td_lsp.ide.views import matcher_preview
-from td_lsp.ide.views.matcher_changes import matcher_changes
 from td_lsp.ide.views.matcher_preview import preview_matcher
 from td_lsp.ide.views.opcode_help import explain_opcode
-from td_lsp.workspace.project import Project
-from td_lsp.workspace.session import Session
-from td_lsp.workspace.storage.paths import canonical
-from tests.support.marked import INCLUDE_DIRS, KITE
+from tests.support.marked import KITE
 from tests.support.snapshots import snapshot_of
 
 SHIFT = "def : Pat<(sra GPR:$a, GPR:$b), (SHRrr $a, $b)>;\n"
@@ -99,44 +95,6 @@ def test_opcode_help_reads_the_name(word, expected):
 
 def test_other_words_have_no_help():
     assert [explain_opcode(word) for word in ("OPC_Nothing", "Scope", "OPFL_", "")] == [None] * 4
-
-
-def changes(folder, saved, edited, edited_start=KITE):
-    root = canonical(str(folder / "Root.td"))
-    (folder / "Root.td").write_text(KITE + saved)
-    session = Session(
-        Project(root, tuple(canonical(str(each)) for each in INCLUDE_DIRS)), None, {root: edited_start + edited}
-    )
-    return matcher_changes(session.snapshot(), lambda stage, fraction: None)
-
-
-FIXED = "def : Pat<(sra ({0} GPR:$a), ({0} GPR:$b)), ({1} $a, $b)>;\n"
-FIRST, SECOND = FIXED.format("i64", "SHRrr"), FIXED.format("i64", "SHLrr")
-
-
-@pytest.mark.parametrize(
-    ("saved", "edited", "summary"),
-    [
-        (FIRST, FIRST, "No file of this target has unsaved edits."),
-        (FIRST, "// note\n" + FIRST, "The unsaved edits add, remove, retype and reorder no pattern."),
-        (FIRST, SECOND, "Patterns: 1 added, 1 removed."),
-        (FIRST, FIXED.format("i32", "SHRrr"), "Patterns: 1 retyped."),
-        (FIRST + SECOND, FIRST + "let AddedComplexity = 1 in " + SECOND, "Patterns: 1 reordered."),
-    ],
-)
-def test_changes_are_told_apart(tmp_path, saved, edited, summary):
-    assert changes(tmp_path, saved, edited).lines[0] == summary
-
-
-def test_changes_link_new_lines_and_mention_errors(tmp_path):
-    document = changes(tmp_path, FIRST, FIRST.replace("SHRrr", "Missing") + SECOND)
-    assert "have errors" in document.lines[1]
-    assert "@@ -1,1 +1,1 @@ ISD::SRA" in document.lines
-    assert linked_lines(document, "SHLrr") == {3}
-
-
-def test_changes_mention_errors_that_leave_no_target(tmp_path):
-    assert "have errors" in changes(tmp_path, FIRST, "", edited_start='include "Missing.td"').lines[1]
 
 
 def test_the_server_offers_all_three(editor):

@@ -29,11 +29,11 @@ local function cursor_of(source)
   end
 end
 
-local function show_live(command, source, cursor)
+local function show_live(command, source, cursor, argument)
   view.show({
     source = source,
     command = command,
-    argument = {},
+    argument = argument or {},
     filetype = LIVE_FILETYPES[command],
     cursor = cursor,
     follows_edits = true,
@@ -63,6 +63,11 @@ end
 function M.report(command, options)
   local source = source_buffer()
   show_live(command, source, not options.bang and cursor_of(source) or nil)
+end
+
+--- Compares with the revision or folder that the command names, or with the saved files.
+function M.changes(options)
+  show_live("matcherChanges", source_buffer(), nil, { against = options.args })
 end
 
 function M.report_on_log(command, options)

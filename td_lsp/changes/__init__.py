@@ -1,0 +1,1 @@
+"""Compares two versions of a program by meaning, looking only at what the edits between them can reach."""
