@@ -20,6 +20,7 @@ def XLenVT : ValueTypeByHwMode<[DefaultMode, Kite64], [i32, i64]>;
 
 include "KiteRegisters.td"
 include "KiteOperands.td"
+include "KiteSchedule.td"
 include "KiteInstructions.td"
 include "KitePatterns.td"
 include "KiteAssembly.td"

@@ -16,12 +16,12 @@ class KiteInst<dag results, dag inputs, string assembly, list<dag> pattern = []>
 class RegReg<bits<8> opcode, string mnemonic, SDPatternOperator operation>
     : KiteInst<(outs GPR:$rd), (ins GPR:$rs1, GPR:$rs2), mnemonic # " $rd, $rs1, $rs2",
                [(set GPR:$rd, (operation GPR:$rs1, GPR:$rs2))]>,
-      ThreeRegisters<opcode>;
+      ThreeRegisters<opcode>, Sched<[WriteALU, ReadALU, ReadALU]>;
 
 class RegImm<bits<8> opcode, string mnemonic, SDPatternOperator operation, DAGOperand immediate>
     : KiteInst<(outs GPR:$rd), (ins GPR:$rs1, immediate:$imm), mnemonic # "i $rd, $rs1, $imm",
                [(set GPR:$rd, (operation GPR:$rs1, immediate:$imm))]>,
-      WithImmediate<opcode>;
+      WithImmediate<opcode>, Sched<[WriteALU, ReadALU]>;
 
 // Each defm makes two instructions, such as ADDrr and ADDri.
 multiclass Arithmetic<bits<8> opcode, string mnemonic, SDPatternOperator operation, DAGOperand immediate = simm12> {

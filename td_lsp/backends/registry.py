@@ -9,15 +9,18 @@ from td_lsp.backends.compress_inst_emitter.backend import COMPRESS_INST_EMITTER
 from td_lsp.backends.dag_isel import DAG_ISEL
 from td_lsp.backends.disassembler.backend import DISASSEMBLER
 from td_lsp.backends.emitter import EMITTER
+from td_lsp.backends.exegesis import EXEGESIS
 from td_lsp.backends.fast_isel.backend import FAST_ISEL
 from td_lsp.backends.instr_info.backend import INSTR_INFO
 from td_lsp.backends.intrinsic_enums import INTRINSIC_ENUMS
 from td_lsp.backends.intrinsic_impl import INTRINSIC_IMPL
+from td_lsp.backends.macro_fusion_pred import MACRO_FUSION_PRED
 from td_lsp.backends.pseudo_lowering import PSEUDO_LOWERING
 from td_lsp.backends.register_bank import REGISTER_BANK
 from td_lsp.backends.register_info.backend import REGISTER_INFO
 from td_lsp.backends.sd_node_info import SD_NODE_INFO
 from td_lsp.backends.searchable_tables.backend import SEARCHABLE_TABLES
+from td_lsp.backends.subtarget.backend import SUBTARGET
 from td_lsp.checks.protocol import Backend
 
 BACKENDS: Final[list[Backend]] = [
@@ -30,6 +33,7 @@ BACKENDS: Final[list[Backend]] = [
     FAST_ISEL,
     INTRINSIC_ENUMS,
     INTRINSIC_IMPL,
+    SUBTARGET,
     INSTR_INFO,
     EMITTER,
     DISASSEMBLER,
@@ -37,4 +41,6 @@ BACKENDS: Final[list[Backend]] = [
     ASM_MATCHER,
     PSEUDO_LOWERING,
     COMPRESS_INST_EMITTER,
+    MACRO_FUSION_PRED,
+    EXEGESIS,
 ]

@@ -9,6 +9,7 @@ from td_lsp.releases.history import traits_of
 from td_lsp.releases.language import LanguageTraits
 from td_lsp.releases.matcher import MatcherTraits
 from td_lsp.releases.patterns import PatternTraits
+from td_lsp.releases.subtarget import SubtargetTraits
 from td_lsp.releases.target import TargetTraits
 
 
@@ -17,6 +18,7 @@ class Release:
     version: int
     language: LanguageTraits
     target: TargetTraits
+    subtarget: SubtargetTraits
     assembly: AssemblyTraits
     encodings: EncodingTraits
     patterns: PatternTraits
@@ -28,6 +30,7 @@ def profile_of(version: int) -> Release:
         version,
         language=traits_of(LanguageTraits, version),
         target=traits_of(TargetTraits, version),
+        subtarget=traits_of(SubtargetTraits, version),
         assembly=traits_of(AssemblyTraits, version),
         encodings=traits_of(EncodingTraits, version),
         patterns=traits_of(PatternTraits, version),

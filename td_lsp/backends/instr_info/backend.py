@@ -6,6 +6,8 @@ from td_lsp.backends.instr_info.descriptors import DescriptorsCheck, NamespaceCh
 from td_lsp.backends.instr_info.mappings import MappingsCheck
 from td_lsp.backends.instr_info.pointer_operands import OverridesCheck
 from td_lsp.backends.shared.patterns import PATTERN_CHECKS
+from td_lsp.backends.shared.scheduling.checks import SCHEDULING_CHECKS
+from td_lsp.backends.shared.scheduling.predicates import PredicateBodiesCheck
 from td_lsp.backends.shared.tables import ClassesByModeCheck, FeatureBitsCheck
 from td_lsp.checks.protocol import Backend
 
@@ -20,5 +22,7 @@ INSTR_INFO: Final = Backend(
         OtherTablesCheck,
         FeatureBitsCheck,
         ClassesByModeCheck,
+        *SCHEDULING_CHECKS,
+        PredicateBodiesCheck,
     ),
 )

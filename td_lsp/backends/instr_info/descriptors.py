@@ -8,10 +8,11 @@ from td_lsp.analysis.records.reading import read_bit, read_bits, read_dag, read_
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.values.printing import brief
 from td_lsp.analysis.values.value import UNSET
-from td_lsp.backends.instr_info.pointer_operands import OVERRIDE, POINTER_OPERAND, pointer_fault
+from td_lsp.backends.instr_info.pointer_operands import POINTER_OPERAND, pointer_fault
 from td_lsp.base.diagnostics import Diagnostic, Label, Rule, Severity
 from td_lsp.base.rules.target import INVALID_OPERAND_LIST
 from td_lsp.checks.protocol import KITE, Check, Options
+from td_lsp.machine.instructions.instruction import OVERRIDE
 from td_lsp.machine.rejection import problems_of, rejection
 from td_lsp.machine.target import Target
 

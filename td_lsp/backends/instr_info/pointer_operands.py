@@ -9,9 +9,9 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Edit, Fix, Label, Rule, Severity
 from td_lsp.base.spans import Span
 from td_lsp.checks.protocol import KITE, Check
+from td_lsp.machine.instructions.instruction import OVERRIDE
 from td_lsp.machine.rejection import rejection
 
-OVERRIDE: Final = "TargetSpecializedStandardPseudoInstruction"
 _STANDARD: Final = "StandardPseudoInstruction"
 _REMAP_ALL: Final = "RemapAllTargetPseudoPointerOperands"
 _MISSING: Final = "missing target override for pseudoinstruction using PointerLikeRegClass"

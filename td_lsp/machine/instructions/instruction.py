@@ -1,5 +1,7 @@
 """An instruction's operands and stated flags."""
 
+from typing import Final
+
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.records.reading import read_bit, read_dag, read_int, read_optional_bit, read_records, read_string
 from td_lsp.analysis.records.record import Record
@@ -9,6 +11,9 @@ from td_lsp.base.diagnostics import Edit, Fix, Label
 from td_lsp.base.rules.target import INVALID_OPERAND_LIST
 from td_lsp.machine.instructions.operands import NamedOperand, Operand, OperandClass, has_operator
 from td_lsp.machine.rejection import Remembered, rejection
+
+OVERRIDE: Final = "TargetSpecializedStandardPseudoInstruction"
+"""The class of a def that stands for one of LLVM's own instructions, and shares its opcode."""
 
 
 class OperandNameError(Exception):

@@ -163,6 +163,10 @@ def unknown : unknown_class {}
 
 include "llvm/Target/StandInEncodings.td"
 
+class SchedReadWrite;
+class InstrItinClass {}
+def NoItinerary : InstrItinClass {}
+
 class Instruction : InstructionEncoding {
   string Namespace = [{}];
   string AsmString = [{}];
@@ -192,6 +196,11 @@ class Instruction : InstructionEncoding {
   int CodeSize = 0;
   bit usesCustomInserter = 0;
 
+  // What it costs: a write for each result, then a read for each input.
+  list<SchedReadWrite> SchedRW;
+  InstrItinClass Itinerary = NoItinerary;
+  bit hasNoSchedulingInfo = 0;
+
   // Left unset, these are inferred from its patterns.
   bit mayLoad;
   bit mayStore;
@@ -218,6 +227,7 @@ class StandInCopy<dag inputs> : Instruction {
   let OutOperandList = (outs unknown:$result);
   let InOperandList = inputs;
   let isCodeGenOnly = 1;
+  let hasNoSchedulingInfo = !ne(NAME, "COPY");
   let mayLoad = 0;
   let mayStore = 0;
   let hasSideEffects = 0;

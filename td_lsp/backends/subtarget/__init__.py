@@ -1,0 +1,1 @@
+"""`-gen-subtarget`: features, processors, itineraries and the tables of each scheduling model."""
