@@ -10,6 +10,7 @@ from benchmarks.editing import Editing
 from benchmarks.measuring import TD_LSP, Cost, run
 from benchmarks.places import choose_places
 from td_lsp.base.limits import Limits
+from td_lsp.releases.profile import DEFAULT
 from td_lsp.syntax.outline import OutlineReader
 from td_lsp.workspace.storage.files import DiskFiles
 
@@ -20,7 +21,7 @@ def measure(checkout: Path, root: Path, tblgen: str, scratch: Path) -> tuple[Cos
     """Returns the reference's cost, and ours for each step: megabytes for memory, and otherwise seconds."""
     include_dirs = [str(root.parent), str(checkout / "llvm" / "include"), str(root.parents[1])]
     arguments = [str(root), *(f"-I{folder}" for folder in include_dirs), "-o", str(scratch / "matcher.inc")]
-    included = OutlineReader(str(root), include_dirs, (), DiskFiles(), None, Limits()).read().sources
+    included = OutlineReader(str(root), include_dirs, (), DiskFiles(), None, Limits(), DEFAULT).read().sources
     places = choose_places([path for path in map(Path, included) if root.parent in path.parents])
     reference = run([tblgen, "-gen-dag-isel", *arguments])
     with Editing(checkout, scratch / "cache", places) as editing:

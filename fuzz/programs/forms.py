@@ -20,6 +20,7 @@ ANY_TYPE: Final = [
     *("!if(«bit», «T», «T»)", "!if(«int», «T», «T»)", "!cond(«bit»: «T», true: «T»)"),
     *("!cond(«bit»: «T», «int»: «T», 1: «T»)", "!head([«T», «T»])", "!cast<T>([«T», «T»][!and(«int», 1)])"),
     *("!cast<T>(«T»)", '!getdagarg<T>((op 0, «U», «T»:$p), "p")'),
+    *("!switch(«int», 1: «T», «int»: «T», «T»)", '!switch(«string», "a": «T», «T»)'),
 ]
 
 OPERATIONS: Final = {
@@ -52,6 +53,7 @@ OPERATIONS: Final = {
         *('!dag(op, [«U»], ["p"])', "!dag(op, «list<int>», ?)", "!dag(op, ?, «list<string>»)"),
         *('!setdagarg((op 1:$p), "p", «U»)', "!setdagname((op:$r «U»), 0, «string»)", "(!getdagop(«dag») «int»)"),
         *("!setdagopname(«dag», «string»)", "!foreach(«x», (op «K», (op op)), !subst(op, op, «x»))"),
+        "!foreach(«x», (op:$r «K», (op:$s op)), !subst(«K», op, «x»))",
     ],
     "list<int>": ["!range(!and(«int», 3))", "!range(«list<string>»)", "!range(7, !and(«int», 7), -2)"],
     "list<string>": ["!foreach(«x», «list<int>», !cast<string>(«x»))"],
@@ -61,6 +63,7 @@ LISTS: Final = [
     *("[«E»]", "[«E», «E»]", "[«E», «E»]<E>", "!listconcat(«T», «T»)", "!listsplat(«E», 2)", "!tail([«E», «E»])"),
     *("!listremove(«T», «T»)", "!listflatten([«T», «T»])", "!filter(«x», «T», «bit x:E»)", "[«E»] # «T»"),
     *("!foreach(«x», «list<int>», «E x:int»)", "!foreach(«x», «T», «E x:E»)", "[«E», «E»][1...0]"),
+    *("!sort(«x», «T», «int x:E»)", "!sort(«x», «T», «string x:E»)"),
 ]
 """`E` is the type of an element."""
 
@@ -93,5 +96,6 @@ FIRST_RELEASE: Final = {
     **dict.fromkeys(["!initialized", "!listflatten"], 20),
     **dict.fromkeys(["!instances", "!match"], 21),
     **dict.fromkeys(["!getdagopname", "!setdagopname"], 22),
+    **dict.fromkeys(["!sort", "!switch", "let append", "let b{0} in"], 23),
 }
 """A form or a feature that holds one of these texts is left out before that release."""

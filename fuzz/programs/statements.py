@@ -95,7 +95,7 @@ class ProgramGenerator(ValueGenerator):
         for _ in range(count):
             roll = self.random.random()
             if roll < 0.3 and made.fields:
-                items.append(optional("let ", self._binding(made.fields, scope, "{}"), "; "))
+                items.append(optional("let ", self._binding(made.fields, scope, True), "; "))
             elif roll < 0.84:
                 name, kind = self.new_name(), self.any_type()
                 value = [] if self.chance(0.3 if kind == "bits<4>" else 0.04) else [" = ", self.value(kind, scope)]
@@ -105,13 +105,17 @@ class ProgramGenerator(ValueGenerator):
                 items.append(optional((self._defvar if roll < 0.92 else self._check)(Place(scope))))
         return Node([" { ", *items, "} "], "", ["; "])
 
-    def _binding(self, fields: Scope, scope: Scope, brackets: str) -> Node:
+    def _binding(self, fields: Scope, scope: Scope, is_in_body: bool) -> Node:
+        brackets = "{}" if is_in_body or self.has("let b{0} in") else "<>"
         name = self.random.choice(list(fields))
         others = scope if self.chance(0.1) else {other: kind for other, kind in scope.items() if other != name}
         if fields[name] == "bits<4>" and self.chance(0.6):
             bits, kind = self.random.choice([("0", "bit"), ("2", "bit"), ("0-3", "bits<4>")])
             return Node([f"{name}{brackets[0]}{bits}{brackets[1]} = ", self.value(kind, scope)])
-        return Node([f"{name} = ", self.value(fields[name], others)])
+        is_joinable = fields[name] in ("string", "dag") or fields[name].startswith("list<")
+        is_joined = self.has("let append") and self.chance(0.6 if is_joinable else 0.01)
+        mode = self.random.choice(["append ", "prepend "]) if is_joined else ""
+        return Node([optional(mode), f"{name} = ", self.value(fields[name], others)])
 
     def _class(self, place: Place) -> Node:
         made, scope = Template(self._numbered("C")), place.scope | {"NAME": "string"}
@@ -167,7 +171,7 @@ class ProgramGenerator(ValueGenerator):
             self._made.append(made)
         statement = Node([*parts, "; "], "statement")
         if used.fields and self.chance(0.25):
-            return Node(["let ", self._binding(used.fields, place.scope, "<>"), " in ", statement])
+            return Node(["let ", self._binding(used.fields, place.scope, False), " in ", statement])
         return statement
 
     def _defvar(self, place: Place) -> Node:
@@ -198,7 +202,7 @@ class ProgramGenerator(ValueGenerator):
         base = place.base or self.classes[self.any_class()]
         if not base.fields:
             return self._def(place)
-        binding = self._binding(base.fields, place.scope, "<>")
+        binding = self._binding(base.fields, place.scope, False)
         return Node(["let ", binding, " in ", self._block(place.inner(base=base))])
 
     def _defset(self, place: Place) -> Node:

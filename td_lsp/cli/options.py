@@ -11,7 +11,7 @@ from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.cli.errors import UsageError as UsageError
 from td_lsp.cli.output import print_notice
 from td_lsp.releases.profile import RELEASES
-from td_lsp.syntax.outline import Outline, OutlineReader
+from td_lsp.syntax.outline import Outline
 from td_lsp.workspace.checking.findings import Finding
 from td_lsp.workspace.checking.report import Reporter
 from td_lsp.workspace.discovery.roots import Discovery
@@ -36,11 +36,7 @@ class Invocation:
         return reporter.report(outline, [*self.setup_problems, *diagnostics])
 
     def read_outline(self) -> Outline:
-        project = self.project
-        reader = OutlineReader(
-            project.root, project.include_dirs, project.defines, self.files, self.cache, project.limits
-        )
-        return reader.read()
+        return self.project.outline_reader(self.files, self.cache).read()
 
 
 def add_project_options(parser: argparse.ArgumentParser) -> None:

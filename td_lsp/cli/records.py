@@ -9,6 +9,7 @@ from td_lsp.analysis.records.printing import show_record
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.text import encode
+from td_lsp.cli.errors import CommandError
 from td_lsp.cli.options import add_project_options, open_project
 from td_lsp.cli.output import print_findings, print_notice, protect_inputs, write_output
 from td_lsp.cli.progress import Progress
@@ -43,6 +44,8 @@ def run(arguments: argparse.Namespace) -> int:
     print_findings(findings)
     if has_errors(findings):
         return 1
+    if reason := program.why_incomplete():
+        raise CommandError(reason)
     chosen = [record for record in program.records() if arguments.name is None or arguments.name.search(record.name)]
     chosen.sort(key=lambda record: encode(record.name))
     with Progress() as progress:

@@ -3,25 +3,46 @@
 from dataclasses import dataclass
 from typing import Final
 
-from td_lsp.releases.history import not_yet, since
+from td_lsp.releases.history import before, not_yet, since
 
 FIRST_RELEASE_OF_OPERATOR: Final = {
-    "initialized": 20,
-    "listflatten": 20,
-    "instances": 21,
-    "match": 21,
-    "getdagopname": 22,
-    "setdagopname": 22,
+    **dict.fromkeys(["div", "listremove", "logtwo"], 16),
+    **dict.fromkeys(["getdagarg", "getdagname", "range", "setdagarg", "setdagname", "tolower", "toupper"], 17),
+    "repr": 18,
+    **dict.fromkeys(["initialized", "listflatten"], 20),
+    **dict.fromkeys(["instances", "match"], 21),
+    **dict.fromkeys(["getdagopname", "setdagopname"], 22),
+    **dict.fromkeys(["sort", "switch"], 23),
 }
 """The bang operators that some supported release lacks."""
 
 
 @dataclass(frozen=True)
 class LanguageTraits:
+    missing_keywords: frozenset[str] = not_yet({"dump": 18, "deftype": 19})
+    """These are plain names."""
     missing_operators: frozenset[str] = not_yet(FIRST_RELEASE_OF_OPERATOR)
+    has_short_operator_names: bool = before(22)
+    """`!getop` and `!setop` stand for `!getdagop` and `!setdagop`."""
+    may_have_unknown_operators: bool = since(25)
+    """Holds from the first release that td-lsp does not know."""
+    has_joining_lets: bool = since(23)
+    """`let append` and `let prepend`"""
+    braces_bits_of_outer_let: bool = since(23)
+    """`let b{1-0} = 0 in`, and no longer `let b<1-0> = 0 in`"""
+    checks_inherited_arguments: bool = since(23)
+    """Those that a multiclass gives its parent. Otherwise they are neither checked nor converted."""
+    clamps_decimals: bool = before(18)
+    """A decimal number that no signed int holds is the nearest one that does."""
+    has_range_step: bool = since(18)
     checks_shift_counts: bool = since(22)
     con_keeps_operator_name: bool = since(22)
+    foreach_keeps_operator_name: bool = since(21)
+    """Otherwise a dag loses it if `!foreach` changes any part."""
+    isa_sees_other_parents: bool = since(21)
+    """Otherwise `!isa<B>(a)` is 0 unless B and the declared class of `a` derive one from the other."""
     short_circuits_and_or: bool = since(21)
+    short_circuits_cond: bool = since(24)
     prints_dollar_in_operator_name: bool = since(21)
     allows_shared_ancestors: bool = since(21)
     dump_needs_string: bool = since(20)

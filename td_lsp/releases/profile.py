@@ -1,6 +1,6 @@
 """The supported releases."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final
 
 from td_lsp.releases.assembly import AssemblyTraits
@@ -43,3 +43,5 @@ EXACT: Final = (19, 20, 21, 22)
 """The releases whose records and matcher are llvm-tblgen's own. The others are only checked."""
 DEFAULT: Final = RELEASES[22]
 """Applies where neither the tree nor the user names a release."""
+FUTURE: Final = replace(RELEASES[max(RELEASES)], language=traits_of(LanguageTraits, max(RELEASES) + 1))
+"""For a tree that is newer than all of these."""

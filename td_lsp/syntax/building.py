@@ -3,15 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
+from td_lsp.releases.language import LanguageTraits
 from td_lsp.syntax.faults import SyntaxFault
 
 
 class Building:
     """The state of one run over a tape."""
 
-    __slots__ = ("faults", "longest_chain", "stack", "text")
+    __slots__ = ("faults", "longest_chain", "stack", "text", "traits")
 
-    def __init__(self, text: str, longest_chain: int) -> None:
+    def __init__(self, text: str, longest_chain: int, traits: LanguageTraits) -> None:
+        self.traits = traits
         self.text = text
         self.longest_chain = longest_chain
         self.stack: list[Any] = []

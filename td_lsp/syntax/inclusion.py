@@ -44,7 +44,7 @@ class Inclusion:
             self._adopt(splitter.split_again(self.text, old_text, self.cuts))
 
     def _adopt_cached(self, cache: Cache) -> None:
-        key = f"pieces-{grammar_fingerprint()}-{self._parser.nesting}-{sha256(encode(self.text)).hexdigest()}"
+        key = f"pieces-{grammar_fingerprint()}-{self._parser.dialect}-{sha256(encode(self.text)).hexdigest()}"
         data = cache.load(key)
         if data is not None:
             kinds, starts, ends, is_regular, tapes = marshal.loads(data)
@@ -111,4 +111,5 @@ class Inclusion:
         end_of_file = Label(span_in(self.source, len(self.text), len(self.text)), "it is still open at the end")
         labels = (end_of_file,) if closing.offset == len(self.text) else (guess, end_of_file)
         message = f"Expected '}}' at end of {block}, to match this '{{'"
-        return Diagnostic(SYNTAX_ERROR, span_in(self.source, brace, brace + 1), message, labels=labels)
+        notes = ("td-lsp needs a block to close in the file where it opens.",)
+        return Diagnostic(SYNTAX_ERROR, span_in(self.source, brace, brace + 1), message, labels=labels, notes=notes)

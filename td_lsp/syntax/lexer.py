@@ -15,20 +15,25 @@ UNSET: Final = 7
 SIMPLE_TYPE: Final = 8
 OPERATOR: Final = 9
 COND: Final = 10
-END: Final = 11
-INVALID: Final = 12
-COMMENT: Final = 13
+SWITCH: Final = 11
+LET_MODE: Final = 12
+END: Final = 13
+INVALID: Final = 14
+COMMENT: Final = 15
 
 STATEMENT_KEYWORDS: Final[tuple[str, ...]] = (
     *("assert", "class", "def", "defm", "defset", "deftype", "defvar"),
     *("dump", "foreach", "if", "let", "multiclass"),
 )
 KEYWORDS: Final[tuple[str, ...]] = (*STATEMENT_KEYWORDS, "bits", "else", "field", "in", "include", "list", "then")
+LET_MODES: Final[tuple[str, ...]] = ("append", "prepend")
+"""These are keywords only in front of the field that a `let` sets."""
+OPERATOR_KINDS: Final[tuple[str, ...]] = ("OPERATOR", "COND", "SWITCH")
 SIMPLE_TYPES: Final[tuple[str, ...]] = ("bit", "code", "dag", "int", "string")
 _PUNCTUATION: Final = ("(", ")", "[", "]", "{", "}", "<", ">", ",", ":", ";", "=", "#", ".", "...", "-", "+")
 _NAMED_KINDS: Final = (
     *("NAME", "INTEGER", "BINARY", "STRING", "CODE", "VARIABLE", "BOOLEAN", "UNSET", "SIMPLE_TYPE", "OPERATOR"),
-    *("COND", "$END", "INVALID", "COMMENT"),
+    *("COND", "SWITCH", "LET_MODE", "$END", "INVALID", "COMMENT"),
 )
 KIND_NAMES: Final[tuple[str, ...]] = _NAMED_KINDS + KEYWORDS + _PUNCTUATION
 """What the grammar calls each kind of token. A keyword or a punctuation mark is called by its text."""
@@ -36,7 +41,7 @@ KIND_NAMES: Final[tuple[str, ...]] = _NAMED_KINDS + KEYWORDS + _PUNCTUATION
 _KIND_OF_WORD: Final[dict[str, int]] = {
     **{word: KIND_NAMES.index(word) for word in KEYWORDS + _PUNCTUATION},
     **dict.fromkeys(SIMPLE_TYPES, SIMPLE_TYPE),
-    **{"true": BOOLEAN, "false": BOOLEAN, "?": UNSET, "!cond": COND},
+    **{"true": BOOLEAN, "false": BOOLEAN, "?": UNSET, "!cond": COND, "!switch": SWITCH},
 }
 
 SPACE_PATTERN: Final = r"[ \t\r\n]"
@@ -78,6 +83,9 @@ class Tokens:
         self.kinds.append(kind)
         self.starts.append(start)
         self.ends.append(end)
+
+    def text_at(self, index: int, text: str) -> str:
+        return text[self.starts[index] : self.ends[index]]
 
 
 class Token:
@@ -124,7 +132,21 @@ def scan(text: str, with_comments: bool = False) -> Tokens:
             if 0 <= real_end < end:
                 end = real_end
                 break
+    if "pend" in text:
+        _mark_let_modes(text, tokens)
     return tokens
+
+
+def _mark_let_modes(text: str, tokens: Tokens) -> None:
+    kinds = tokens.kinds
+    is_in_bindings = False
+    for index in range(len(kinds) - 2):
+        word = KIND_NAMES[kinds[index]]
+        if word in ("let", "in", ";"):
+            is_in_bindings = word == "let"
+        is_at_binding = is_in_bindings and word in ("let", ",")
+        if is_at_binding and kinds[index + 2] == NAME and tokens.text_at(index + 1, text) in LET_MODES:
+            kinds[index + 1] = LET_MODE
 
 
 def _classify(word: str) -> int:

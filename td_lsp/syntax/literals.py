@@ -11,7 +11,7 @@ _ESCAPED: Final = {"\\": "\\", "'": "'", '"': '"', "t": "\t", "n": "\n"}
 _MOST_DECIMAL_DIGITS: Final = 20
 
 
-def integer(text: str, start: int, end: int) -> nodes.Integer:
+def integer(text: str, start: int, end: int, clamps_decimals: bool) -> nodes.Integer:
     word = text[start:end]
     if word.startswith("0x"):
         value = int(word, 16)
@@ -20,6 +20,8 @@ def integer(text: str, start: int, end: int) -> nodes.Integer:
     else:
         # Python refuses to convert thousands of digits, and one more than fit is enough to be out of range.
         value = int(word.lstrip("+-0")[: _MOST_DECIMAL_DIGITS + 1] or "0") * (-1 if word.startswith("-") else 1)
+        if clamps_decimals:
+            value = max(-(1 << 63), min(value, (1 << 63) - 1))
     return nodes.Integer(start, end, _wrapped(value, start, end))
 
 

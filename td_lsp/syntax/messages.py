@@ -14,6 +14,7 @@ _SEPARATORS: Final = (",", ")", "]", ">", "}", ";", "in", "then")
 _PLACE_OF_BUILDER: Final = {
     "dag": " in dag init",
     "operation": " in operator",
+    "switch": " in operator",
     "bits": " at end of bit list value",
     "bit_slice": " at end of bit range list",
     "list_slice": " at end of list slice",
@@ -22,6 +23,7 @@ _PLACE_OF_BUILDER: Final = {
     "declaration": " after declaration",
     "field_declaration": " after declaration",
     "assignment": " after let expression",
+    "joining_assignment": " after let expression",
     "bits_assignment": " after let expression",
     "defm": " at end of defm",
     "bits_type": " at end of bits<n> type",

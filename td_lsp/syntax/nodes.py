@@ -136,7 +136,7 @@ class Instantiation(ValueNode):
 
 
 class Operation(ValueNode):
-    """`!name<type>(operands)`. The name's text lacks the `!`. `!cond` alternates tests and values."""
+    """`!name<type>(operands)`. The name's text lacks the `!`. Each `test : value` is two operands."""
 
     def __init__(self, start: int, end: int, name: Name, type: TypeNode | None, operands: list[ValueNode]) -> None:
         super().__init__(start, end)
@@ -224,8 +224,10 @@ class FieldDeclaration(Statement):
 class Assignment(Statement):
     """`let name{ranges} = value;` in a body, or one binding of a `let ... in`."""
 
-    def __init__(self, start: int, end: int, name: Name, ranges: list[Range], value: ValueNode) -> None:
+    def __init__(self, start: int, end: int, name: Name, ranges: list[Range], value: ValueNode, mode: str = "") -> None:
         super().__init__(start, end)
+        self.mode = mode
+        """`append` or `prepend` if it adds to the field's value, and else empty."""
         self.name = name
         self.ranges = ranges
         self.value = value

@@ -11,6 +11,7 @@ from td_lsp.base.rules.syntax import INCLUDE_CYCLE, INCLUDE_NOT_FOUND, UNREADABL
 from td_lsp.base.spans import Span, span_in
 from td_lsp.base.storage import Cache, Files
 from td_lsp.base.text import UTF_8, SourceText
+from td_lsp.releases.profile import Release
 from td_lsp.syntax import splitter
 from td_lsp.syntax.cuts import INCLUDE, STATEMENT, Cuts
 from td_lsp.syntax.inclusion import Inclusion
@@ -84,6 +85,7 @@ class OutlineReader:
         files: Files,
         cache: Cache | None,
         limits: Limits,
+        release: Release,
     ) -> None:
         self._root = root
         self._include_dirs = include_dirs
@@ -91,7 +93,7 @@ class OutlineReader:
         self._files = files
         self._cache = cache
         self._limits = limits
-        self._parser = Parser(cache, limits)
+        self._parser = Parser(cache, limits, release.language)
         self._landmarks: dict[str, Landmarks] = {}
         self._inclusions: dict[str, list[Inclusion]] = {}
         self._candidates: dict[str, list[str]] = {}

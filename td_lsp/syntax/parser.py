@@ -6,6 +6,7 @@ from typing import Final
 from td_lsp.base.limits import Limits
 from td_lsp.base.rules.syntax import NESTED_TOO_DEEPLY
 from td_lsp.base.storage import Cache
+from td_lsp.releases.language import LanguageTraits
 from td_lsp.syntax import lexer
 from td_lsp.syntax.faults import ParseFailed, failure
 from td_lsp.syntax.messages import unexpected_token
@@ -19,8 +20,11 @@ _DEPTH_CHANGE: Final = [
 
 
 class Parser:
-    def __init__(self, cache: Cache | None, limits: Limits) -> None:
+    def __init__(self, cache: Cache | None, limits: Limits, traits: LanguageTraits) -> None:
         self.nesting = limits.nesting
+        self.traits = traits
+        self.dialect = "-".join([str(limits.nesting), *sorted(traits.missing_keywords)])
+        """All that a tape depends on, besides the text and the grammar."""
         self._cache = cache
         self._table: Table | None = None
 
@@ -34,6 +38,9 @@ class Parser:
         table = self.table()
         actions, symbols, lengths, builders = table.actions, table.symbols, table.lengths, table.builders
         kinds, token_starts, token_ends = tokens.kinds, tokens.starts, tokens.ends
+        for word in self.traits.missing_keywords:
+            if word in text:
+                kinds[:] = [lexer.NAME if lexer.KIND_NAMES[kind] == word else kind for kind in kinds]
         count = len(kinds)
         highest = min(self.nesting * _STATES_PER_LEVEL, 2 * count + _STATES_PER_LEVEL)
         # The top state lives in `state`; `states[height]` is the one below it, and `starts[height]` where it starts.

@@ -40,7 +40,7 @@ class Piece(Anchor):
         if self.kind == CLOSING:
             self._faults = []
             return nodes.BlockEnd(0, len(self.text))
-        building = Building(self.text, self.parser.nesting)
+        building = Building(self.text, self.parser.nesting, self.parser.traits)
         try:
             statement = build(building, self._steps() if self.tape is None else unpack(self.tape, self.text))
         except ParseFailed as failed:

@@ -190,6 +190,8 @@ class Preprocessor:
         if directive in ("#else", "#endif"):
             self._else_or_endif(directive, start, end)
             self._finish_line(end, directive)
+            if end == len(text) and directive == "#endif":
+                self._missing_line_end(start, end)
             return
         name_start = match_end(_BLANKS, text, end)
         name_end = match_end(_MACRO_NAME, text, name_start)
@@ -236,6 +238,13 @@ class Preprocessor:
             self._report(SYNTAX_ERROR, offset, offset + 2, "Unterminated comment: this '/*' has no '*/'")
         elif offset < self._offset and not text.startswith("//", offset):
             self._report(INVALID_DIRECTIVE, offset, self._offset, f"Only comments are supported after {directive}")
+
+    def _missing_line_end(self, start: int, end: int) -> None:
+        line_end = "\r\n" if "\r\n" in self.source.text else "\n"
+        fix = Fix("End the line", (Edit(span_in(self.source, end, end), line_end),))
+        message = "llvm-tblgen does not see an #endif that the file ends in: a line break must follow it"
+        span = span_in(self.source, start, end)
+        self._diagnostics.append(Diagnostic(INVALID_DIRECTIVE, span, message, fixes=(fix,)))
 
     def _stray_character(self, offset: int, name: str) -> None:
         span = span_in(self.source, offset, offset + 1)

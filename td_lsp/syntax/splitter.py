@@ -24,6 +24,8 @@ _ELSE: Final = re.compile(r"else\b", re.ASCII)
 _CONTINUES_AFTER_BRACE: Final = re.compile(r"[-,;:=>)\]{\[.#0-9]|(?:in|then|else)\b", re.ASCII)
 _STARTS_BLOCK: Final = re.compile(r"(?:let|defset)\b", re.ASCII)
 _INCLUDE: Final = re.compile(r"include\b", re.ASCII)
+# An include may supply any part of a statement, and the others are plain names in old releases.
+_MAY_CONTINUE: Final = re.compile(r"(?:include|dump|deftype)\b", re.ASCII)
 _STRING: Final = re.compile(lexer.STRING_PATTERN)
 _UNINDENTED_STATEMENT: Final = re.compile(rf"[\r\n](?={_KEYWORD})", re.ASCII)
 _COMPARED_AT_ONCE: Final = 4096
@@ -174,9 +176,9 @@ def _starts_next_statement(text: str, end: int, offset: int) -> bool:
     """Whether the statement that so far ends at `end` lacks its ending, as another starts at `offset`."""
     if not _STARTS_STATEMENT.match(text, offset) or _AWAITS_STATEMENT.search(text, max(0, end - len("then")), end):
         return False
-    if not _INCLUDE.match(text, offset):
+    if not _MAY_CONTINUE.match(text, offset):
         return True
-    # An include may supply any part of a statement. It is meant to if it is indented, or if something has to follow.
+    # It is meant to continue if it is indented, or if something has to follow.
     return text[offset - 1] in "\r\n" and text[end - 1] not in "[(<,:=#"
 
 

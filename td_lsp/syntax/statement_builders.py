@@ -5,6 +5,7 @@ from typing import Final
 from td_lsp.syntax import nodes, placement
 from td_lsp.syntax.building import Builder, Building
 from td_lsp.syntax.faults import SyntaxFault, failure
+from td_lsp.syntax.lexer import skip_trivia
 
 # Records
 
@@ -29,9 +30,31 @@ def _assignment(building: Building, start: int, end: int) -> object:
     return nodes.Assignment(start, end, building.pop(), [], value)
 
 
-def _bits_assignment(building: Building, start: int, end: int) -> object:
+def _joining_assignment(building: Building, start: int, end: int) -> object:
+    value, name, mode = building.pop(), building.pop(), building.pop()
+    if not building.traits.has_joining_lets:
+        message = f"Expected '=' in let expression: 'let {mode.text}' needs LLVM 23"
+        building.faults.append(SyntaxFault(mode.start, name.end, message))
+    return nodes.Assignment(start, end, name, [], value, mode.text)
+
+
+def _bits_assignment(building: Building, start: int, end: int) -> nodes.Assignment:
     value, ranges, name = building.pop(), building.pop(), building.pop()
     return nodes.Assignment(start, end, name, ranges, value)
+
+
+def _bits_binding(building: Building, start: int, end: int, written: str) -> object:
+    binding = _bits_assignment(building, start, end)
+    wanted = "{}" if building.traits.braces_bits_of_outer_let else "<>"
+    if written != wanted:
+        opening = skip_trivia(building.text, binding.name.end)
+        closing = skip_trivia(building.text, binding.ranges[-1].end)
+        message = f"Expected '=' in let expression: bits go in '{wanted}' here. LLVM 23 changed '<>' to '{{}}'"
+        fault = SyntaxFault(opening, closing + 1, message)
+        respelt = wanted[0] + building.text[opening + 1 : closing] + wanted[1]
+        fault.fix = (f"Put the bits in '{wanted}'", opening, closing + 1, respelt)
+        building.faults.append(fault)
+    return binding
 
 
 def _stray_semicolon(building: Building, end: int, owner: str) -> object:
@@ -123,7 +146,10 @@ STATEMENT_BUILDERS: Final[dict[str, Builder]] = {
     "declaration": lambda building, start, end: _declaration(building, start, end, False),
     "field_declaration": lambda building, start, end: _declaration(building, start, end, True),
     "assignment": _assignment,
+    "joining_assignment": _joining_assignment,
     "bits_assignment": _bits_assignment,
+    "braced_binding": lambda building, start, end: _bits_binding(building, start, end, "{}"),
+    "angled_binding": lambda building, start, end: _bits_binding(building, start, end, "<>"),
     "semicolon_after_body": lambda building, start, end: _stray_semicolon(building, end, "class or def"),
     "semicolon_after_multiclass": lambda building, start, end: _stray_semicolon(building, end, "multiclass"),
     "class": _class,

@@ -11,8 +11,8 @@ HOLE: Final = "__cursor__"
 
 # Tried in this order, each of these brings any statement nearer to its end.
 _ENDINGS: Final = (")", "]", ">", ";", "}", "in", "then", "NAME", "=", "VARIABLE", "INTEGER", "(", ":", ",", "{", "<")
-_NAME_KINDS: Final = ("NAME", "VARIABLE", "OPERATOR", "COND")
-_WORD_KINDS: Final = (*_NAME_KINDS, "SIMPLE_TYPE", "BOOLEAN", *lexer.KEYWORDS)
+_NAME_KINDS: Final = ("NAME", "VARIABLE", *lexer.OPERATOR_KINDS)
+_WORD_KINDS: Final = (*_NAME_KINDS, "SIMPLE_TYPE", "BOOLEAN", "LET_MODE", *lexer.KEYWORDS)
 _SPELLING: Final = {"NAME": HOLE, "VARIABLE": f"${HOLE}", "INTEGER": "1"}
 _MOST_TOKENS_PER_LEVEL: Final = 8
 

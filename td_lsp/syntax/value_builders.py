@@ -19,6 +19,10 @@ def _name(building: Building, start: int, end: int) -> object:
     return nodes.Name(start, end, intern(building.text[start:end]))
 
 
+def _integer(building: Building, start: int, end: int) -> object:
+    return literals.integer(building.text, start, end, building.traits.clamps_decimals)
+
+
 def _name_after_sigil(building: Building, start: int, end: int) -> object:
     return nodes.Name(start, end, intern(building.text[start + 1 : end]))
 
@@ -183,9 +187,16 @@ def _operation(building: Building, start: int, end: int) -> object:
     return nodes.Operation(start, end, name, result_type, operands)
 
 
+def _switch(building: Building, start: int, end: int) -> object:
+    default, clauses, key, name = building.pop(), building.pop(), building.pop(), building.pop()
+    return nodes.Operation(start, end, name, None, [key, *clauses, default])
+
+
 VALUE_BUILDERS: Final[dict[str, Builder]] = {
     "NAME": _name,
-    "INTEGER": lambda building, start, end: literals.integer(building.text, start, end),
+    "INTEGER": lambda building, start, end: literals.integer(
+        building.text, start, end, building.traits.clamps_decimals
+    ),
     "BINARY": lambda building, start, end: literals.binary(building.text, start, end),
     "STRING": lambda building, start, end: literals.string(building.text, start, end),
     "CODE": lambda building, start, end: nodes.CodeBlock(start, end, building.text[start + 2 : end - 2]),
@@ -195,6 +206,8 @@ VALUE_BUILDERS: Final[dict[str, Builder]] = {
     "SIMPLE_TYPE": _name,
     "OPERATOR": _name_after_sigil,
     "COND": _name_after_sigil,
+    "SWITCH": _name_after_sigil,
+    "LET_MODE": _name,
     "nothing": lambda building, start, end: None,
     "empty": lambda building, start, end: [],
     "first": lambda building, start, end: [building.pop()],
@@ -228,5 +241,6 @@ VALUE_BUILDERS: Final[dict[str, Builder]] = {
     "named_item": _named_item,
     "bare_item": lambda building, start, end: nodes.DagItem(start, end, None, building.pop()),
     "operation": _operation,
+    "switch": _switch,
 }
 """Those of tokens come first, in the order of their kinds."""

@@ -19,7 +19,7 @@ from td_lsp.isel.matcher.table import Table
 from td_lsp.isel.patterns.checker import PatternChecker
 from td_lsp.machine.target import Target
 from td_lsp.releases.profile import EXACT
-from td_lsp.syntax.outline import Outline, OutlineReader
+from td_lsp.syntax.outline import Outline
 from td_lsp.workspace.checking.second_core import SharedChecks
 from td_lsp.workspace.project import Project
 from td_lsp.workspace.storage.atomic_file import replacing
@@ -103,8 +103,10 @@ def build(
         raise Refusal(
             f"td-lsp checks LLVM {project.llvm_version}, but has matchers only for {EXACT[0]} to {EXACT[-1]}."
         )
-    outline = OutlineReader(project.root, project.include_dirs, project.defines, files, cache, project.limits).read()
+    outline = project.outline_reader(files, cache).read()
     program = _make_records(project, outline, _RECORDS.reporter(progress))
+    if reason := program.why_incomplete():
+        raise Refusal(f"{reason} So it builds no matcher.")
     target = Target(program, project.release)
     patterns = target.model(PatternChecker)
     table = None

@@ -4,7 +4,9 @@ import os
 from dataclasses import dataclass, field
 
 from td_lsp.base.limits import Limits
-from td_lsp.releases.profile import DEFAULT, RELEASES, Release
+from td_lsp.base.storage import Cache, Files
+from td_lsp.releases.profile import DEFAULT, FUTURE, RELEASES, Release
+from td_lsp.syntax.outline import OutlineReader
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,12 @@ class Project:
 
     @property
     def release(self) -> Release:
-        return RELEASES[self.llvm_version]
+        tree = self.headers[0].release if self.headers else None
+        is_beyond = self.llvm_version == FUTURE.version and tree is not None and tree > FUTURE.version
+        return FUTURE if is_beyond else RELEASES[self.llvm_version]
+
+    def outline_reader(self, files: Files, cache: Cache | None) -> OutlineReader:
+        return OutlineReader(self.root, self.include_dirs, self.defines, files, cache, self.limits, self.release)
 
     def is_header(self, path: str) -> bool:
         """Whether the file is one of LLVM's or MLIR's own, which their back ends rely on."""

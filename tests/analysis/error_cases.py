@@ -229,3 +229,22 @@ ERRORS += [
         "could not be fully resolved",
     ),
 ]
+ERRORS += [("def D { bits<2> b; let b{2} = 1; }", "type-mismatch", "b", "Cannot set bit #2")]
+
+_INHERITED = "multiclass M<%s> { def a { bit v = %s; } } multiclass N : M<%s>; defm D : N;"
+
+# Here llvm-tblgen crashes.
+CRASHES = [
+    ("class A; class B : A; class A : B;", "invalid-inheritance", "B", "inherits itself"),
+    ("defvar v = !cond(0: 1);", "invalid-operation", "!cond(0: 1)", "true condition"),
+    ("class A<int n> { A v = A<n>; } def D { A v = A<1>; }", "limit-exceeded", "A<n>", "Endless recursion"),
+    ("class A<list<int> l> { list<int> v = !tail(l); } def D : A<[]>;", "invalid-operation", "!tail(l)", "empty list"),
+    (
+        "class A<dag d> { string v = !getdagopname(d); } def op; def D : A<(op)>;",
+        "invalid-operation",
+        "!getdagopname(d)",
+        "has no name",
+    ),
+    ("class K { bit f; } def op; " + _INHERITED % ("K k", "k.f", "op"), "unknown-field", "k.f", "Cannot access"),
+    (_INHERITED % ("bits<2> k", "k{1}", '"s"'), "type-mismatch", '"s"', "expected type bits<2>"),
+]

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.analysis.cases import NUMBERS, PROGRAMS, RUNAWAYS, VALUES, program_of
-from tests.analysis.error_cases import ERRORS
+from tests.analysis.error_cases import CRASHES, ERRORS
 from tests.support.programs import Evaluated
 
 both_modes = pytest.mark.parametrize("exact", [True, False], ids=["exact", "editor"])
@@ -23,7 +23,7 @@ def test_programs(name, exact):
 
 
 @both_modes
-@pytest.mark.parametrize(("text", "code", "underlined", "words"), ERRORS)
+@pytest.mark.parametrize(("text", "code", "underlined", "words"), ERRORS + CRASHES)
 def test_one_fault_gives_one_located_error(text, code, underlined, words, exact):
     result = Evaluated(text, exact)
     assert result.findings() == [(code, underlined)]

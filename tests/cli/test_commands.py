@@ -51,7 +51,7 @@ def test_files_of_one_root_are_checked_once_through_it(td_lsp):
 
 def test_with_an_include_option_the_search_starts_in_the_current_folder(td_lsp):
     Path("sub").mkdir()
-    Path("sub/root.td").write_text('include "a.td"\ninclude "b.td"\n#ifdef ON\ndef On;\n#endif')
+    Path("sub/root.td").write_text('include "a.td"\ninclude "b.td"\n#ifdef ON\ndef On;\n#endif\n')
     for path, name in [("a.td", "Here"), ("sub/a.td", "There"), ("sub/b.td", "B")]:
         Path(path).write_text(f"def {name};")
     printed = td_lsp("records", "sub/root.td", "-Isub", "-DON").stdout.decode()

@@ -9,6 +9,7 @@ from tests.support.marked import INCLUDE_DIRS
 
 # No text of a `.td` file causes these, so their own tests set them up.
 WITHOUT_EXAMPLES = {
+    "new-operator",
     "unchecked-backend",
     "internal-error",
     "invalid-settings",

@@ -113,3 +113,12 @@ def test_a_new_file_gets_one_error_and_its_syntax_errors(td_lsp, top):
     done = td_lsp("check", "New.td", "--format=json")
     assert (done.status, findings(done).keys()) == (1, {("not-included", 1), ("syntax-error", 3)})
     assert "Foo.td does not include New.td" in td_lsp("matcher", "New.td").stderr
+
+
+def test_a_new_operator_in_a_newer_tree_is_no_error_but_stops_the_output(td_lsp, top):
+    write_tree(top, checkout("far/", 25) | {"work/td-lsp.toml": HEADERS})
+    write_tree(top, {"work/Foo.td": target("Foo") + "\ndef A { int a = !novel(1); int b = !novel(2); }"})
+    checked = td_lsp("check", "Foo.td", "--format=json")
+    assert [each["severity"] for each in json.loads(checked.stdout) if "operator" in each["code"]] == ["information"]
+    refused = td_lsp("records", "Foo.td")
+    assert refused.status != 0 and "can't work out the values of !novel" in refused.stderr

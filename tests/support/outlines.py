@@ -4,6 +4,7 @@ import os
 
 from td_lsp.base.limits import Limits
 from td_lsp.base.text import SourceText, decode
+from td_lsp.releases.profile import DEFAULT
 from td_lsp.syntax import nodes
 from td_lsp.syntax.outline import OutlineReader
 
@@ -33,8 +34,8 @@ class MemoryCache(dict):
         self[key] = data
 
 
-def reader_of(files, defines=(), cache=None, include_dirs=(FOLDER,), **limits):
-    return OutlineReader(ROOT, include_dirs, defines, files, cache, Limits(**limits))
+def reader_of(files, defines=(), cache=None, include_dirs=(FOLDER,), release=DEFAULT, **limits):
+    return OutlineReader(ROOT, include_dirs, defines, files, cache, Limits(**limits), release)
 
 
 def outline_of(text, others=None, **options):

@@ -4,15 +4,16 @@ from td_lsp.analysis.program.program import Program
 from td_lsp.analysis.records.printing import show_record
 from td_lsp.analysis.values.printing import show
 from td_lsp.base.limits import Limits
-from td_lsp.releases.profile import RELEASES
+from td_lsp.releases.profile import FUTURE, RELEASES
 from tests.support.outlines import MemoryFiles, reader_of, text_at
 
 
 class Evaluated:
     def __init__(self, text, exact=True, version=22, **limits):
         self._files = MemoryFiles({})
-        self._reader = reader_of(self._files)
-        self.program = Program(RELEASES[version], Limits(**limits), exact)
+        release = RELEASES.get(version, FUTURE)
+        self._reader = reader_of(self._files, release=release)
+        self.program = Program(release, Limits(**limits), exact)
         self.edit(text)
 
     def edit(self, text):

@@ -1,6 +1,7 @@
 """Finds and runs the real llvm-tblgen. `make test-tools` installs it; a test that lacks its release is skipped."""
 
 import atexit
+import os
 import re
 import shutil
 import subprocess
@@ -14,6 +15,8 @@ import pytest
 
 from tests.support.marked import REPOSITORY
 
+# Naming the frames of a crash takes longer than a hundred small runs.
+_ENVIRONMENT = {**os.environ, "LLVM_DISABLE_SYMBOLIZATION": "1"}
 _WRONG_USAGE = re.compile(r"Unknown command line argument|: for the -\S+ option: ")
 
 
@@ -68,7 +71,9 @@ def run_tblgen(text, *flags, version=22):
     """Runs llvm-tblgen on a text, which may include `Kite.td` and LLVM's headers."""
     includes = [f"-I{folder}" for folder in reference_include_dirs(version)] if "include" in text else []
     command = [reference_tblgen(version), *flags, *includes]
-    done = subprocess.run(command, input=text, capture_output=True, encoding="utf-8", errors="replace")
+    done = subprocess.run(
+        command, input=text, env=_ENVIRONMENT, capture_output=True, encoding="utf-8", errors="replace"
+    )
     assert not _WRONG_USAGE.search(done.stderr), done.stderr
     return TblgenRun(_verdict(done), done.stdout, done.stderr)
 

@@ -5,6 +5,7 @@ from tests.support.outlines import outline_of, problems_of, sketch, text_at
 from tests.support.reference import Verdict, run_tblgen
 
 ERRORS = [
+    ('defvar v = "a" # {1};', "{1}", "A bits literal cannot follow"),
     ("def A = B;", "=", "Expected ':', '{' or ';' to start the body"),
     ("def : P<(a b>;", ">", "Expected ',' or ')' in dag init, but found '>'"),
     ("def : P<(a:b c)>;", "b", "Expected variable name in dag literal"),

@@ -14,12 +14,12 @@ def texts(outline):
 @pytest.mark.parametrize(
     ("text", "active"),
     [
-        ("#ifdef ON\ndef A;\n#else\ndef B;\n#endif", ["def A;"]),
+        ("#ifdef ON\ndef A;\n#else\ndef B;\n#endif ", ["def A;"]),
         ("#ifndef ON\ndef A;\n#else // why\ndef B;\n#endif\n", ["def B;"]),
-        ("#ifdef OFF\n#define X\n#ifdef ON\ndef A;\n#else\ndef B;\n#endif\n#endif\n#ifdef X\ndef C;\n#endif", []),
+        ("#ifdef OFF\n#define X\n#ifdef ON\ndef A;\n#else\ndef B;\n#endif\n#endif\n#ifdef X\ndef C;\n#endif // X", []),
         ('#ifdef OFF\n\\ " [{ x /*\ninclude "none"\n#endif\ndef A;', ["def A;"]),
-        ("#ifdef OFF\n/*\n#endif\n*/ #else\ndef A;\n#endif", ["def A;"]),
-        ("/* a */ /* b */ #ifdef OFF /* c\n*/\ndef A;\n#endif", []),
+        ("#ifdef OFF\n/*\n#endif\n*/ #else\ndef A;\n#endif\n", ["def A;"]),
+        ("/* a */ /* b */ #ifdef OFF /* c\n*/\ndef A;\n#endif\n", []),
         ("/*\n#ifdef OFF\n*/ def A;\n// #endif", ["def A;"]),
         ('defvar c = [{\n#ifdef X\ninclude "x"\n}];', ['defvar c = [{\n#ifdef X\ninclude "x"\n}];']),
         ("def A #define ;", ["def A #define ;"]),
@@ -44,15 +44,19 @@ def test_a_condition_inside_a_statement_keeps_offsets():
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("#ifdef X\ndef A;", "Reached EOF without matching #endif"),
+        ("#ifdef X\ndef A;\n", "Reached EOF without matching #endif"),
         ("#ifndef X\ndef A;", "Reached EOF without matching #endif"),
         ("#else\n", "#else without #ifdef or #ifndef"),
         ("#endif\n", "#endif without #ifdef"),
-        ("#ifdef X\n#else\n#else\n#endif", "Double #else"),
-        ("#ifdef 1\n#endif", "Expected macro name after #ifdef"),
+        ("#ifdef X\n#else\n#else\n#endif\n", "Double #else"),
+        ("#ifdef 1\n#endif\n", "Expected macro name after #ifdef"),
         ("#define X def A;", "Only comments are supported after #define NAME"),
-        ("#ifdef X\n#ifdef Y\n#endif Y\n#endif", "Only comments are supported after #endif"),
-        ("#define X\n#define X", "Duplicate definition of macro: X"),
+        ("#ifdef X\n#ifdef Y\n#endif Y\n#endif\n", "Only comments are supported after #endif"),
+        ("#ifndef X\n#endif", "a line break must follow"),
+        ("#define X /* open", "Unterminated comment"),
+        ('include "a\\q"', "Invalid escape"),
+        ("\fdef A;", "form feed"),
+        ("\ufeffdef A;", "byte-order mark"),
         ("include\ndef A;", "Expected filename after include"),
         ('include "none.td"', "Could not find include file 'none.td'"),
         ('include "root.td"', "Include cycle: root.td -> root.td"),
@@ -64,9 +68,30 @@ def test_error(text, words):
     assert run_tblgen(text).verdict is Verdict.REJECTED
 
 
+def test_a_macro_that_is_defined_twice_is_only_a_warning():
+    text = "#define X\n#define X"
+    [problem] = problems_of(outline_of(text))
+    assert (problem.level.value, problem.message) == ("warning", "Duplicate definition of macro: X")
+    theirs = run_tblgen(text)
+    assert theirs.verdict is Verdict.ACCEPTED and "warning: duplicate definition" in theirs.messages
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_an_included_file_cannot_end_in_endif(line_end, tmp_path):
+    guarded = line_end.join(["#ifndef G", "def G;", "#endif"])
+    outline = outline_of('include "g.td"\ndef A;', {"g.td": guarded})
+    [problem] = problems_of(outline)
+    [edit] = problem.fixes[0].edits
+    assert (text_at(problem.span), edit.span.locate().start, edit.text) == ("#endif", len(guarded), line_end)
+    assert [piece.text for piece in outline.pieces] == ["def G;", "def A;"]
+    for ending, verdict in [("", Verdict.REJECTED), (edit.text, Verdict.ACCEPTED)]:
+        (tmp_path / "g.td").write_text(guarded + ending)
+        assert run_tblgen('include "g.td"\ndef A;', f"-I{tmp_path}").verdict is verdict
+
+
 def test_includes_share_macros_and_may_repeat():
-    guarded = "#ifndef G\n#define G\ndef G;\n#endif"
-    text = 'include "g.td" include "g.td"\n#ifdef G\ninclude /* twice */ "p.td"\ninclude "p.td"\n#endif'
+    guarded = "#ifndef G\n#define G\ndef G;\n#endif\n"
+    text = 'include "g.td" include "g.td"\n#ifdef G\ninclude /* twice */ "p.td"\ninclude "p.td"\n#endif\n'
     outline = outline_of(text, {"g.td": guarded, "p.td": "def;"})
     assert texts(outline) == ["def G;", "def;", "def;"]
     assert len(set(outline.pieces)) == 3
@@ -84,7 +109,7 @@ def test_only_include_folders_are_searched_and_in_order():
 def test_a_cycle_is_named_unless_a_guard_ends_it():
     [problem] = problems_of(outline_of('include "a.td"', {"a.td": 'include "b.td"', "b.td": 'include "a.td"'}))
     assert problem.message == "Include cycle: a.td -> b.td -> a.td"
-    assert texts(outline_of('#ifndef G\n#define G\ninclude "root.td"\ndef A;\n#endif')) == ["def A;"]
+    assert texts(outline_of('#ifndef G\n#define G\ninclude "root.td"\ndef A;\n#endif\n')) == ["def A;"]
 
 
 def test_include_depth_is_limited():
@@ -129,7 +154,7 @@ def test_an_include_after_a_missing_semicolon_stands_alone():
 
 @pytest.mark.parametrize("character", ["\ufeff", "\f"])
 def test_an_invisible_character_is_read_past_with_a_fix(character):
-    outline = outline_of(f"{character}#ifndef X\ndef A;\n#endif")
+    outline = outline_of(f"{character}#ifndef X\ndef A;\n#endif\n")
     [problem] = problems_of(outline)
     assert (problem.rule.code, text_at(problem.fixes[0].edits[0].span)) == ("stray-character", character)
     assert [piece.text for piece in outline.pieces] == ["def A;"]

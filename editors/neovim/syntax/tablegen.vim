@@ -11,6 +11,7 @@ syntax keyword tablegenInclude include
 syntax keyword tablegenType bit bits code dag int list string
 syntax keyword tablegenConstant true false NAME
 
+syntax match tablegenKeyword /\<\%(append\|prepend\)\ze\s\+\w\+\s*=/
 syntax match tablegenClass /\<\w\+\ze</
 syntax match tablegenNumber /\<\%(0x\x\+\|0b[01]\+\|\d\+\)\>/
 syntax match tablegenOperator /!\l[a-z0-9]*\>/

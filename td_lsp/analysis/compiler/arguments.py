@@ -15,6 +15,7 @@ from td_lsp.analysis.values.value import UNSET, reference
 from td_lsp.base.diagnostics import Diagnostic, Label
 from td_lsp.base.rules.language import (
     DUPLICATE_DEFINITION,
+    NEW_OPERATOR,
     TEMPLATE_ARGUMENTS,
     TYPE_MISMATCH,
     UNUSED_TEMPLATE_ARGUMENT,
@@ -77,7 +78,8 @@ def skim(env: Environment, arguments: list[nodes.Argument]) -> None:
     count = len(env.unit.diagnostics)
     for argument in arguments:
         values.compile_value(env, argument.value)
-    del env.unit.diagnostics[count:]
+    # A new operator is named only once.
+    env.unit.diagnostics[count:] = [each for each in env.unit.diagnostics[count:] if each.rule is NEW_OPERATOR]
 
 
 class Arguments:

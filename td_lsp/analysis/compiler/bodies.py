@@ -50,11 +50,13 @@ def compile_let(env: Environment, node: nodes.Assignment, expected: Type | None)
         expected = bits_type(len(positions))
     expr = compile_value(env, node.value, expected)
     if positions is None:
-        expr = _not_itself(env, name, expr, node.value)
+        expr = expr if node.mode else _not_itself(env, name, expr, node.value)
     elif len(set(positions)) < len(positions):
         twice = min([position for position, count in Counter(positions).items() if count > 1])
         raise fault(TYPE_MISMATCH, env.span(node.name), f"Cannot set bit #{twice} of value '{name}' more than once")
-    return Let(name, positions, env.portable(expr), env.span(node.name), env.span(node.value))
+    let = Let(name, positions, env.portable(expr), env.span(node.name), env.span(node.value))
+    let.mode = node.mode
+    return let
 
 
 def _not_itself(env: Environment, name: str, expr: Expr, node: nodes.ValueNode) -> Expr:

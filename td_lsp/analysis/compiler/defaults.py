@@ -11,7 +11,7 @@ from td_lsp.analysis.values.value import UNSET, Bits, ListValue, Value, bit_of, 
 
 _NEVER_COMPLETE: Final = frozenset({"exists", "foldl", "instances", "isa"})
 _COMPLETE_WITH_OPERANDS: Final = frozenset(
-    {"cond", "dag", "filter", "find", "foreach", "if", "range", "setdagarg", "setdagname", "subst", "substr"}
+    {"cond", "dag", "filter", "find", "foreach", "if", "range", "setdagarg", "setdagname", "sort", "subst", "substr"}
 )
 
 

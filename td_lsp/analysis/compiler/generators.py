@@ -220,7 +220,8 @@ class GeneratorCompiler:
             env.multiclass.parents.append(target)
         if env.notes is not None:
             env.notes.shapes.extend(shapes_in(target.body))
-        given = Arguments(env, target, node.arguments, node.name, not is_inheritance)
+        is_checked = not is_inheritance or env.evaluator.traits.checks_inherited_arguments
+        given = Arguments(env, target, node.arguments, node.name, is_checked)
         use = MulticlassUse(target, given.call(target.frame_size, name), env.span(node.name))
         use.mismatch = given.mismatch
         return use

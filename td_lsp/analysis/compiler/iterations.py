@@ -1,9 +1,9 @@
-"""Compiles `!foreach`, `!filter` and `!foldl`, which declare variables."""
+"""Compiles `!foreach`, `!filter`, `!sort` and `!foldl`, which declare variables."""
 
 from typing import TYPE_CHECKING
 
 from td_lsp.analysis.compiler import values
-from td_lsp.analysis.evaluation.expressions.control import Filter, Foldl, Foreach, Iteration
+from td_lsp.analysis.evaluation.expressions.control import Filter, Foldl, Foreach, Iteration, Sort
 from td_lsp.analysis.evaluation.expressions.data import ListLiteral
 from td_lsp.analysis.evaluation.expressions.variables import Slot, unaliased
 from td_lsp.analysis.faults import fault
@@ -21,22 +21,24 @@ if TYPE_CHECKING:
 def compile_map(use: "Application") -> Expr:
     use.require_count(3, 3)
     source = values.valid(use.compile(1))
-    is_filter = use.name == "filter"
+    is_foreach = use.name == "foreach"
     expected: Type | None = None
     if isinstance(source.type, ListType):
         item = source.type.element
         if isinstance(use.expected, ListType):
-            expected = INT if is_filter else use.expected.element
+            expected = use.expected.element if is_foreach else INT if use.name == "filter" else None
         elif use.expected is not None:
             raise fault(TYPE_MISMATCH, use.span, f"expected value of type '{use.expected}', but got list type")
-    elif source.type is DAG and not is_filter:
+    elif source.type is DAG and is_foreach:
         item = DAG
         use.require_result(DAG)
     else:
-        raise use.mismatch(1, f"!{use.name} must have a list{'' if is_filter else ' or dag'} argument")
+        raise use.mismatch(1, f"!{use.name} must have a list{' or dag' if is_foreach else ''} argument")
     variables, body = _body(use, 0, [item], expected)
-    if is_filter:
+    if use.name == "filter":
         return _parsed(use, Filter("filter", [source], variables, body, source.type, use.span))
+    if use.name == "sort":
+        return _parsed(use, Sort("sort", [source], variables, body, source.type, use.span))
     if source.type is not DAG and body.type is UNTYPED:
         raise use.mismatch(2, "could not get type of !foreach result expression")
     result = DAG if source.type is DAG else body.type.listed()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Final
 
-from td_lsp.analysis.compiler import iterations, signatures, values
+from td_lsp.analysis.compiler import arguments, iterations, signatures, values
 from td_lsp.analysis.compiler.application import Application
 from td_lsp.analysis.compiler.environment import Environment
 from td_lsp.analysis.compiler.signatures import SIGNATURES, Signature
@@ -22,34 +22,36 @@ from td_lsp.analysis.evaluation.expressions.data import (
 from td_lsp.analysis.evaluation.expressions.lookups import CastToRecord, Exists, Instances, IsA
 from td_lsp.analysis.evaluation.expressions.variables import FieldRead, unaliased
 from td_lsp.analysis.evaluation.inheritance import described
-from td_lsp.analysis.evaluation.operators import dags, lists, strings
-from td_lsp.analysis.faults import Fault, fault
+from td_lsp.analysis.evaluation.operators import dags, lists, numbers, strings
+from td_lsp.analysis.faults import Fault, fault, follow_on
 from td_lsp.analysis.records.hierarchy import is_a, is_convertible, type_of
+from td_lsp.analysis.state.definitions import Definition
 from td_lsp.analysis.state.frames import HAS_EFFECT, Const, Expr
 from td_lsp.analysis.values.conversion import converted
 from td_lsp.analysis.values.types import ANY_RECORD, BIT, INT, STRING, UNTYPED, ListType, RecordType, Type, bits_type
 from td_lsp.analysis.values.value import UNSET, Dag, ListValue, as_int
-from td_lsp.base.rules.language import INVALID_OPERATION, TYPE_MISMATCH, UNKNOWN_OPERATOR
+from td_lsp.base.diagnostics import Diagnostic, Edit, Fix
+from td_lsp.base.rules.language import INVALID_OPERATION, NEW_OPERATOR, TYPE_MISMATCH, UNKNOWN_OPERATOR
 from td_lsp.base.spelling import misspelt
 from td_lsp.releases.language import FIRST_RELEASE_OF_OPERATOR
 from td_lsp.syntax import nodes
 
-_OLD_NAMES: Final = {"getop": "getdagop", "setop": "setdagop"}
+_SHORT_NAMES: Final = {"getop": "getdagop", "setop": "setdagop"}
 _SELECTIONS: Final = frozenset({"size", "empty", "range", "getdagname", "setdagarg", "setdagname", "setdagop"})
 _COMBINATIONS: Final = frozenset({"con", "setdagopname"})
 _TAKE_A_TYPE: Final = frozenset({"cast", "isa", "exists", "instances", "getdagop", "getdagarg"})
 
 
 def compile_operation(env: Environment, node: nodes.Operation, expected: Type | None) -> Expr:
-    name = _OLD_NAMES.get(node.name.text, node.name.text)
+    name = node.name.text
+    if env.evaluator.traits.has_short_operator_names:
+        name = _SHORT_NAMES.get(name, name)
     if name in env.evaluator.traits.missing_operators:
         message = f"Unknown operator '!{name}' in this release: it needs LLVM {FIRST_RELEASE_OF_OPERATOR[name]}"
         raise fault(UNKNOWN_OPERATOR, env.span(node.name), message)
     signature = SIGNATURES.get(name)
     if signature is None and name not in _SPECIAL:
-        known = [f"!{other}" for other in [*SIGNATURES, *_SPECIAL]]
-        span = env.span(nodes.SyntaxNode(node.start, node.name.end))
-        raise Fault(misspelt(UNKNOWN_OPERATOR, span, f"Unknown operator '!{name}'", f"!{name}", known))
+        raise _unknown(env, node)
     if node.type is not None and name not in _TAKE_A_TYPE:
         raise fault(INVALID_OPERATION, env.span(node.type), f"expected '(' after !{name}, which takes no type")
     use = Application(env, node, name, expected)
@@ -57,6 +59,26 @@ def compile_operation(env: Environment, node: nodes.Operation, expected: Type | 
     if isinstance(expr, Applied) and _may_fail(expr):
         expr.flags |= HAS_EFFECT
     return expr if isinstance(expr, Const) else values.folded(env, expr)
+
+
+def _unknown(env: Environment, node: nodes.Operation) -> Fault:
+    written = f"!{node.name.text}"
+    span = env.span(node.name)
+    if node.name.text in _SHORT_NAMES:
+        full = f"!{_SHORT_NAMES[node.name.text]}"
+        fix = Fix(f"Change to '{full}'", (Edit(span, full),))
+        message = f"Unknown operator '{written}': from LLVM 22 on, it is only called '{full}'"
+        return Fault(Diagnostic(UNKNOWN_OPERATOR, span, message, fixes=(fix,)))
+    known = [f"!{other}" for other in [*SIGNATURES, *_SPECIAL]]
+    if not env.evaluator.traits.may_have_unknown_operators:
+        return Fault(misspelt(UNKNOWN_OPERATOR, span, f"Unknown operator '{written}'", written, known))
+    names = env.evaluator.names
+    if env.notes is None and names.find(names.new_operators, written, env.unit) is None:
+        names.define(names.new_operators, Definition(written, span, env.unit))
+        message = f"td-lsp does not know the operator '{written}', and checks nothing that depends on its value"
+        env.report(misspelt(NEW_OPERATOR, span, message, written, known))
+    arguments.skim(env, [nodes.Argument(each.start, each.end, None, each) for each in node.operands])
+    return follow_on(span)
 
 
 def _may_fail(expr: Applied) -> bool:
@@ -99,6 +121,8 @@ def _by_signature(use: Application, signature: Signature) -> Expr:
         use.unify(1, operands[0].type, operands[1].type)
     elif use.name == "range" and use.count > 1 and operands[0].type is not INT:
         raise use.mismatch(1, "expected one list in !range, got an extra value")
+    elif use.name == "range" and use.count > 2 and not use.env.evaluator.traits.has_range_step:
+        raise use.mismatch(2, "expected at most two values of integer in !range: a step needs LLVM 18")
     elif use.name == "dag" and operands[1].type is UNTYPED and operands[2].type is UNTYPED:
         raise use.mismatch(1, "cannot have both unset children and unset names in !dag")
     if use.name in ("and", "or") and use.env.evaluator.traits.short_circuits_and_or:
@@ -144,12 +168,39 @@ def _known_number(expr: Expr) -> int | None:
 
 def _cond(use: Application) -> Expr:
     operands = values.all_valid([use.compile(index, use.expected if index % 2 else None) for index in range(use.count)])
+    return _first_true(use, operands, _type_of_values(use, operands, list(range(1, use.count, 2))))
+
+
+def _switch(use: Application) -> Expr:
+    """It is a `!cond` that compares the key with each case."""
+    last = use.count - 1
+    value_places = list(range(2, last, 2))
+    written = [use.compile(index, use.expected if index in value_places else None) for index in range(use.count)]
+    key, default = values.all_valid(written)[0], written[last]
+    if isinstance(default, Const) and use.expected is not None:
+        value = converted(default.value, use.expected)
+        written[last] = default if value is None else Const(value, type_of(value))
+    result = _type_of_values(use, written, [*value_places, last])
+    shared = key.type
+    operands: list[Expr] = []
+    for index in range(1, last, 2):
+        shared = use.unify(index, shared, written[index].type)
+        test = Operation("eq", [key, written[index]], BIT, use.span, numbers.equal)
+        operands += [values.folded(use.env, test), written[index + 1]]
+    return _first_true(use, [*operands, Const(1, INT), written[last]], result)
+
+
+def _type_of_values(use: Application, operands: list[Expr], places: list[int]) -> Type:
     result = UNTYPED
-    for index in range(1, use.count, 2):
+    for index in places:
         result = use.unify(index, result, operands[index].type)
     if result is UNTYPED:
-        raise fault(TYPE_MISMATCH, use.span, "could not determine type for !cond from its arguments")
-    for index in range(0, use.count, 2):
+        raise fault(TYPE_MISMATCH, use.span, f"could not determine type for !{use.name} from its arguments")
+    return result
+
+
+def _first_true(use: Application, operands: list[Expr], result: Type) -> Expr:
+    for index in range(0, len(operands), 2):
         known = _known_number(operands[index])
         if known is None:
             return Cond("cond", operands, result, use.span)
@@ -166,7 +217,9 @@ def _chosen(use: Application, chosen: Expr, result: Type) -> Expr:
     is_bit = chosen.type is BIT and result is bits_type(1)
     if is_bit or is_a(use.env.evaluator, chosen.type, result) or isinstance(unaliased(chosen), ListLiteral):
         return chosen
-    return use.no_value(f"!cond has no value: it can't convert {described(chosen)} to '{result}' here. Add a !cast")
+    return use.no_value(
+        f"!{use.name} has no value: it can't convert {described(chosen)} to '{result}' here. Add a !cast"
+    )
 
 
 def _only_operand(use: Application) -> Expr:
@@ -190,7 +243,10 @@ def _isa(use: Application) -> Expr:
     operand = _only_operand(use)
     if is_convertible(use.env.evaluator, operand.type, wanted):
         return Const(1, INT)
-    if operand.type is not UNTYPED and not isinstance(wanted, RecordType):
+    may_turn_out = isinstance(wanted, RecordType) and (
+        use.env.evaluator.traits.isa_sees_other_parents or is_convertible(use.env.evaluator, wanted, operand.type)
+    )
+    if operand.type is not UNTYPED and not may_turn_out:
         return Const(0, INT)
     return IsA(operand, wanted, use.span)
 
@@ -319,7 +375,9 @@ _SPECIAL: Final[dict[str, Callable[[Application], Expr]]] = {
     "listflatten": _on_one_list,
     "listremove": _on_lists,
     "listsplat": _listsplat,
+    "sort": _iteration,
     "strconcat": _strconcat,
     "subst": _subst,
+    "switch": _switch,
     "tail": _on_one_list,
 }

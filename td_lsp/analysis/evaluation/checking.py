@@ -83,9 +83,9 @@ def _distinct(problems: list[Diagnostic]) -> list[Diagnostic]:
 
 def _own_problems(record: Record) -> list[Diagnostic]:
     problems = list(record.shape.problems)
-    roots: set[object] = set()
+    roots: set[str | Span] = set()
     for field in record.shape.varying():
-        if field.is_open and field.below is not None and _has_sound_runs(record, field):
+        if field.is_open and field.positions is not None and _has_sound_runs(record, field):
             continue
         value = record.outcome(field)
         if isinstance(value, Failure):
@@ -124,7 +124,7 @@ def _has_sound_runs(record: Record, field: Field) -> bool:
 
 
 def _blamed(record: Record, problem: Diagnostic) -> Diagnostic:
-    """Nothing checks the arguments of an inherited multiclass, so a wrong one only shows in some field."""
+    """Where nothing checks the arguments of an inherited multiclass, a wrong one only shows in some field."""
     origin = record.origin if problem.rule is TYPE_MISMATCH else None
     while origin is not None:
         if origin.use.mismatch is not None:

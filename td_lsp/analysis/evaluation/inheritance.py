@@ -1,5 +1,6 @@
 """Gives a shape a parent, or a field a new value."""
 
+from td_lsp.analysis.evaluation.additions import field_with_addition
 from td_lsp.analysis.evaluation.expressions.data import Conversion
 from td_lsp.analysis.evaluation.expressions.variables import Invalid
 from td_lsp.analysis.faults import Fault, fault
@@ -65,6 +66,8 @@ class Let:
         self.expr = expr
         self.name_span = name_span
         self.span = span
+        self.mode = ""
+        """As in `nodes.Assignment`."""
         self._shared: Field | None = None
 
     def apply(self, evaluator: Evaluator, shape: Shape, level: int) -> None:
@@ -79,6 +82,8 @@ class Let:
             raise
 
     def _field(self, evaluator: Evaluator, old: Field, level: int) -> Field:
+        if self.mode and not (old.is_constant and isinstance(old.expr, Const) and old.expr.value is UNSET):
+            return field_with_addition(evaluator, old, self.mode, self.expr, level, self.span)
         if self.positions is None:
             field = self._shared
             if field is None or field.declaration is not old.declaration:
@@ -124,7 +129,7 @@ def inherit(evaluator: Evaluator, shape: Shape, parent: Class, call: Call, calle
 
 def _overriding(evaluator: Evaluator, old: Field, new: Field, span: Span) -> Field:
     """A later parent's field sets the value; the first declaration keeps the type."""
-    if new.below is not None and new.positions is not None and is_convertible(evaluator, new.type, old.type):
+    if new.below is not None and is_convertible(evaluator, new.type, old.type):
         return Field(old.declaration, new.expr, new.level, new.span).over(new.below, new.positions)
     try:
         return field_for(evaluator, old.declaration, new.expr, new.level, new.span)

@@ -50,7 +50,7 @@ def instantiate(
     source: Class,
     targets: list[int],
     values: list[Value],
-    spelling: object,
+    spelling: tuple[int, ...],
     horizon: int,
     span: Span,
 ) -> Record:
@@ -182,10 +182,10 @@ def is_same_record(first: Record, second: Record) -> bool:
 
 
 def _all_same(first: list[Value], second: list[Value]) -> bool:
-    return len(first) == len(second) and all(_is_same(part, second[index]) for index, part in enumerate(first))
+    return len(first) == len(second) and all(is_same_value(part, second[index]) for index, part in enumerate(first))
 
 
-def _is_same(first: Value, second: Value) -> bool:
+def is_same_value(first: Value, second: Value) -> bool:
     if isinstance(first, Record) and isinstance(second, Record):
         return is_same_record(first, second)
     if isinstance(first, ListValue) and isinstance(second, ListValue):

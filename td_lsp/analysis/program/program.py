@@ -302,6 +302,11 @@ class Program:
                     units.append(multiclass.unit)
         return False
 
+    def why_incomplete(self) -> str:
+        """Says why values are missing though there is no error, if any are."""
+        operators = ", ".join(sorted(self.evaluator.names.new_operators))
+        return operators and f"This tree is newer than td-lsp, which can't work out the values of {operators}."
+
     def by_name(self, records: list[Record]) -> list[Record]:
         return ordering.by_name(records)
 

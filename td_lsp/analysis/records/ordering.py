@@ -4,6 +4,7 @@ import re
 from typing import Final
 
 from td_lsp.analysis.records.record import ANONYMOUS_NAME, Record
+from td_lsp.base.spans import Span
 
 _DIGITS: Final = re.compile(r"[0-9]+")
 
@@ -28,7 +29,7 @@ def by_name(records: list[Record]) -> list[Record]:
     if not records or records[0].unit.evaluator.exact:
         return sorted(records, key=name_key)
     keys: dict[Record, str] = {}
-    numbered: set[object] = set()
+    numbered: set[Span] = set()
     for record in sorted(records, key=Record.order):
         if record.is_anonymous and record.origin is not None and record.span not in numbered:
             # The first instance of an anonymous def keeps the number from where the def was written.

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Final
 
 from td_lsp.analysis.faults import Fault, fault, follow_on, unexpected
 from td_lsp.analysis.records.bit_fields import assemble
-from td_lsp.analysis.records.shapes import OWN, Field, Shape
+from td_lsp.analysis.records.shapes import OWN, Addition, Field, Shape
 from td_lsp.analysis.records.storing import is_acceptable, stored
 from td_lsp.analysis.state.definitions import Definition
 from td_lsp.analysis.state.frames import PENDING, Const, Frame
@@ -178,8 +178,12 @@ class Record(Definition):
 
     def evaluate(self, field: Field) -> Value:
         """Computes a field as things stand, and remembers nothing."""
-        value = assemble(self, field) if field.width >= 0 else field.expr.evaluate(self.frame(field.level))
-        return stored(field, value)
+        if field.width >= 0:
+            return stored(field, assemble(self, field))
+        if field.below is None:
+            return stored(field, field.expr.evaluate(self.frame(field.level)))
+        assert isinstance(field.expr, Addition)
+        return stored(field, field.expr.added_to(field.below, self, field.level))
 
     def frame(self, level: int) -> Frame:
         frames = self.frames

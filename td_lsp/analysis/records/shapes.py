@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Final
 
 from td_lsp.analysis.state.frames import HAS_EFFECT, Call, Const, Expr
 from td_lsp.analysis.values.types import BitsType, RecordType, Type, record_type
+from td_lsp.analysis.values.value import Value
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.spans import Span
 
 if TYPE_CHECKING:
     from td_lsp.analysis.evaluation.inheritance import Extension
     from td_lsp.analysis.records.bit_fields import BitPlan
+    from td_lsp.analysis.records.record import Record
     from td_lsp.analysis.records.templates import Class
 
 OWN: Final = -1
@@ -35,7 +37,10 @@ class Declaration:
 
 
 class Field:
-    """A field and the assignment that won. One to some bits only has those `positions`, and the rest `below`."""
+    """A field and the assignment that won. What it leaves of the earlier value is `below`.
+
+    That goes for an assignment to some bits, which has their `positions`, and for an `Addition`.
+    """
 
     __slots__ = (
         "below",
@@ -68,7 +73,7 @@ class Field:
         self.plan: BitPlan | None = None
         self.printed: str | None = None
 
-    def over(self, below: "Field", positions: list[int]) -> "Field":
+    def over(self, below: "Field", positions: list[int] | None) -> "Field":
         self.below = below
         self.positions = positions
         self.width = below.width
@@ -84,7 +89,16 @@ class Field:
         if level == self.level and below is self.below:
             return self
         field = Field(self.declaration, self.expr, level, self.span)
-        return field if below is None or self.positions is None else field.over(below, self.positions)
+        return field if below is None else field.over(below, self.positions)
+
+
+class Addition(Expr):
+    """The value of a `let append` or `let prepend`."""
+
+    __slots__ = ()
+
+    def added_to(self, below: Field, record: "Record", level: int) -> Value:
+        raise NotImplementedError
 
 
 class Check:

@@ -26,6 +26,8 @@ class Names:
         self.empty_classes: dict[str, Definition] = {}
         self.multiclasses: dict[str, Definition] = {}
         self.aliases: dict[str, Definition] = {}
+        self.new_operators: dict[str, Definition] = {}
+        """The first use of each operator that we don't know, in a tree that is newer than we know."""
         self.draft: Class | None = None
         """The class that is being compiled."""
         self.readers: dict[str, set[Unit]] = {}

@@ -90,6 +90,12 @@ UNKNOWN_OPERATOR: Final = Rule(
     "defvar total = !plus(1, 2);",
     "defvar total = !add(1, 2);",
 )
+NEW_OPERATOR: Final = Rule(
+    "new-operator",
+    Severity.INFORMATION,
+    "A tree that is newer than td-lsp uses a bang operator that td-lsp does not know.",
+    "Only its first use is named. What depends on its value is not checked, and `matcher` and `records` refuse.",
+)
 UNRESOLVED_VALUE: Final = Rule(
     "unresolved-value",
     Severity.ERROR,

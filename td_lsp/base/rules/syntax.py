@@ -26,7 +26,7 @@ INVALID_DIRECTIVE: Final = Rule(
     "A preprocessor directive is malformed or has no partner.",
     "Each `#ifdef` and `#ifndef` needs an `#endif` in the same file, and only comments may follow a directive.",
     faulty="#ifndef UNITS_TD\n#define UNITS_TD\nclass Unit;",
-    fixed="#ifndef UNITS_TD\n#define UNITS_TD\nclass Unit;\n#endif",
+    fixed="#ifndef UNITS_TD\n#define UNITS_TD\nclass Unit;\n#endif // UNITS_TD",
 )
 DUPLICATE_MACRO: Final = Rule(
     "duplicate-macro",
@@ -50,7 +50,7 @@ INCLUDE_CYCLE: Final = Rule(
     "A file includes itself without end, or includes go past their limit.",
     "A cycle is fine where an `#ifndef` guard ends it. The examples are the text of a file called `example.td`.",
     faulty='include "example.td"',
-    fixed='#ifndef EXAMPLE_TD\n#define EXAMPLE_TD\ninclude "example.td"\n#endif',
+    fixed='#ifndef EXAMPLE_TD\n#define EXAMPLE_TD\ninclude "example.td"\n#endif // EXAMPLE_TD',
 )
 UNREADABLE_FILE: Final = Rule(
     "unreadable-file",

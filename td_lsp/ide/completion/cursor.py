@@ -7,7 +7,7 @@ from enum import Enum, auto
 from typing import Final
 
 from td_lsp.base.text import SourceText
-from td_lsp.syntax.lexer import STATEMENT_KEYWORDS, Token, tokenize
+from td_lsp.syntax.lexer import OPERATOR_KINDS, STATEMENT_KEYWORDS, Token, tokenize
 from td_lsp.syntax.outline import Outline
 from td_lsp.syntax.piece import Piece
 
@@ -135,7 +135,7 @@ def _opened(outer: Level, bracket: str) -> Level:
         return Level(Role.LIST, closer)
     if bracket == "(":
         before = outer.current[:-2] if kinds[-2:] == ["<", ">"] else outer.current
-        if before and before[-1].kind in ("OPERATOR", "COND"):
+        if before and before[-1].kind in OPERATOR_KINDS:
             return Level(Role.OPERANDS, closer, before[-1].text)
         return Level(Role.DAG, closer)
     if bracket == "<":

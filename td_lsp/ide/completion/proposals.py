@@ -19,7 +19,7 @@ from td_lsp.ide.hover.symbols import describe
 from td_lsp.ide.source.dag_names import mentions_in, statement_of
 from td_lsp.ide.source.operator_help import OPERATOR_HELP, OperatorHelp
 from td_lsp.ide.source.spot import Spot
-from td_lsp.syntax.lexer import SIMPLE_TYPES, STATEMENT_KEYWORDS
+from td_lsp.syntax.lexer import LET_MODES, SIMPLE_TYPES, STATEMENT_KEYWORDS
 from td_lsp.syntax.unfinished import HOLE, finished
 from td_lsp.workspace.snapshot import Snapshot
 
@@ -81,6 +81,7 @@ class _Completer:
 
     def _in_statement(self) -> None:
         keyword = self._kinds[0] if self._kinds else ""
+        traits = self._snapshot.program.release.language
         if not keyword and self._level.role is Role.STATEMENTS:
             self._keywords((*STATEMENT_KEYWORDS, "include", "else"))
         elif not keyword:
@@ -90,6 +91,9 @@ class _Completer:
             self._parents(keyword)
         elif keyword == "let" and self._previous in ("let", ","):
             self._assignable_fields()
+            self._keywords(LET_MODES if traits.has_joining_lets else ())
+        elif keyword == "let" and self._follows_let_mode():
+            self._assignable_fields()
         elif self._previous in ("field", "defset") or (keyword, self._previous) == ("deftype", "="):
             self._types()
         elif self._previous in _BEFORE_VALUE:
@@ -97,8 +101,12 @@ class _Completer:
         elif keyword in ("let", "foreach", "if") and self._level.role is Role.STATEMENTS and len(self._kinds) > 1:
             self._keywords(["then" if keyword == "if" else "in"])
 
+    def _follows_let_mode(self) -> bool:
+        return self._level.current[-1].text in LET_MODES and self._kinds[-2] in ("let", ",")
+
     def _keywords(self, words: Iterable[str]) -> None:
-        self._found.add(Completion(word, "keyword") for word in words)
+        missing = self._snapshot.program.release.language.missing_keywords
+        self._found.add(Completion(word, "keyword") for word in words if word not in missing)
 
     def _symbols(self, found: Iterable[Symbol]) -> None:
         items = {symbol.name: _symbol_item(symbol) for symbol in found if symbol.name != HOLE}

@@ -63,4 +63,4 @@ def _of_dag(around: Surroundings, level: Level) -> Signature | None:
 
 def _active(names: list[str], level: Level) -> int:
     position = len(level.items) - 1
-    return min(position, len(names) - 1) if names[-1:] == ["..."] else position
+    return min(position, names.index("...")) if "..." in names else position

@@ -78,4 +78,5 @@ def _winner(spot: Spot, value: Span) -> str:
     if piece is spot.piece and node is not None and node.start <= spot.offset <= node.end:
         return "set here"
     how = "the `let`" if isinstance(node, nodes.Assignment) else "its declaration"
-    return f"set by {how} at {markdown_text(place_name(value))}"
+    verb = "extended" if isinstance(node, nodes.Assignment) and node.mode else "set"
+    return f"{verb} by {how} at {markdown_text(place_name(value))}"

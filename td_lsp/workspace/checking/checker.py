@@ -1,6 +1,7 @@
 """Keeps one root checked, in steps that are short enough to be interrupted."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Final
 
 from td_lsp.analysis.program.program import Change, Program
@@ -11,7 +12,7 @@ from td_lsp.base.storage import Cache, Files
 from td_lsp.checks.pauses import pauses_of
 from td_lsp.machine.completeness import missing_target
 from td_lsp.machine.target import Target
-from td_lsp.syntax.outline import Outline, OutlineReader
+from td_lsp.syntax.outline import Outline
 from td_lsp.workspace.checking.agenda import Agenda, Stage, Urgency
 from td_lsp.workspace.checking.extension import extension_files, reshapes_machine
 from td_lsp.workspace.checking.runs import Runs
@@ -31,7 +32,7 @@ class Checker:
         self._cache = cache
         root = project.extension.root if project.extension else project.root
         self._files = SwitchedFiles(files)
-        self._reader = OutlineReader(root, project.include_dirs, project.defines, self._files, cache, project.limits)
+        self._reader = replace(project, root=root).outline_reader(self._files, cache)
         self.program = Program(project.release, project.limits, exact)
         self.target = Target(self.program, project.release)
         self._runs = Runs(project)

@@ -12,7 +12,7 @@ from td_lsp.base.spans import Span, span_in
 from td_lsp.base.storage import Cache, Files
 from td_lsp.base.text import SourceText
 from td_lsp.syntax.cuts import CLOSING, OPENING
-from td_lsp.syntax.outline import Outline, OutlineReader
+from td_lsp.syntax.outline import Outline
 from td_lsp.workspace.project import Project
 
 _DECLARATION: Final = re.compile(r"(?:class|def[a-z]*)\s+(\w+)")
@@ -26,7 +26,7 @@ class Host:
     """The target beside a root. It is read only once that root misses a name, and then only skimmed for names."""
 
     def __init__(self, project: Project, files: Files, cache: Cache | None) -> None:
-        self._reader = OutlineReader(project.root, project.include_dirs, project.defines, files, cache, project.limits)
+        self._reader = project.outline_reader(files, cache)
         self._declared: dict[SourceText, frozenset[str]] = {}
 
     def not_included(self, outline: Outline, diagnostics: Iterable[Diagnostic]) -> Diagnostic | None:

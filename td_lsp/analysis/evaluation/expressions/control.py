@@ -4,6 +4,7 @@ from typing import Final
 
 from td_lsp.analysis.evaluation.expressions.data import Applied, ListLiteral, Operation
 from td_lsp.analysis.evaluation.expressions.variables import Slot
+from td_lsp.analysis.evaluation.instances import is_same_value
 from td_lsp.analysis.state.frames import Expr, Frame
 from td_lsp.analysis.substitution.stages import COMPLETION
 from td_lsp.analysis.substitution.visits import visit
@@ -12,6 +13,7 @@ from td_lsp.analysis.values.printing import show
 from td_lsp.analysis.values.types import UNTYPED, ListType, Type
 from td_lsp.analysis.values.value import Compound, Dag, ListValue, Unresolved, Value, as_int, is_concrete, reference
 from td_lsp.base.spans import Span
+from td_lsp.base.text import encode
 
 _REST: Final = reference("...", UNTYPED)
 """Stands for the operands that an unresolved operator did not evaluate."""
@@ -65,15 +67,28 @@ class Cond(Applied):
             if number == 0:
                 continue
             value = self.unresolved([condition, _REST]) if number is None else operands[index + 1].evaluate(frame)
-            for rest in range(index + 2, len(operands) if is_open else 0):
-                visit(operands[rest], frame)
+            if is_open:
+                self._visit_later_cases(index, number is not None, frame)
             result = converted(value, self.type)
             return value if result is None else result
         raise self.illegal("This !cond does not have any true condition")
 
+    def _visit_later_cases(self, index: int, is_true: bool, frame: Frame) -> None:
+        short_circuits = frame.evaluator.traits.short_circuits_cond
+        for later in range(index + 2, len(self.operands), 2):
+            if is_true and short_circuits:
+                return
+            visit(self.operands[later], frame)
+            is_true = short_circuits and bool(as_int(self.operands[later].evaluate(frame)))
+            visit(self.operands[later + 1], frame)
+
     def _as_written(self, frame: Frame) -> Value:
         """A condition that is no number keeps it from folding. Yet llvm-tblgen takes it for a finished value."""
-        values = [operand.evaluate(frame) for operand in self.operands]
+        values: list[Value] = []
+        for index in range(0, len(self.operands), 2):
+            values += [self.operands[index].evaluate(frame), self.operands[index + 1].evaluate(frame)]
+            if frame.evaluator.traits.short_circuits_cond and as_int(values[index]):
+                break
         if not all(is_concrete(value) for value in values):
             return self.unresolved(values)
         cases = [f"{show(values[index])}: {show(values[index + 1])}" for index in range(0, len(values), 2)]
@@ -127,7 +142,7 @@ class Iteration(Applied):
         saved = [slots[variable.index] for variable in self.variables]
         late_variables = stages.late_variables
         own = self.variables[0].bound
-        is_late = source_stage >= COMPLETION or self.name == "filter"
+        is_late = source_stage >= COMPLETION or self.name in ("filter", "sort")
         stages.late_variables = late_variables | own if is_late else late_variables & ~own
         try:
             self._begin_stage(source, source_stage, slots, frame)
@@ -185,7 +200,10 @@ class Foreach(Iteration):
             self._map_dag(operand, slots, frame) if isinstance(operand, Dag) else self.apply(operand, slots, frame)
             for operand in dag.operands
         ]
-        return Dag(operator, dag.operator_name, operands, dag.names, dag.origin)
+        mapped = Dag(operator, dag.operator_name, operands, dag.names, dag.origin)
+        if dag.operator_name is not None and not frame.evaluator.traits.foreach_keeps_operator_name:
+            mapped.operator_name = dag.operator_name if is_same_value(mapped, dag) else None
+        return mapped
 
 
 class Filter(Iteration):
@@ -204,6 +222,27 @@ class Filter(Iteration):
             if number:
                 kept.append(item)
         return ListValue(kept, self.type.element)
+
+
+class Sort(Iteration):
+    __slots__ = ()
+
+    def run(self, inputs: list[Value], slots: list[Value], frame: Frame) -> Value | None:
+        source = inputs[0]
+        if not isinstance(source, ListValue) or not isinstance(self.type, ListType):
+            return None
+        keys = [self.apply(item, slots, frame) for item in source.items]
+        numbers = [number for number in [as_int(key) for key in keys] if number is not None]
+        texts = [encode(key) for key in keys if isinstance(key, str)]
+        if len(numbers) == len(keys):
+            order = sorted(range(len(keys)), key=numbers.__getitem__)
+        elif len(texts) == len(keys):
+            order = sorted(range(len(keys)), key=texts.__getitem__)
+        elif all(is_concrete(key) for key in keys):
+            return self.stuck([source, _REST], "the keys of !sort must be all numbers or all strings")
+        else:
+            return self.unresolved([*keys, _REST])
+        return ListValue([source.items[index] for index in order], self.type.element)
 
 
 class Foldl(Iteration):

@@ -141,15 +141,20 @@ class Concatenation(Applied):
 
     def evaluate(self, frame: Frame) -> Value:
         values = [operand.evaluate(frame) for operand in self.operands]
-        text = ""
-        is_code = False
-        for value in values:
-            if not isinstance(value, str):
-                return self.unresolved(values)
-            is_code = is_code or type(value) is not str
-            text += value
-            frame.evaluator.allow_string(len(text), self.span)
-        return Code(text) if is_code else text
+        text = joined_strings(self, values, frame.evaluator)
+        return self.unresolved(values) if text is None else text
+
+
+def joined_strings(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value | None:
+    text = ""
+    is_code = False
+    for value in values:
+        if not isinstance(value, str):
+            return None
+        is_code = is_code or type(value) is not str
+        text += value
+        evaluator.allow_string(len(text), operation.span)
+    return Code(text) if is_code else text
 
 
 class Conversion(Applied):

@@ -157,7 +157,7 @@ class Instantiation(Expr):
         self.source = source
         self.arguments = arguments
         self.targets = targets
-        self.spelling: object = tuple(targets[len(targets) - named :])
+        self.spelling = tuple(targets[len(targets) - named :])
         self.span = span
 
     def evaluate(self, frame: Frame) -> Value:
