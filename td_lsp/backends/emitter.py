@@ -15,6 +15,7 @@ from td_lsp.backends.shared.encodings import (
     UNKNOWN_ENCODED_OPERAND,
     ReversalCheck,
     blame,
+    default_mode_crash,
     missing_encoding,
     mixed_encodings,
     name_of,
@@ -22,7 +23,7 @@ from td_lsp.backends.shared.encodings import (
 )
 from td_lsp.backends.shared.machine import InstructionsCheck, TargetCheck
 from td_lsp.base.diagnostics import Diagnostic, Label, Rule
-from td_lsp.base.rules.target import INVALID_HW_MODE, INVALID_OPERAND_CONSTRAINT
+from td_lsp.base.rules.target import INVALID_OPERAND_CONSTRAINT
 from td_lsp.checks.protocol import Backend, Check, Options
 from td_lsp.machine.encodings.encodings import Encoding, Encodings, inst_width, is_encoded
 from td_lsp.machine.encodings.layout import FieldRun
@@ -41,13 +42,19 @@ class EmitterCheck(Check):
     def __init__(self, target: Target, options: Options) -> None:
         super().__init__(target, options)
         self._encodings = target.model(Encodings)
+        self._traits = target.release.encodings
         self._dag_users: Groups[str] = Groups(target.program)
+        self._mode_users: Groups[Record | None] = Groups(target.program)
+        """All instructions with `EncodingInfos` are under None, and under each of their modes."""
 
     def check_record(self, record: Record) -> list[Diagnostic]:
         if not is_encoded(record):
             return []
         found: list[Diagnostic] = []
-        for mode, source in self._encodings.by_mode(record):
+        sources = self._encodings.by_mode(record)
+        if self._traits.needs_inst_for_other_modes and sources != [(None, record)]:
+            self._mode_users.file(record, [None, *[mode for mode, _ in sources]])
+        for mode, source in sources:
             found += self._problems(record, mode, source)
             read_string(record, "PostEncoderMethod")
         return list(dict.fromkeys(found)) if found else found
@@ -56,14 +63,16 @@ class EmitterCheck(Check):
         instructions = self.program.derived("Instruction")
         dags = self._encodings.variable_length_instructions()
         if dags:
-            yield mixed_encodings(dags, [record for record in instructions if self._emits_bits(record)])
+            if self._traits.emitter_refuses_bits_among_dags:
+                yield mixed_encodings(dags, [record for record in instructions if self._emits_bits(record)])
             return
+        yield self._lacking_modes()
         advice = "has variable-length encodings, but no instruction's own `Inst' is a dag: give it one"
         yield [
             found_in(record, Diagnostic(MIXED_ENCODINGS, record.span, f"'{record.label}' {advice}"))
             for record in self._dag_users.members(_DAG)
         ]
-        if self.target.release.encodings.emitter_needs_instruction and not any(map(is_encoded, instructions)):
+        if self._traits.emitter_needs_instruction and not any(map(is_encoded, instructions)):
             message = "The target has no instruction to encode, on which llvm-tblgen crashes: all are pseudos"
             yield [Diagnostic(MISSING_ENCODING, self.target.span(), message)]
 
@@ -79,13 +88,27 @@ class EmitterCheck(Check):
         if encoding is None:
             return missing_encoding(self._encodings, record, source)
         instruction = self.target.instruction(record)
-        if not encoding.is_variable_length:
-            return self._field_problems(instruction, encoding)
-        self._dag_users.file(record, [_DAG])
-        found = unknown_mentions(instruction, encoding, allows_empty=False)
+        if encoding.is_variable_length:
+            self._dag_users.file(record, [_DAG])
+            found = unknown_mentions(instruction, encoding, allows_empty=False)
+        else:
+            found = self._field_problems(instruction, encoding)
         if mode is not None and mode.name == DEFAULT_NAME:
-            message = f"llvm-tblgen crashes on a variable-length encoding for {DEFAULT_NAME}: give it a mode of its own"
-            found.append(blame(INVALID_HW_MODE, record, message, Label(record.span_of("EncodingInfos"), "chosen here")))
+            if encoding.is_variable_length:
+                found.append(default_mode_crash(record, "a variable-length encoding"))
+            elif not self._traits.encodes_default_mode:
+                found.append(default_mode_crash(record, "an encoding"))
+        return found
+
+    def _lacking_modes(self) -> list[Diagnostic]:
+        modes = {mode for mode in self._mode_users.all_keys() if mode is not None}
+        found: list[Diagnostic] = []
+        for record in self._mode_users.members(None):
+            lacking = sorted([mode.label for mode in modes - {mode for mode, _ in self._encodings.by_mode(record)}])
+            if inst_width(record) is None and (lacking or not modes):
+                where = f"HwMode {lacking[0]}" if lacking else "any HwMode"
+                message = f"Record '{record.label}' does not have a field named `Inst', nor an encoding for {where}"
+                found.append(found_in(record, Diagnostic(MISSING_ENCODING, record.span, message)))
         return found
 
     def _field_problems(self, instruction: Instruction, encoding: Encoding) -> list[Diagnostic]:

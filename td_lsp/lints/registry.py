@@ -3,11 +3,18 @@
 from typing import Final
 
 from td_lsp.checks.protocol import Check
+from td_lsp.lints.constant_too_wide import ConstantTooWide
 from td_lsp.lints.dropped_pattern import DroppedPattern
 from td_lsp.lints.imm_for_immarg import ImmForImmArg
+from td_lsp.lints.immediate_exceeds_operand import ImmediateExceedsOperand
 from td_lsp.lints.missing_subregister import MissingSubregister
+from td_lsp.lints.operand_exceeds_field import OperandExceedsField
+from td_lsp.lints.overwritten_operand import OverwrittenOperand
 from td_lsp.lints.shadowed_pattern.lint import ShadowedPattern
+from td_lsp.lints.unencoded_operand import UnencodedOperand
+from td_lsp.lints.unset_encoding_bits import UnsetEncodingBits
 from td_lsp.lints.untested_predicate import UntestedPredicate
+from td_lsp.lints.untied_input import UntiedInput
 
 LINTS: Final[list[type[Check]]] = [
     DroppedPattern,
@@ -15,4 +22,11 @@ LINTS: Final[list[type[Check]]] = [
     MissingSubregister,
     ImmForImmArg,
     UntestedPredicate,
+    ConstantTooWide,
+    OperandExceedsField,
+    ImmediateExceedsOperand,
+    UnencodedOperand,
+    OverwrittenOperand,
+    UntiedInput,
+    UnsetEncodingBits,
 ]

@@ -9,6 +9,12 @@ from td_lsp.releases.history import before, since
 class EncodingTraits:
     emitter_needs_instruction: bool = since(22)
     """It crashes on a target that has only pseudos."""
+    emitter_refuses_bits_among_dags: bool = before(24)
+    """Otherwise it writes no bits for them."""
+    encodes_default_mode: bool = since(19)
+    """Otherwise both back ends crash on `EncodingInfos` that list DefaultMode."""
+    needs_inst_for_other_modes: bool = before(19)
+    """The emitter reads an instruction's own `Inst` for each mode that only other instructions list."""
     rejects_conflicts: bool = since(21)
     """Otherwise a decoding conflict is printed, and the run succeeds."""
     checks_sizes: bool = since(22)

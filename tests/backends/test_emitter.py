@@ -123,3 +123,16 @@ def test_a_disabled_operand_is_not_encoded():
 )
 def test_what_cannot_be_reversed(text, verdict):
     assert_refused(tiny(text, little_endian=True), EMITTER, "irreversible-encoding", verdict=verdict)
+
+
+@pytest.mark.parametrize("flags", [EMITTER, "-gen-disassembler"])
+def test_old_releases_crash_on_the_default_mode(flags):
+    text = "def |a : ByMode<[DefaultMode], [E<1>]>;"
+    assert_refused(tiny(text, 18), flags, "invalid-hw-mode", "DefaultMode", 18, CRASHED)
+
+
+def test_old_releases_need_an_encoding_in_each_mode():
+    text = "def |a : ByMode<[M1], [E<1>]>; def b : ByMode<[M2], [E<2>]> { bits<8> Inst = 0; }"
+    assert_refused(tiny(text, 18), EMITTER, "missing-encoding", "HwMode M2", 18)
+    assert_refused(tiny("def |a : ByMode<[], []>;", 18), EMITTER, "missing-encoding", "any HwMode", 18)
+    assert_accepted(tiny(text.replace("|", ""), 19), EMITTER, 19)

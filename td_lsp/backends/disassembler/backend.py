@@ -22,6 +22,7 @@ from td_lsp.backends.shared.encodings import (
     ENCODING_RULES,
     MIXED_ENCODINGS,
     ReversalCheck,
+    default_mode_crash,
     missing_encoding,
     mixed_encodings,
 )
@@ -119,6 +120,8 @@ class DecoderCheck(Check):
     def _decode(self, owner: Record) -> _Decoded:
         decoded = _Decoded()
         try:
+            if not self._traits.encodes_default_mode and self._lists_default_mode(owner):
+                decoded.problems.append(default_mode_crash(owner, "an encoding"))
             for mode, source in self._sources(owner):
                 self._add_candidate(decoded, owner, mode, source)
             for candidate in decoded.candidates:
@@ -131,6 +134,10 @@ class DecoderCheck(Check):
         if len(decoded.problems) > 1:
             decoded.problems = list(dict.fromkeys(decoded.problems))
         return decoded
+
+    def _lists_default_mode(self, owner: Record) -> bool:
+        sources = self._encodings.by_mode(owner) if owner.derives("Instruction") else []
+        return any(mode is not None and mode.name == DEFAULT_NAME for mode, _ in sources)
 
     def _add_candidate(self, decoded: _Decoded, owner: Record, mode: str, source: Record) -> None:
         traits = self._traits

@@ -4,15 +4,13 @@ from typing import Final
 
 from td_lsp.analysis.records.reading import read_int, read_string
 from td_lsp.analysis.records.record import Record
-from td_lsp.analysis.values.value import Bits
 from td_lsp.backends.shared.encodings import blame, name_of
 from td_lsp.base.diagnostics import Diagnostic, Label, Rule, Severity
 from td_lsp.checks.protocol import KITE
-from td_lsp.machine.encodings.encodings import INST, Encoding, instruction_of, span_of_bit
-from td_lsp.machine.encodings.layout import Layout, layout_of, lowest_bit, mask_of
+from td_lsp.machine.encodings.encodings import INST, SOFT_FAIL, Encoding, instruction_of, soft_fail_of, span_of_bit
+from td_lsp.machine.encodings.layout import lowest_bit, mask_of
 from td_lsp.releases.encodings import EncodingTraits
 
-_SOFT_FAIL: Final = "SoftFail"
 _HALT: Final = KITE + 'def HALT : KiteInst<(outs), (ins), "halt">, Word<0xf0> { '
 _SKIP: Final = KITE + 'def SKIP : KiteInst<(outs), (ins brtarget:$target), "skip $target">, JumpWord<0xf0> { '
 ENCODING_SIZE: Final = Rule(
@@ -53,7 +51,7 @@ class Candidate:
         inside = mask_of(layout.width if encoding.is_variable_length else max(0, min(self.size, layout.width)))
         self.reach = inside if traits.compares_all_lengths else -1
         """The bits that the decoder may test while this is still a candidate."""
-        soft = None if is_own_size else _soft_fail(encoding.record)
+        soft = None if is_own_size else soft_fail_of(encoding.record)
         self.fixed = layout.fixed & inside & ~(0 if soft is None else soft.ones)
         self.ones = layout.ones & self.fixed
 
@@ -82,10 +80,10 @@ def size_problems(candidate: Candidate, traits: EncodingTraits) -> list[Diagnost
 
 def soft_fail_problems(candidate: Candidate, traits: EncodingTraits) -> list[Diagnostic]:
     record, layout = candidate.encoding.record, candidate.encoding.layout
-    if not record.has(_SOFT_FAIL) or (traits.checks_sizes and candidate.encoding.is_variable_length):
+    if not record.has(SOFT_FAIL) or (traits.checks_sizes and candidate.encoding.is_variable_length):
         return []
-    soft = _soft_fail(record)
-    span = record.span_of(_SOFT_FAIL)
+    soft = soft_fail_of(record)
+    span = record.span_of(SOFT_FAIL)
     if not traits.checks_sizes and (soft is None or soft.width >= layout.width):
         return []
     if soft is None or soft.width != layout.width:
@@ -95,13 +93,8 @@ def soft_fail_problems(candidate: Candidate, traits: EncodingTraits) -> list[Dia
     elif soft.ones & ~layout.fixed:
         bit = lowest_bit(soft.ones & ~layout.fixed)
         reason = f"SoftFail{{{bit}}} = 1 requires Inst{{{bit}}} to be fully defined (0 or 1, not '?')"
-        span = span_of_bit(record, _SOFT_FAIL, bit)
+        span = span_of_bit(record, SOFT_FAIL, bit)
     else:
         return []
     cause = Label(span, "`SoftFail' is set here")
     return [blame(INVALID_SOFT_FAIL, candidate.owner, f"{candidate.name()}: {reason}", cause)]
-
-
-def _soft_fail(record: Record) -> Layout | None:
-    value = record.get(_SOFT_FAIL) if record.has(_SOFT_FAIL) else None
-    return layout_of(value) if isinstance(value, Bits) else None

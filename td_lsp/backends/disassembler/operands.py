@@ -16,7 +16,7 @@ from td_lsp.machine.target import Target
 
 _PEEK: Final = '\ndef PEEK : KiteInst<(outs GPR:$rd), (ins pair:$address), "peek $rd, $address">, LoadWord<0xf0>;'
 _PAIR: Final = KITE + "def pair : Operand<i32> { let MIOperandInfo = (ops GPR, GPR); "
-_MIN: Final = KITE + 'def MIN : KiteInst<(outs GPR:$rd), (ins GPR:$rs1, GPR:$rs2), "min $rd, $rs1, $rs2">, '
+_MIN: Final = KITE + 'def MIN : KiteInst<(outs GPR:$rd), (ins GPR:$rs1, simm12:$imm), "min $rd, $rs1, $imm">, '
 UNDECODED_OPERAND: Final = Rule(
     "undecoded-operand",
     Severity.ERROR,
@@ -25,7 +25,7 @@ UNDECODED_OPERAND: Final = Rule(
     "must use that field, unless it has a constant bit or is a `bits<0>`. An instruction with a `DecoderMethod` is "
     "exempt, and so is a run with `-ignore-non-decodable-operands`.",
     faulty=_MIN + "Encoding<0xf0>;",
-    fixed=_MIN + "ThreeRegisters<0xf0>;",
+    fixed=_MIN + "WithImmediate<0xf0>;",
 )
 OPERAND_DECODER: Final = Rule(
     "operand-decoder",

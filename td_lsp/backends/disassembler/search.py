@@ -15,7 +15,7 @@ from typing import Final
 
 from td_lsp.analysis.records.ordering import name_key
 from td_lsp.backends.disassembler.candidates import Candidate
-from td_lsp.machine.encodings.layout import lowest_bit, mask_of
+from td_lsp.machine.encodings.layout import lowest_bit, mask_of, stretches_of
 from td_lsp.releases.encodings import EncodingTraits
 
 _CANDIDATES_A_STEP: Final = 5000
@@ -61,14 +61,14 @@ class ConflictSearch:
         field = self._most_telling(candidates, by_any & ~by_all & reach)
         if not field and len(candidates) == 3:
             for candidate in sorted(candidates, key=self._rank):
-                if stretches := _stretches(candidate.fixed & ~tested & reach):
+                if stretches := stretches_of(candidate.fixed & ~tested & reach):
                     return stretches[0]
         return field
 
     def _most_telling(self, candidates: list[Candidate], bits: int) -> int:
         best = 0
         most = 0
-        for field in _stretches(bits):
+        for field in stretches_of(bits):
             count = len({self._value(each, field) for each in candidates if each.fixed & field == field})
             if count > most:
                 best, most = field, count
@@ -101,13 +101,3 @@ class ConflictSearch:
         owner = candidate.owner
         is_additional = not owner.derives("Instruction")
         return candidate.reach, is_additional, name_key(owner) if is_additional else owner.name
-
-
-def _stretches(bits: int) -> list[int]:
-    """Returns a mask for each run of ones, from the lowest up."""
-    found: list[int] = []
-    while bits:
-        higher = bits & (bits + (bits & -bits))
-        found.append(bits ^ higher)
-        bits = higher
-    return found

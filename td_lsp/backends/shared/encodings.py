@@ -4,11 +4,13 @@ from typing import ClassVar, Final
 
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Label, Rule, Severity
+from td_lsp.base.rules.target import INVALID_HW_MODE
 from td_lsp.base.spans import Span
 from td_lsp.base.spelling import misspelt
 from td_lsp.checks.protocol import KITE, Check
 from td_lsp.machine.encodings.encodings import INST, Encoding, Encodings, inst_width, is_encoded
 from td_lsp.machine.encodings.variable_length import INVALID_ENCODING_DAG, SMALLEST_TARGET
+from td_lsp.machine.hw_modes import DEFAULT_NAME
 from td_lsp.machine.instructions.instruction import Instruction, OperandNameError
 from td_lsp.machine.rejection import found_in
 
@@ -37,7 +39,7 @@ UNKNOWN_ENCODED_OPERAND: Final = Rule(
     "An encoding uses an operand that the instruction does not have",
     "A field that `Inst` uses, and that has an unset bit, is filled in from the operand with its name. Give the "
     "instruction that operand, or give the field a value.",
-    faulty=KITE + 'def NEG : KiteInst<(outs GPR:$rd), (ins GPR:$rs), "neg $rd, $rs">, Encoding<0xf0>;',
+    faulty=KITE + 'def NEG : KiteInst<(outs GPR:$rd), (ins), "neg $rd">, Encoding<0xf0>;',
     fixed=KITE + 'def NEG : KiteInst<(outs GPR:$rd), (ins GPR:$rs1), "neg $rd, $rs1">, Encoding<0xf0>;',
 )
 _REVERSED: Final = SMALLEST_TARGET.replace("InstrInfo<>", "Reversed").replace(
@@ -105,6 +107,11 @@ def missing_encoding(encodings: Encodings, owner: Record, source: Record) -> lis
         return [blame(MISSING_ENCODING, owner, message, Label(source.span_of(INST), "declared here"))]
     message = f"Record {name_of(owner, source)} does not have a field named `Inst': encode it, or set isPseudo"
     return [Diagnostic(MISSING_ENCODING, owner.span, message)]
+
+
+def default_mode_crash(record: Record, what: str) -> Diagnostic:
+    message = f"llvm-tblgen crashes on {what} for {DEFAULT_NAME}: give it a mode of its own"
+    return blame(INVALID_HW_MODE, record, message, Label(record.span_of("EncodingInfos"), "chosen here"))
 
 
 def mixed_encodings(dags: list[Record], others: list[Record]) -> list[Diagnostic]:

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import Final
 
-from td_lsp.machine.encodings.layout import FieldRun, Layout
+from td_lsp.machine.encodings.layout import FieldRun, Layout, lowest_bit, stretches_of
 
 _WIDEST_LINE: Final = 76
 _LONGEST_CONSTANT: Final = 32
@@ -25,6 +25,11 @@ def draw(rows: list[tuple[str, Layout]]) -> str | None:
             tables.append(margin)
         tables[-1] = [f"{line} {format(cell, f'^{width}')} |" for line, cell in zip(tables[-1], cells, strict=True)]
     return "\n\n".join(["\n".join(table) for table in tables])
+
+
+def bit_ranges(mask: int) -> str:
+    """Returns text such as "15, 7-4"."""
+    return ", ".join([_range(stretch.bit_length() - 1, lowest_bit(stretch)) for stretch in stretches_of(mask)[::-1]])
 
 
 def _columns(layouts: list[Layout]) -> list[tuple[int, int]]:

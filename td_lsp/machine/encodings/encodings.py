@@ -15,6 +15,7 @@ from td_lsp.machine.rejection import Remembered
 from td_lsp.machine.target import Target
 
 INST: Final = "Inst"
+SOFT_FAIL: Final = "SoftFail"
 
 
 class Encoding:
@@ -38,7 +39,11 @@ class Encoding:
 
     def span_of_bit(self, position: int) -> Span:
         """Returns the assignment that won that bit of the word."""
-        return span_of_bit(self.record, INST, self.layout.width - 1 - position if self.is_reversed else position)
+        return span_of_bit(self.record, INST, self.position_of(position))
+
+    def position_of(self, index: int) -> int:
+        """Returns where a bit of `Inst` lies in the word, and the other way round."""
+        return self.layout.width - 1 - index if self.is_reversed else index
 
 
 class Encodings:
@@ -95,7 +100,17 @@ class Encodings:
 
 def is_encoded(instruction: Record) -> bool:
     """Whether it stands for bits in a program: it is the target's own, and no pseudo."""
-    return not read_bit(instruction, "isPseudo") and read_string(instruction, "Namespace") != "TargetOpcode"
+    return not read_bit(instruction, "isPseudo") and not is_generic(instruction)
+
+
+def is_generic(instruction: Record) -> bool:
+    """Whether all targets have it, as they do COPY."""
+    return read_string(instruction, "Namespace") == "TargetOpcode"
+
+
+def soft_fail_of(record: Record) -> Layout | None:
+    value = record.get(SOFT_FAIL) if record.has(SOFT_FAIL) else None
+    return layout_of(value) if isinstance(value, Bits) else None
 
 
 def instruction_of(record: Record) -> Record:

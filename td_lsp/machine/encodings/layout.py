@@ -68,6 +68,10 @@ class Layout:
     def is_all_unset(self) -> bool:
         return self.unset == mask_of(self.width)
 
+    def is_blank(self) -> bool:
+        """Whether it has only zeros and unset bits, as pseudos often do that are not marked as such."""
+        return not (self.ones or self.runs or self.expressions)
+
     def used_width(self) -> int:
         """Leaves out the highest bits, as far as they are 0 or unset."""
         return (mask_of(self.width) & ~(self.fixed | self.unset) | self.ones).bit_length()
@@ -91,3 +95,13 @@ def mask_of(width: int) -> int:
 
 def lowest_bit(mask: int) -> int:
     return (mask & -mask).bit_length() - 1
+
+
+def stretches_of(bits: int) -> list[int]:
+    """Returns a mask for each run of ones, from the lowest up."""
+    found: list[int] = []
+    while bits:
+        higher = bits & (bits + (bits & -bits))
+        found.append(bits ^ higher)
+        bits = higher
+    return found
