@@ -27,6 +27,7 @@ COMMANDS: Final = {
     "diff": "say what has changed in meaning since a git revision, or against another folder",
     "select": "run the matcher on the DAGs in a log",
     "locate": "name the check and the patterns at an index of the matcher table",
+    "find": "find instructions by encoding or mnemonic, and patterns by their dag",
     "graph": "draw a DAG of a log",
 }
 

@@ -12,6 +12,7 @@ SYMBOL_KINDS: Final = {
     "defvar": 13,
     "defset": 18,  # Array
     "deftype": 26,  # TypeParameter
+    "mnemonic": 25,  # Operator
 }
 
 COMPLETION_KINDS: Final = {

@@ -14,6 +14,14 @@ local function taking_file(description, attributes)
   return vim.tbl_extend("error", { desc = description, nargs = "?", complete = "file" }, attributes)
 end
 
+local function kinds_of_search(start, line)
+  local is_first = line:match("^%s*%S+%s+%S*$") ~= nil
+  return vim.tbl_filter(function(kind)
+    return is_first and vim.startswith(kind, start)
+  end, { "encoding", "mnemonic", "dag", "unselected" })
+end
+
+define("TdFind", { desc = "Find instructions or patterns", nargs = "+", complete = kinds_of_search }, "find")
 define("TdPreviewMatcher", { desc = "Show the matcher of this pattern", bang = true }, "report", "previewMatcher")
 define("TdRecords", { desc = "Show the records that this statement makes", bang = true }, "report", "showRecords")
 define("TdChanges", { desc = "Show what has changed in meaning", nargs = "?" }, "changes")

@@ -135,6 +135,11 @@ step("the records of a statement are shown", function()
   window_showing("dag PatternToMatch")
 end)
 
+step("an encoding is found", function()
+  vim.cmd.TdFind("encoding", "0xfff02111")
+  window_showing("imm = -1")
+end)
+
 step("the whole matcher is generated", function()
   vim.cmd.TdGenerateMatcher()
   wait_for("the report of success", function()

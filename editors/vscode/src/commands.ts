@@ -25,6 +25,13 @@ const CHANGES: ViewKind = { title: "Changes", language: "diff", followsEdits: tr
 const RECORDS: ViewKind = { title: "Records", language: "tablegen-records", followsEdits: true };
 const VERDICT: ViewKind = { title: "Why Not", language: "selection-dag", followsEdits: false };
 const LINKED_LOG: ViewKind = { title: "Linked Log", language: "selection-dag", followsEdits: false };
+const FOUND: ViewKind = { title: "Found", language: "tablegen-records", followsEdits: false };
+const SEARCHES = [
+  { search: "encoding", label: "Instructions with an encoding", example: "0x00b50533, or 33 05 b5 00" },
+  { search: "mnemonic", label: "Instructions with a mnemonic", example: "add, or vadd.*" },
+  { search: "dag", label: "Patterns that select a dag", example: "(add x, (shl y, c))" },
+  { search: "unselected", label: "Instructions that no pattern selects", example: "" },
+];
 const CHOSEN_ROOTS = "chosenRoots";
 
 export const COMMANDS: Record<string, Command> = {
@@ -38,6 +45,7 @@ export const COMMANDS: Record<string, Command> = {
     views.show(RECORDS, place, (at) => ask("showRecords", at)),
   drawPattern: async ({ ask, sources, panel }, place = sources.cursor()) =>
     panel.show("Pattern", drawingPage(await svgOf(await ask("drawPattern", place)))),
+  find,
   generateMatcher,
   explainSelection: aboutLog(explainSelection),
   whyNotPattern: aboutLog(whyNotPattern),
@@ -65,6 +73,18 @@ async function changesSince({ ask, sources, views }: Tools, place = sources.file
   const against = await vscode.window.showInputBox({ prompt: "A git revision, or a folder", value: "HEAD" });
   if (against) {
     await views.show(CHANGES, place, (at) => ask("matcherChanges", { ...at, against }));
+  }
+}
+
+async function find({ ask, sources, views }: Tools, place = sources.file()): Promise<void> {
+  const choice = await vscode.window.showQuickPick(SEARCHES, { placeHolder: "Find…" });
+  if (!choice) {
+    return;
+  }
+  const { search: kind, label: title, example: placeHolder } = choice;
+  const query = placeHolder ? await vscode.window.showInputBox({ title, placeHolder }) : "";
+  if (query !== undefined) {
+    await views.show(FOUND, place, (at) => askWithProgress(ask, "Searching", "find", { ...at, kind, query }));
   }
 }
 

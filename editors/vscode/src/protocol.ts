@@ -69,6 +69,7 @@ export interface Commands {
   previewMatcher: [Place, Report];
   matcherChanges: [Place & { against?: string }, Report];
   showRecords: [Place, Report];
+  find: [Place & { kind: string; query: string }, Report];
   explainOpcode: [Place & { word: string }, { markdown: string } | null];
   generateMatcher: [Place & { output: string }, { output: string; patterns: number }];
   explainSelection: [LogQuestion, Explanation];

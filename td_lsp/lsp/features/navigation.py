@@ -37,7 +37,7 @@ def _workspace_symbols(request: Request) -> list[shapes.SymbolInformation]:
             "name": valid_unicode(symbol.name),
             "kind": SYMBOL_KINDS[symbol.kind],
             "location": request.location(symbol.location),
-            "containerName": valid_unicode(os.path.basename(symbol.location.path)),
+            "containerName": valid_unicode(symbol.container or os.path.basename(symbol.location.path)),
         }
         for symbol in workspace_symbols(request.snapshot, request.required("query", str))
     ]

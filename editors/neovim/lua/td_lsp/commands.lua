@@ -83,6 +83,16 @@ function M.report_on_log(command, options)
   end
 end
 
+function M.find(options)
+  local kind, query = options.args:match("^(%S+)%s*(.*)$")
+  view.show({
+    source = source_buffer(),
+    command = "find",
+    argument = { kind = kind, query = query },
+    filetype = "tablegen_records",
+  })
+end
+
 function M.generate_matcher(options)
   local source = source_buffer()
   local function write(output)

@@ -1,0 +1,1 @@
+"""Finds instructions by encoding or mnemonic, and patterns by shape."""
