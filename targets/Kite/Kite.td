@@ -23,6 +23,7 @@ include "KiteOperands.td"
 include "KiteSchedule.td"
 include "KiteInstructions.td"
 include "KitePatterns.td"
+include "KiteGlobalISel.td"
 include "KiteAssembly.td"
 include "KiteSystem.td"
 

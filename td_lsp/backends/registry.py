@@ -11,6 +11,7 @@ from td_lsp.backends.disassembler.backend import DISASSEMBLER
 from td_lsp.backends.emitter import EMITTER
 from td_lsp.backends.exegesis import EXEGESIS
 from td_lsp.backends.fast_isel.backend import FAST_ISEL
+from td_lsp.backends.global_isel import GLOBAL_ISEL
 from td_lsp.backends.instr_info.backend import INSTR_INFO
 from td_lsp.backends.intrinsic_enums import INTRINSIC_ENUMS
 from td_lsp.backends.intrinsic_impl import INTRINSIC_IMPL
@@ -34,6 +35,7 @@ BACKENDS: Final[list[Backend]] = [
     INTRINSIC_ENUMS,
     INTRINSIC_IMPL,
     SUBTARGET,
+    GLOBAL_ISEL,
     INSTR_INFO,
     EMITTER,
     DISASSEMBLER,

@@ -42,6 +42,12 @@ def markdown_code(text: str) -> str:
     return f"{fence}{padding}{line}{padding}{fence}"
 
 
+def markdown_prose(text: str) -> str:
+    """Escapes a message, in which backquotes mark code."""
+    parts = text.split("`")
+    return "".join(markdown_code(part) if index % 2 else markdown_text(part) for index, part in enumerate(parts))
+
+
 def markdown_block(text: str, language: str = "tablegen") -> str:
     """Returns the text as a fenced block that it cannot break out of."""
     fence = _fence(text, 3)

@@ -11,6 +11,7 @@ from td_lsp.base.diagnostics import Diagnostic, Severity
 from td_lsp.checks.protocol import Check, Options, Run
 from td_lsp.checks.running import RunningCheck
 from td_lsp.machine.target import Target
+from td_lsp.syntax.piece import Piece
 
 _RECORDS_A_STEP: Final = 16
 
@@ -38,6 +39,8 @@ class Batch:
             running.reads_extension = running.reads_extension or run.reads_extension
             if run.backend.flag not in running.backends:
                 running.backends.append(run.backend.flag)
+            if run.reads_extension and run.backend.flag not in running.extension_backends:
+                running.extension_backends.append(run.backend.flag)
 
     def take(self, change: Change) -> list[Unit]:
         """Takes in an edit, and returns the units that are now to be checked."""
@@ -103,12 +106,25 @@ class Batch:
             found = [each for unit in sorted(running.found, key=_position) for each in running.found[unit]]
             found += running.found_in_whole
             # Many records may meet one fault, and it is counted once as long as it is one object.
-            marked = {id(each): _marked(each, running.backends) for each in found}
+            marked = {id(each): self._marked(each, running) for each in found}
             diagnostics += [marked[id(each)] for each in found]
         return diagnostics
 
     def active(self) -> list[RunningCheck]:
         return self._active
+
+    def _marked(self, diagnostic: Diagnostic, running: RunningCheck) -> Diagnostic:
+        if diagnostic.level is not Severity.ERROR:
+            return diagnostic
+        backends = running.extension_backends if self._is_of_extension(diagnostic) else []
+        return replace(diagnostic, backends=tuple(backends or running.backends))
+
+    def _is_of_extension(self, diagnostic: Diagnostic) -> bool:
+        """Goes by the statement that made the record, wherever the text at fault is."""
+        program = self._target.program
+        anchor = (diagnostic.chain[-1].span if diagnostic.chain else diagnostic.span).anchor
+        unit = program.unit_of(anchor) if isinstance(anchor, Piece) else None
+        return unit is not None and program.is_in_extension(unit)
 
     def _schedule(self, units: Iterable[Unit], checks: list[RunningCheck]) -> list[Unit]:
         if not any(running.subjects for running in checks):
@@ -125,10 +141,6 @@ class Batch:
 
 def _concerns(running: RunningCheck, shape: Shape) -> bool:
     return any(name in shape.ancestors for name in running.subjects)
-
-
-def _marked(diagnostic: Diagnostic, backends: list[str]) -> Diagnostic:
-    return replace(diagnostic, backends=tuple(backends)) if diagnostic.level is Severity.ERROR else diagnostic
 
 
 def _position(unit: Unit) -> int:

@@ -30,6 +30,8 @@ class Check:
     """The options that it reads. Runs that agree on those share the check."""
     needs_backend: ClassVar[str] = ""
     """For a lint: the flag of a back end without which it makes no sense."""
+    is_optional: ClassVar[bool] = False
+    """For a lint: it runs only if a setting gives one of its rules a severity."""
     needs_target: ClassVar[bool] = True
     """If so, it runs once a target is begun. `Target.records` pauses it for as long as the def itself is missing."""
 

@@ -18,6 +18,8 @@ class RunningCheck:
         self.subjects = check.subjects
         self.backends: list[str] = []
         """The flags of the back ends that fail if it finds an error."""
+        self.extension_backends: list[str] = []
+        """Those of them that read the extension, and so fail on an error in it."""
         self.reads_extension = False
         self.found: dict[Unit, list[Diagnostic]] = {}
         self.found_in_whole: list[Diagnostic] = []

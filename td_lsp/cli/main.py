@@ -28,6 +28,7 @@ COMMANDS: Final = {
     "select": "run the matcher on the DAGs in a log",
     "locate": "name the check and the patterns at an index of the matcher table",
     "find": "find instructions by encoding or mnemonic, and patterns by their dag",
+    "imports": "say of each pattern whether GlobalISel imports it",
     "graph": "draw a DAG of a log",
 }
 

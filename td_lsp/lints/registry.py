@@ -11,6 +11,7 @@ from td_lsp.lints.missing_subregister import MissingSubregister
 from td_lsp.lints.operand_exceeds_field import OperandExceedsField
 from td_lsp.lints.overwritten_operand import OverwrittenOperand
 from td_lsp.lints.shadowed_pattern.lint import ShadowedPattern
+from td_lsp.lints.skipped_pattern import SkippedPattern
 from td_lsp.lints.unencoded_operand import UnencodedOperand
 from td_lsp.lints.unset_encoding_bits import UnsetEncodingBits
 from td_lsp.lints.untested_predicate import UntestedPredicate
@@ -29,4 +30,5 @@ LINTS: Final[list[type[Check]]] = [
     OverwrittenOperand,
     UntiedInput,
     UnsetEncodingBits,
+    SkippedPattern,
 ]

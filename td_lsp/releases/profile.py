@@ -6,6 +6,7 @@ from typing import Final
 from td_lsp.releases.assembly import AssemblyTraits
 from td_lsp.releases.encodings import EncodingTraits
 from td_lsp.releases.history import traits_of
+from td_lsp.releases.imports import ImportTraits
 from td_lsp.releases.language import LanguageTraits
 from td_lsp.releases.matcher import MatcherTraits
 from td_lsp.releases.patterns import PatternTraits
@@ -23,6 +24,7 @@ class Release:
     encodings: EncodingTraits
     patterns: PatternTraits
     matcher: MatcherTraits
+    imports: ImportTraits
 
 
 def profile_of(version: int) -> Release:
@@ -35,6 +37,7 @@ def profile_of(version: int) -> Release:
         encodings=traits_of(EncodingTraits, version),
         patterns=traits_of(PatternTraits, version),
         matcher=traits_of(MatcherTraits, version),
+        imports=traits_of(ImportTraits, version),
     )
 
 

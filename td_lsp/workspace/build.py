@@ -11,7 +11,7 @@ from td_lsp.base.diagnostics import Diagnostic, Severity
 from td_lsp.base.storage import Cache, Files
 from td_lsp.base.text import encode
 from td_lsp.checks.batch import Batch
-from td_lsp.checks.protocol import Run
+from td_lsp.checks.protocol import Backend, Run
 from td_lsp.isel.matcher.include_file import include_file
 from td_lsp.isel.matcher.options import MatcherOptions
 from td_lsp.isel.matcher.pipeline import build_table
@@ -36,7 +36,7 @@ class Refusal(Exception):
 
 
 @dataclass(frozen=True)
-class _Stage:
+class BuildStage:
     name: str
     start: float
     end: float
@@ -49,11 +49,11 @@ class _Stage:
         return report
 
 
-_RECORDS: Final = _Stage("Making records", 0.0, 0.25)
-_PATTERNS: Final = _Stage("Checking patterns", 0.25, 0.6)
-_TABLE: Final = _Stage("Building the matcher", 0.6, 0.8)
-_FIELDS: Final = _Stage("Checking fields", 0.8, 0.9)
-_TEXT: Final = _Stage("Writing the matcher", 0.9, 1.0)
+_RECORDS: Final = BuildStage("Making records", 0.0, 0.25)
+_PATTERNS: Final = BuildStage("Checking patterns", 0.25, 0.6)
+_TABLE: Final = BuildStage("Building the matcher", 0.6, 0.8)
+_FIELDS: Final = BuildStage("Checking fields", 0.8, 0.9)
+_TEXT: Final = BuildStage("Writing the matcher", 0.9, 1.0)
 
 
 @dataclass(frozen=True)
@@ -104,30 +104,30 @@ def build(
             f"td-lsp checks LLVM {project.llvm_version}, but has matchers only for {EXACT[0]} to {EXACT[-1]}."
         )
     outline = project.outline_reader(files, cache).read()
-    program = _make_records(project, outline, _RECORDS.reporter(progress))
+    program = make_records(project, outline, _RECORDS.reporter(progress), True)
     if reason := program.why_incomplete():
         raise Refusal(f"{reason} So it builds no matcher.")
     target = Target(program, project.release)
     patterns = target.model(PatternChecker)
     table = None
     with SharedChecks([] if language_checked else list(program.units)) as language_checks:
-        found = _check_dag_isel(target, _PATTERNS.reporter(progress))
+        found = run_checks(target, DAG_ISEL, _PATTERNS.reporter(progress))
         known = [*outline.diagnostics, *found, *(each for unit in program.units for each in unit.diagnostics)]
-        if target.exists() and not _any_error(known):
+        if target.exists() and not any_error(known):
             try:
                 table = build_table(patterns.all_patterns(), patterns, options, _TABLE.reporter(progress))
             except Fault as fault:
                 found.append(fault.diagnostic)
         found = language_checks.finish(_FIELDS.reporter(progress)) + found
-    if _any_error(known) or _any_error(found):
+    if any_error(known) or any_error(found):
         table = None
     elif table is None:
         raise Refusal(f"No 'Target' subclasses defined: {project.root} describes no target, so it has no matcher.")
     return Build(outline, program, target, patterns, found, table)
 
 
-def _make_records(project: Project, outline: Outline, report: Callable[[float], None]) -> Program:
-    program = Program(project.release, project.limits, exact=True)
+def make_records(project: Project, outline: Outline, report: Callable[[float], None], exact: bool) -> Program:
+    program = Program(project.release, project.limits, exact)
     program.update(outline.pieces)
     done = 0
     while program.step():
@@ -137,9 +137,9 @@ def _make_records(project: Project, outline: Outline, report: Callable[[float], 
     return program
 
 
-def _check_dag_isel(target: Target, report: Callable[[float], None]) -> list[Diagnostic]:
+def run_checks(target: Target, backend: Backend, report: Callable[[float], None]) -> list[Diagnostic]:
     batch = Batch(target)
-    batch.add_run(Run(DAG_ISEL, {}), [])
+    batch.add_run(Run(backend, {}), [])
     units = batch.take(target.program.take_change())
     for position, unit in enumerate(units):
         while not batch.is_checked(unit):
@@ -150,5 +150,5 @@ def _check_dag_isel(target: Target, report: Callable[[float], None]) -> list[Dia
     return batch.diagnostics()
 
 
-def _any_error(diagnostics: Iterable[Diagnostic]) -> bool:
+def any_error(diagnostics: Iterable[Diagnostic]) -> bool:
     return any(diagnostic.level is Severity.ERROR for diagnostic in diagnostics)

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from scripts.write_diagnostics_page import PAGE, pages
+from td_lsp.lints.registry import LINTS
 from td_lsp.workspace.settings.rules import RULES, RULES_BY_AREA
 from tests.support.marked import INCLUDE_DIRS
 
@@ -24,10 +25,15 @@ FAULTY_ENCODING = {"unreadable-file": "utf-16"}
 def test_examples(td_lsp, code):
     flags = [f"--backend=-{area}" for area, rules in RULES_BY_AREA.items() if "gen-" in area and RULES[code] in rules]
 
+    is_optional = any(lint.is_optional and RULES[code] in lint.rules for lint in LINTS)
+    Path("td-lsp.toml").write_text(f'[rules]\n{code} = "warning"' if is_optional else "")
+
     def findings(example, encoding):
         Path("example.td").write_text(example, encoding=encoding)
         done = td_lsp("check", "--format=json", "example.td", *flags, *(f"-I{folder}" for folder in INCLUDE_DIRS))
-        return [(entry["code"], entry["message"]) for entry in json.loads(done.stdout)]
+        # Kite does not keep to the optional rules.
+        entries = [each for each in json.loads(done.stdout) if not is_optional or each["file"].endswith("example.td")]
+        return [(entry["code"], entry["message"]) for entry in entries]
 
     faults = findings(RULES[code].faulty, FAULTY_ENCODING.get(code, "utf-8"))
     assert {found for found, _ in faults} == {code}, faults

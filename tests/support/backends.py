@@ -18,10 +18,15 @@ def _session(flags, version):
     return Session(Project(MAIN, folders, llvm_version=version, backends=(flags,)), None, {MAIN: ""})
 
 
-def errors_of(text, flags, version=22):
+def checked_session(text, flags, version=22):
     session = _session(flags, version)
     session.update({MAIN: text})
     session.checker.run()
+    return session
+
+
+def errors_of(text, flags, version=22):
+    session = checked_session(text, flags, version)
     return [finding for finding in session.findings() if finding.severity is Severity.ERROR]
 
 

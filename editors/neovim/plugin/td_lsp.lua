@@ -26,6 +26,7 @@ define("TdPreviewMatcher", { desc = "Show the matcher of this pattern", bang = t
 define("TdRecords", { desc = "Show the records that this statement makes", bang = true }, "report", "showRecords")
 define("TdChanges", { desc = "Show what has changed in meaning", nargs = "?" }, "changes")
 define("TdMatcherChanges", { desc = "The same as :TdChanges", nargs = "?" }, "changes")
+define("TdSkippedPatterns", { desc = "List the patterns that GlobalISel skips" }, "report", "skippedPatterns")
 define("TdExplain", taking_file("Explain an llc log", { range = true }), "report_on_log", "explainSelection")
 define("TdWhyNot", taking_file("Try this pattern on an llc log", { range = true }), "report_on_log", "whyNotPattern")
 define("TdLinkLog", taking_file("Link an llc log to patterns", { range = true }), "report_on_log", "annotateLog")

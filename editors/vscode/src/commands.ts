@@ -23,6 +23,7 @@ export type Command = (tools: Tools, place?: Place) => Promise<unknown>;
 const MATCHER: ViewKind = { title: "Matcher", language: "tablegen-matcher", followsEdits: true };
 const CHANGES: ViewKind = { title: "Changes", language: "diff", followsEdits: true };
 const RECORDS: ViewKind = { title: "Records", language: "tablegen-records", followsEdits: true };
+const SKIPPED: ViewKind = { title: "Skipped Patterns", language: "plaintext", followsEdits: true };
 const VERDICT: ViewKind = { title: "Why Not", language: "selection-dag", followsEdits: false };
 const LINKED_LOG: ViewKind = { title: "Linked Log", language: "selection-dag", followsEdits: false };
 const FOUND: ViewKind = { title: "Found", language: "tablegen-records", followsEdits: false };
@@ -43,6 +44,8 @@ export const COMMANDS: Record<string, Command> = {
   changesSince,
   showRecords: ({ ask, sources, views }, place = sources.cursor()) =>
     views.show(RECORDS, place, (at) => ask("showRecords", at)),
+  skippedPatterns: ({ ask, sources, views }, place = sources.file()) =>
+    views.show(SKIPPED, place, (at) => ask("skippedPatterns", at)),
   drawPattern: async ({ ask, sources, panel }, place = sources.cursor()) =>
     panel.show("Pattern", drawingPage(await svgOf(await ask("drawPattern", place)))),
   find,

@@ -70,6 +70,7 @@ export interface Commands {
   matcherChanges: [Place & { against?: string }, Report];
   showRecords: [Place, Report];
   find: [Place & { kind: string; query: string }, Report];
+  skippedPatterns: [Place, Report];
   explainOpcode: [Place & { word: string }, { markdown: string } | null];
   generateMatcher: [Place & { output: string }, { output: string; patterns: number }];
   explainSelection: [LogQuestion, Explanation];

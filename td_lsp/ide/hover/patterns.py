@@ -3,7 +3,7 @@
 from typing import Final
 
 from td_lsp.analysis.records.record import Record
-from td_lsp.base.markup import markdown_block, markdown_code, markdown_text
+from td_lsp.base.markup import markdown_block, markdown_code, markdown_prose, markdown_text
 from td_lsp.ide.hover.section import HoverSection
 from td_lsp.ide.source.pattern_instances import Hit, PatternInstance, Sample, sample_at
 from td_lsp.isel.patterns.expanding.modes import named_modes, viable_modes
@@ -41,12 +41,6 @@ def pattern_hover(snapshot: Snapshot, path: str, offset: int) -> HoverSection | 
     return HoverSection("\n\n".join(part for part in parts if part), location)
 
 
-def _prose(text: str) -> str:
-    """Escapes a message, in which backquotes mark code."""
-    parts = text.split("`")
-    return "".join(markdown_code(part) if index % 2 else markdown_text(part) for index, part in enumerate(parts))
-
-
 def _label(record: Record) -> str:
     """An anonymous record is known by the statement that made it."""
     if not record.is_anonymous:
@@ -64,7 +58,7 @@ def _type_text(context: PatternContext, hits: list[Hit]) -> str:
 
 def _types(context: PatternContext, instances: list[PatternInstance], sample: Sample) -> str:
     subjects = {subject(instance.hits[0].written) for instance in instances}
-    name = _prose(subjects.pop()) if len(subjects) == 1 else "This node"
+    name = markdown_prose(subjects.pop()) if len(subjects) == 1 else "This node"
     groups: dict[str, list[str]] = {}
     for instance in instances:
         note = " (so far: the pattern has an error)" if instance.is_faulty else ""
@@ -88,7 +82,7 @@ def _steps(context: PatternContext, instance: PatternInstance, is_one_of_several
     reasons = [reason for index in hit.results for reason in reasons_for(context, hit.node, index)]
     if not reasons:
         return ""
-    rows = [f"{number}. {_prose(reason)}" for number, reason in enumerate(reasons[-_MOST_STEPS:], 1)]
+    rows = [f"{number}. {markdown_prose(reason)}" for number, reason in enumerate(reasons[-_MOST_STEPS:], 1)]
     return "\n".join([f"Why, for {_label(instance.record)}:" if is_one_of_several else "Why:", *rows])
 
 

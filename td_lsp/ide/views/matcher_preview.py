@@ -8,6 +8,7 @@ from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.spans import Location
 from td_lsp.ide.views.debugger_patterns import records_at
+from td_lsp.ide.views.import_verdicts import add_verdicts
 from td_lsp.ide.views.linked_text import LinkedText
 from td_lsp.ide.views.matcher_rivals import add_rivals
 from td_lsp.ide.views.matcher_text import describe_pattern, location_of
@@ -56,6 +57,7 @@ def preview_matcher(snapshot: Snapshot, path: str, offset: int | None) -> Linked
     if offset is not None:
         _add_variants(document, patterns, table)
         add_rivals(document, snapshot, checker, patterns)
+    add_verdicts(document, snapshot, records)
     if methods := callback_methods(table):
         document.add("\n" + methods.rstrip())
     return document

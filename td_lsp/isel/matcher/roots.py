@@ -33,7 +33,7 @@ def root_keys(root: PatternNode, context: MatcherContext) -> list[str]:
 def records_by_root(context: MatcherContext) -> dict[str, list[Record]]:
     """Indexes the records that have been checked so far."""
     index: dict[str, list[Record]] = {}
-    for record, checked in context.checker.checked.items():
+    for record, checked in context.checker.checked_for_table().items():
         for pattern in checked.patterns:
             for key in root_keys(pattern.source, context):
                 records = index.get(key)

@@ -82,8 +82,17 @@ class PatternChecker:
         for base in SUBJECTS:
             for record in self.program.derived(base):
                 self.check(record)
-        expansion.number_scopes(self.context, self.checked)
-        return expansion.expand(self.context, self.checked)
+        checked = self.checked_for_table()
+        expansion.number_scopes(self.context, checked)
+        return expansion.expand(self.context, checked)
+
+    def checked_for_table(self) -> dict[Record, RecordPatterns]:
+        """Like `checked`, without what an extension adds: `-gen-dag-isel` never reads that."""
+        is_in_extension = self.program.is_in_extension
+        entries = self.checked.items()
+        return {
+            record: entry for record, entry in entries if entry is not _NOTHING and not is_in_extension(record.unit)
+        }
 
     def expand(self, records: list[Record]) -> list[SelectionPattern]:
         """Returns what the table would hold if these were the only records with patterns."""

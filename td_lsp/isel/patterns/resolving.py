@@ -1,7 +1,7 @@
 """The way of one record from its dags to finished patterns."""
 
 from td_lsp.analysis.faults import Fault, fault
-from td_lsp.analysis.records.reading import read_dag, read_int, read_list
+from td_lsp.analysis.records.reading import read_bit, read_dag, read_int, read_list
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.rules.patterns import INVALID_PATTERN
 from td_lsp.isel.patterns.checks.names import name_problems
@@ -92,6 +92,8 @@ class Resolution:
             message = "Cannot handle instructions producing instructions with temporaries yet: nest them in one dag"
             raise fault(INVALID_PATTERN, self.results[1].span, message)
         Bindings(self._context, self._inference).add(self.sources[0])
+        if record.has("GISelShouldIgnore"):
+            read_bit(record, "GISelShouldIgnore")  # Every back end that reads patterns insists on it.
         return True
 
     def _ambiguous_use(self, result: PatternNode) -> PatternNode:

@@ -38,7 +38,7 @@ class Checker:
         self._runs = Runs(project)
         self._notices = self._runs.notices(files)
         self._special_notices = self._runs.special_notices(files)
-        self._batches = batches_of(self.target, self._runs.known)
+        self._batches = batches_of(self.target, self._runs.known, dict(project.rules))
         self.agenda = Agenda()
         self._found: dict[Unit, list[Diagnostic]] = {}
         self._headers: SoundHeaders | None = None

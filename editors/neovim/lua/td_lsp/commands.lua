@@ -4,7 +4,12 @@ local view = require("td_lsp.view")
 
 local M = { lenses = {} }
 
-local LIVE_FILETYPES = { previewMatcher = "tablegen_matcher", matcherChanges = "diff", showRecords = "tablegen_records" }
+local LIVE_FILETYPES = {
+  previewMatcher = "tablegen_matcher",
+  matcherChanges = "diff",
+  showRecords = "tablegen_records",
+  skippedPatterns = "text",
+}
 
 --- Returns the current buffer or, from a log or a view, the `.td` buffer that was used last.
 local function source_buffer()

@@ -12,6 +12,7 @@ class Pattern<dag source, list<dag> results> {
   list<dag> ResultInstrs = results;
   list<Predicate> Predicates = []<Predicate>;
   int AddedComplexity = 0;
+  bit GISelShouldIgnore = 0;
 }
 
 class Pat<dag source, dag result> : Pattern<source, [result]>;

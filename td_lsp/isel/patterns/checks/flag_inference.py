@@ -58,9 +58,15 @@ class FlagInference:
         for record, patterns in list(self._waiting.entries.items()):
             problems += [found_in(record, each) for each in self._problems(patterns, True) or []]
         for record in list(self._unset.entries):
-            if not self._first_pat(self.selecting(record)) and not self._is_doubtful(record):
+            if not self._first_pat(self._seen_with(record)) and not self._is_doubtful(record):
                 problems.append(found_in(record, flags.unset_problem(record, self.stated(record))))
         return problems
+
+    def _seen_with(self, instruction: Record) -> list[Record]:
+        """Returns the Pats that select it in every run that reads it. One in an extension does not help the others."""
+        is_in_extension = self._context.program.is_in_extension
+        pats = self.selecting(instruction)
+        return pats if is_in_extension(instruction.unit) else [each for each in pats if not is_in_extension(each.unit)]
 
     def _infer(self, instruction: Record, pats: list[Record]) -> Flags:
         stated = self.stated(instruction)
