@@ -12,6 +12,7 @@ from td_lsp.backends.emitter import EMITTER
 from td_lsp.backends.exegesis import EXEGESIS
 from td_lsp.backends.fast_isel.backend import FAST_ISEL
 from td_lsp.backends.global_isel import GLOBAL_ISEL
+from td_lsp.backends.global_isel_combiner.backend import GLOBAL_ISEL_COMBINER, MATCH_TABLE_COMBINER
 from td_lsp.backends.instr_info.backend import INSTR_INFO
 from td_lsp.backends.intrinsic_enums import INTRINSIC_ENUMS
 from td_lsp.backends.intrinsic_impl import INTRINSIC_IMPL
@@ -32,6 +33,8 @@ BACKENDS: Final[list[Backend]] = [
     SEARCHABLE_TABLES,
     SD_NODE_INFO,
     FAST_ISEL,
+    GLOBAL_ISEL_COMBINER,
+    MATCH_TABLE_COMBINER,
     INTRINSIC_ENUMS,
     INTRINSIC_IMPL,
     SUBTARGET,

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Final
 
 from td_lsp.releases.assembly import AssemblyTraits
+from td_lsp.releases.combiners import CombinerTraits
 from td_lsp.releases.encodings import EncodingTraits
 from td_lsp.releases.history import traits_of
 from td_lsp.releases.imports import ImportTraits
@@ -22,6 +23,7 @@ class Release:
     subtarget: SubtargetTraits
     assembly: AssemblyTraits
     encodings: EncodingTraits
+    combiners: CombinerTraits
     patterns: PatternTraits
     matcher: MatcherTraits
     imports: ImportTraits
@@ -35,6 +37,7 @@ def profile_of(version: int) -> Release:
         subtarget=traits_of(SubtargetTraits, version),
         assembly=traits_of(AssemblyTraits, version),
         encodings=traits_of(EncodingTraits, version),
+        combiners=traits_of(CombinerTraits, version),
         patterns=traits_of(PatternTraits, version),
         matcher=traits_of(MatcherTraits, version),
         imports=traits_of(ImportTraits, version),

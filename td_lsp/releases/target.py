@@ -44,7 +44,7 @@ class TargetTraits:
     limits_intrinsic_attributes: bool = since(22)
     conventions_read_registers: bool = since(21)
     """`-gen-callingconv` builds the register bank, and so needs a target."""
-    tables_read_target_for: tuple[str, ...] = changing((), {19: ("Instruction",)})
+    tables_read_target_for: tuple[str, ...] = changing((), {19: ("Instruction",), 20: ("Instruction", "Intrinsic")})
     """`-gen-searchable-tables` needs a target if there is a def of one of these classes."""
     tables_need_known_bits: bool = before(20)
     """Otherwise a cell of a table may hold bits that refer to an unset field, and an enum's value may be anything."""

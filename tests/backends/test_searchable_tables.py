@@ -129,6 +129,9 @@ def test_the_header_is_needed():
 
 def test_instructions_need_a_target():
     assert_refused(HEADER + "class Instruction; |def I : Instruction;", FLAG, "missing-target")
+    intrinsic = HEADER + "class Intrinsic; |def int_a : Intrinsic;"
+    assert_refused(intrinsic, FLAG, "missing-target")
+    assert_accepted(intrinsic.replace("|", ""), FLAG, 19)
 
 
 def test_instructions_and_intrinsics_are_values():

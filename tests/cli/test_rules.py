@@ -19,11 +19,13 @@ WITHOUT_EXAMPLES = {
     "unreadable-log",
 }
 FAULTY_ENCODING = {"unreadable-file": "utf-16"}
+OPTIONS = {"gen-global-isel-combiner": "-combiners=Combiner"}
 
 
 @pytest.mark.parametrize("code", [code for code, rule in RULES.items() if rule.faulty])
 def test_examples(td_lsp, code):
-    flags = [f"--backend=-{area}" for area, rules in RULES_BY_AREA.items() if "gen-" in area and RULES[code] in rules]
+    areas = [area for area, rules in RULES_BY_AREA.items() if "gen-" in area and RULES[code] in rules]
+    flags = [f"--backend=-{area} {OPTIONS.get(area, '')}" for area in areas]
 
     is_optional = any(lint.is_optional and RULES[code] in lint.rules for lint in LINTS)
     Path("td-lsp.toml").write_text(f'[rules]\n{code} = "warning"' if is_optional else "")

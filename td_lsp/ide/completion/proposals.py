@@ -9,6 +9,7 @@ from td_lsp.analysis.symbols import occurrences as symbols
 from td_lsp.analysis.symbols.occurrences import Symbol
 from td_lsp.analysis.values.types import BIT, UNTYPED, RecordType, Type
 from td_lsp.base.text import SourceText
+from td_lsp.ide.completion.combines import combine_side, complete_substitution
 from td_lsp.ide.completion.cursor import Role, argument_name, cursor_at
 from td_lsp.ide.completion.dag_sides import side_at
 from td_lsp.ide.completion.defs_by_class import fits, likely_defs
@@ -33,6 +34,8 @@ _BEFORE_VALUE: Final = ("=", ",", "#", ":", "...", "-", "if", "assert", "dump")
 def complete(snapshot: Snapshot, source: SourceText, offset: int) -> CompletionList:
     if (paths := complete_include(snapshot, source, offset)) is not None:
         return paths
+    if (names := complete_substitution(snapshot, source, offset)) is not None:
+        return names
     cursor = cursor_at(snapshot.outline, source, offset)
     found = CompletionList(source.text, offset, cursor.word)
     if not cursor.is_in_text and not cursor.word[:1].isdigit():
@@ -205,7 +208,7 @@ class _Completer:
 
     def _in_dag(self) -> None:
         is_operator = len(self._level.items) == 1 and not self._kinds
-        side = side_at(self._around)
+        side = combine_side(self._around) or side_at(self._around)
         if not is_operator and not self._cursor.word:
             self._dag_names()
         self._locals(None)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from td_lsp.analysis.symbols import occurrences as symbols
 from td_lsp.base.text import SourceText
+from td_lsp.ide.completion.combines import combine_operands
 from td_lsp.ide.completion.cursor import Level, Role, cursor_at
 from td_lsp.ide.completion.dag_operands import dag_operands
 from td_lsp.ide.completion.surroundings import Surroundings
@@ -29,7 +30,7 @@ def signature_at(snapshot: Snapshot, source: SourceText, offset: int) -> Signatu
     for depth, level in reversed(list(enumerate(around.cursor.levels))):
         if level.holds_statements:
             break
-        if found := _of_template(around, depth) or _of_operator(level) or _of_dag(around, level):
+        if found := _of_template(around, depth) or _of_operator(level) or _of_dag(snapshot, around, level):
             return found
     return None
 
@@ -52,9 +53,9 @@ def _of_operator(level: Level) -> Signature | None:
     return Signature(operator.opening, names, ")", _active(names, level), operator.summary)
 
 
-def _of_dag(around: Surroundings, level: Level) -> Signature | None:
+def _of_dag(snapshot: Snapshot, around: Surroundings, level: Level) -> Signature | None:
     record = around.program.find_record(level.items[0][0].text) if level.role is Role.DAG and level.items[0] else None
-    operands = None if record is None else dag_operands(record)
+    operands = None if record is None else combine_operands(snapshot, around, record) or dag_operands(record)
     if record is None or operands is None:
         return None
     comment = documentation(symbols.symbol_of(record))

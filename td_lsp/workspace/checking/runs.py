@@ -66,7 +66,8 @@ class Runs:
 
     def _add(self, line: str, reads_extension: bool) -> None:
         options = {name: value for name, _, value in (word.lstrip("-").partition("=") for word in shlex.split(line))}
-        known = [backend for backend in BACKENDS if backend.flag.lstrip("-") in options]
+        release = self._project.release
+        known = [each for each in BACKENDS if each.flag.lstrip("-") in options and each.checks_in(release)]
         self.known += [Run(backend, options, reads_extension=reads_extension) for backend in known]
         flag = next((f"-{name}" for name in options if name.startswith("gen-")), line)
         if not known and flag and flag not in self.unknown:

@@ -1,0 +1,1 @@
+"""`-gen-global-isel-combiner`."""

@@ -1,0 +1,68 @@
+"""What can be wrong with a combine rule."""
+
+from typing import Final
+
+from td_lsp.base.diagnostics import Rule, Severity
+
+_START: Final = 'include "Kite.td"\ninclude "llvm/Target/GlobalISel/Combine.td"\n'
+_NEGATIONS: Final = "(SUBrr $negated, 0, $value), (SUBrr $result, 0, $negated)"
+_REPLACE: Final = "(GIReplaceReg $result, $value)"
+
+
+def _example(match: str = _NEGATIONS, apply: str = _REPLACE, before: str = "") -> str:
+    return (
+        f"{_START}{before}def undo : GICombineRule<\n  (defs root:$result),\n  (match {match}),\n  (apply {apply})>;\n"
+        'def Combiner : GICombiner<"CombinerImpl", [undo]>;'
+    )
+
+
+def _with_fragment(second: str) -> str:
+    alternatives = f"[(pattern (ADDrr $out, $in, 0)), (pattern {second})]"
+    fragment = f"def same : GICombinePatFrag<(outs root:$out), (ins $in),\n  {alternatives}>;\n"
+    return _example("(same $result, $value)", before=fragment)
+
+
+INVALID_COMBINER: Final = Rule(
+    "invalid-combiner",
+    Severity.ERROR,
+    "`-combiners` names no combiner, or its rules can't be listed",
+    "The option takes the names of GICombiner defs, with commas between them. Only the rules that those list are "
+    "checked. The examples on this page are run with `-combiners=Combiner`.",
+    faulty=_example().replace("def Combiner", "def Combine"),
+    fixed=_example(),
+)
+INVALID_COMBINE_PATTERN: Final = Rule(
+    "invalid-combine-pattern",
+    Severity.ERROR,
+    "A pattern of a combine rule is malformed, or not allowed where it stands",
+    "An instruction lists its results, and then its inputs. Each is a `$name`, a `type:$name`, a number or "
+    "`(type number)`. A rule applies either C++, or instructions and builtins.",
+    faulty=_example("(SUBrr $result, $value)"),
+    fixed=_example("(SUBrr $result, $value, 0)"),
+)
+INVALID_COMBINE_OPERAND: Final = Rule(
+    "invalid-combine-operand",
+    Severity.ERROR,
+    "A `$name` of a combine rule is unknown, is defined twice, or has no single type",
+    "What is applied, and each `${name}` in C++, can only use what was matched. A new register needs a type, unless "
+    "its instruction ties it to a matched operand. A result of a matched instruction can be matched as one input only.",
+    faulty=_example(apply="(GIReplaceReg $result, $valu)"),
+    fixed=_example(),
+)
+INVALID_COMBINE_ROOT: Final = Rule(
+    "invalid-combine-root",
+    Severity.ERROR,
+    "A combine rule has no usable root, or a pattern is not connected to it",
+    "Matching starts at the root and follows each input to the pattern that defines it. The instructions that are "
+    "applied replace the root, so they must define its results again, and no other matched register.",
+    faulty=_example(_NEGATIONS.replace("0, $negated", "0, $other")),
+    fixed=_example(),
+)
+INVALID_COMBINE_FRAGMENT: Final = Rule(
+    "invalid-combine-fragment",
+    Severity.ERROR,
+    "A GICombinePatFrag is malformed, or is given the wrong operands",
+    "Each alternative defines all results, one of which is the root, and no input. It holds only instructions and C++.",
+    faulty=_with_fragment("(SUBrr $result, $in, 0)"),
+    fixed=_with_fragment("(SUBrr $out, $in, 0)"),
+)
