@@ -63,7 +63,7 @@ class Backend:
     special_targets: tuple[str, ...] = ()
     """Names of Target defs for which llvm-tblgen runs other code under this flag. Such a run counts as unchecked."""
     skipped: Callable[[Release], tuple[type[Check], ...]] | None = None
-    """Gives those of its checks that a release does not make."""
+    """Gives those of its checks that a release does not make. Where that is all, the run counts as unchecked."""
 
     def checks_in(self, release: Release) -> list[type[Check]]:
         skipped = () if self.skipped is None else self.skipped(release)

@@ -42,6 +42,8 @@ class TargetTraits:
     limits_intrinsic_types: bool = since(20)
     """The table of long signatures is indexed by 15 bits."""
     limits_intrinsic_attributes: bool = since(22)
+    has_node_info: bool = since(20)
+    """`-gen-sd-node-info` exists."""
     conventions_read_registers: bool = since(21)
     """`-gen-callingconv` builds the register bank, and so needs a target."""
     tables_read_target_for: tuple[str, ...] = changing((), {19: ("Instruction",), 20: ("Instruction", "Intrinsic")})

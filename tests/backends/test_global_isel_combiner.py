@@ -1,13 +1,15 @@
+import json
 import re
 
 import pytest
 
 from td_lsp.backends.global_isel_combiner.verdicts import Verdicts
 from td_lsp.base.rules.workspace import UNCHECKED_BACKEND
+from td_lsp.cli.main import run as run_command
 from td_lsp.workspace.project import Project
 from td_lsp.workspace.session import Session
 from tests.support.backends import assert_accepted, assert_refused, errors_of
-from tests.support.marked import unmark
+from tests.support.marked import INCLUDE_DIRS, REPOSITORY, unmark
 from tests.support.reference import Verdict, run_tblgen
 from tests.support.snapshots import MAIN
 
@@ -233,6 +235,22 @@ def test_accepted(version):
     intrinsic = rule("(int_one $d, $a)", "(int_one i32:$t, $a), (int_one $d, $t)")
     text = combiner(*ACCEPTED, intrinsic, *(newer if version == 22 else []))
     assert_accepted(text.replace("[rule0,", "[rule0, all_combines, rule0,"), FLAGS, version)
+
+
+def test_kite_has_its_rules_in_a_root_that_extends_it(tmp_path, capsys):
+    rules = (REPOSITORY / "targets" / "Kite" / "KiteCombiner.td").read_text()
+    flags = f"{BACKEND} -combiners=KiteCombiner"
+    assert run_tblgen(rules, *flags.split()).verdict is Verdict.ACCEPTED
+    (tmp_path / "Toy.td").write_text('include "Kite.td"\n')
+    (tmp_path / "ToyGISel.td").write_text(rules.replace("Kite.td", "Toy.td").replace("$sum, $y", "$sum, $z"))
+    runs = {"Toy.td": "-gen-register-info", "ToyGISel.td": flags}
+    calls = [f"set(LLVM_TARGET_DEFINITIONS {root})\ntablegen(LLVM {root}.inc {run})\n" for root, run in runs.items()]
+    (tmp_path / "CMakeLists.txt").write_text("".join(calls))
+    run_command(
+        ["check", "--format=json", str(tmp_path / "ToyGISel.td"), *(f"-I{each}" for each in (tmp_path, *INCLUDE_DIRS))]
+    )
+    [error] = json.loads(capsys.readouterr().out)
+    assert "invalid output operand '$z'" in error["message"]
 
 
 def test_only_listed_rules_count():

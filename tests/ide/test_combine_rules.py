@@ -47,6 +47,8 @@ def at_cursor(text):
         (RULE, "$a|dd", ["The instruction of the matched `ADDrr`"]),
         (RULE, "$sum, $n|ew", ["i64:$new", "A new register, defined by the applied `COPY`."]),
         (RULE, "(SUB|rr", ["(SUBrr $rd, $rs1, $rs2)", "Defines `$rd`."]),
+        (RULE.replace("SUBrr", "G_SUB"), "(G_S|UB", ["`$result`, `$left`, `$right` have one type."]),
+        (RULE.replace("COPY i64:$new, $x", "G_ADD $new, $x, $y"), "$sum, $n|ew", ["GITypeOf<$x>:$new"]),
         (WITH_CODE, "${u|ses}", ["a C++ variable of type `unsigned`"]),
         (WITH_CODE, "${v|alue}", ["A live-in, which the matched `same` reads."]),
         (WITH_CODE, "(sa|me", ["(same $out, $in)"]),
@@ -71,7 +73,7 @@ def test_a_faulty_rule_still_has_its_hover_and_a_pattern_gets_none():
     [
         ("(|", "defs match", "ADDrr add"),
         ("(defs root:$d, |", "count root", "ADDrr i32"),
-        ("(defs root:$d), (match (|", "COPY same wip_match_opcode int_kite_clamp", "add GIReplaceReg"),
+        ("(defs root:$d), (match (|", "G_ADD COPY same wip_match_opcode int_kite_clamp", "add GIReplaceReg"),
         ("(defs root:$d), (match (ADDr|", "ADDrr", "add"),
         ("(defs root:$d), (match (COPY $d, $s)), (apply (|", "COPY GIReplaceReg", "same wip_match_opcode"),
         ("(defs root:$d), (match (wip_match_opcode |", "COPY", "i32"),

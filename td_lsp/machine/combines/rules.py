@@ -5,7 +5,7 @@ from typing import Final
 from td_lsp.base.diagnostics import Rule, Severity
 
 _START: Final = 'include "Kite.td"\ninclude "llvm/Target/GlobalISel/Combine.td"\n'
-_NEGATIONS: Final = "(SUBrr $negated, 0, $value), (SUBrr $result, 0, $negated)"
+_NEGATIONS: Final = "(G_SUB $negated, 0, $value), (G_SUB $result, 0, $negated)"
 _REPLACE: Final = "(GIReplaceReg $result, $value)"
 
 
@@ -17,7 +17,7 @@ def _example(match: str = _NEGATIONS, apply: str = _REPLACE, before: str = "") -
 
 
 def _with_fragment(second: str) -> str:
-    alternatives = f"[(pattern (ADDrr $out, $in, 0)), (pattern {second})]"
+    alternatives = f"[(pattern (G_ADD $out, $in, 0)), (pattern {second})]"
     fragment = f"def same : GICombinePatFrag<(outs root:$out), (ins $in),\n  {alternatives}>;\n"
     return _example("(same $result, $value)", before=fragment)
 
@@ -37,8 +37,8 @@ INVALID_COMBINE_PATTERN: Final = Rule(
     "A pattern of a combine rule is malformed, or not allowed where it stands",
     "An instruction lists its results, and then its inputs. Each is a `$name`, a `type:$name`, a number or "
     "`(type number)`. A rule applies either C++, or instructions and builtins.",
-    faulty=_example("(SUBrr $result, $value)"),
-    fixed=_example("(SUBrr $result, $value, 0)"),
+    faulty=_example("(G_SUB $result, $value)"),
+    fixed=_example("(G_SUB $result, $value, 0)"),
 )
 INVALID_COMBINE_OPERAND: Final = Rule(
     "invalid-combine-operand",
@@ -63,6 +63,6 @@ INVALID_COMBINE_FRAGMENT: Final = Rule(
     Severity.ERROR,
     "A GICombinePatFrag is malformed, or is given the wrong operands",
     "Each alternative defines all results, one of which is the root, and no input. It holds only instructions and C++.",
-    faulty=_with_fragment("(SUBrr $result, $in, 0)"),
-    fixed=_with_fragment("(SUBrr $out, $in, 0)"),
+    faulty=_with_fragment("(G_SUB $result, $in, 0)"),
+    fixed=_with_fragment("(G_SUB $out, $in, 0)"),
 )

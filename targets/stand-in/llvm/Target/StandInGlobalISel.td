@@ -10,10 +10,11 @@ class TypedOperand<bit pointer = 0> : Operand<untyped> {
   bit IsImmediate = 0;
 }
 
-foreach number = 0...1 in {
-  def type#number : TypedOperand;
-  def ptype#number : TypedOperand<pointer = 1>;
-}
+foreach number = 0...1 in
+  let OperandType = "OPERAND_GENERIC_" # number in {
+    def type#number : TypedOperand;
+    def ptype#number : TypedOperand<pointer = 1>;
+  }
 
 class GenericInstruction : StandInCopy<(ins)>;
 
