@@ -42,6 +42,12 @@ def test_a_result_uses_what_was_not_matched(text, words, verdict, version):
             CRASHED,
             22,
         ),
+        (
+            "def None : RegClassByHwMode<[], []>; def : Pat<(bswap (i32 |None:$a)), (ONE $a)>;",
+            "in any HwMode",
+            CRASHED,
+            22,
+        ),
         ("def : Pat<(i64 (zext GPR:$a)), (REG_SEQUENCE DR, GPR:$a, |stray)>;", "has a `stray`", CRASHED, 22),
         (
             NODE + "def : GINodeEquiv<G_BSWAP, fresh> { let IfConvergent = G_CTPOP; }" + USE.replace("(f", "(|f"),
@@ -113,6 +119,7 @@ def test_a_fault_counts_only_in_a_pattern_that_is_imported():
     def : Pat<(own timm:$a), (IMM (KnownX timm:$a))>;
     def : Pat<(bswap timm:$a), (TWO (IMM (KnownX timm:$a)), (IMM (PlainX timm:$a)))>;
     let GISelShouldIgnore = 1 in def : Pat<(i32 imm:$a), (IMM i32:$a)>;
+    def : Pat<(i16 (trunc (sub GPR:$a, timm:$b))), (EXTRACT_SUBREG (TWO $a, (IMM imm:$b)), stray)>;
     def : GINodeEquiv<?, tglobaladdr>;
     """
     assert_accepted(TOY + text, FLAG)

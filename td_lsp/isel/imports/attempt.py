@@ -16,6 +16,7 @@ class Attempt:
         "equivalents",
         "errors",
         "instructions",
+        "is_hopeful",
         "mode",
         "opcodes",
         "operands",
@@ -39,6 +40,8 @@ class Attempt:
         self.opcodes = opcodes
         self.source = source
         self.mode = mode
+        self.is_hopeful = False
+        """Whether register classes are assumed to fit. That spares inferring them, and can only add errors."""
         self.operands: set[str] = set()
         """The names of the operands that were matched."""
         self.instructions: set[str] = set()

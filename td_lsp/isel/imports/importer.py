@@ -41,11 +41,13 @@ class Importer:
         Raises a reported fault while something that a verdict needs has an error.
         """
         patterns = self._patterns.expand(records)
-        return [self._judge(pattern, pattern.source, DEFAULT_MODE, options) for pattern in patterns]
+        return [self._judge(pattern, pattern.source, DEFAULT_MODE, options, False) for pattern in patterns]
 
     def errors(self, record: Record, options: dict[str, str]) -> list[Diagnostic]:
         """Returns what `verdicts` would refuse, without copying a pattern for each variant and HwMode."""
         found: list[Diagnostic] = []
+        # Older releases crash on classes that newer ones skip for.
+        can_hope = self._target.release.imports.follows_subregisters
         for pattern in self._patterns.check(record).patterns:
             root = pattern.source
             is_hopeless = not root.is_leaf and matched_record(root) not in self._equivalents.get().nodes
@@ -53,7 +55,8 @@ class Importer:
                 continue
             for mode in viable_modes(pattern):
                 for source in pattern.variants or (root,):
-                    found += self._judge(pattern, source, mode, options).errors
+                    if not can_hope or self._judge(pattern, source, mode, options, True).errors:
+                        found += self._judge(pattern, source, mode, options, False).errors
         return distinct(found)
 
     def _has_conditions(self, pattern: SelectionPattern) -> bool:
@@ -69,8 +72,11 @@ class Importer:
             if self._target.condition(predicate) and predicate.has("RecomputePerFunction"):
                 read_bit(predicate, "RecomputePerFunction")
 
-    def _judge(self, pattern: SelectionPattern, source: PatternNode, mode: int, options: dict[str, str]) -> Verdict:
+    def _judge(
+        self, pattern: SelectionPattern, source: PatternNode, mode: int, options: dict[str, str], is_hopeful: bool
+    ) -> Verdict:
         attempt = Attempt(self._patterns.context, self._equivalents.get(), self._opcodes, source, mode)
+        attempt.is_hopeful = is_hopeful
         try:
             ignored = _why_ignored(attempt, pattern, options)
             if ignored is not None:

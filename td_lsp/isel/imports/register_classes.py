@@ -19,6 +19,15 @@ def stated_class(leaf: PatternNode) -> Record | None:
     return record if leaf.is_leaf and record is not None and record.derives("RegisterClass") else None
 
 
+def any_mode_class(attempt: Attempt, operand: Record) -> Record | None:
+    """Of a class that depends on the HwMode, the first that it lists stands for all."""
+    record = read_record(operand, "RegClass") if operand.derives("RegisterOperand") else operand
+    if record.derives("RegClassByHwMode"):
+        pairs = attempt.context.target.hw_modes().pairs(record)
+        return pairs[0][1] if pairs else None
+    return record if record.derives("RegisterClass") else None
+
+
 def need_stated_class(leaf: PatternNode, user: PatternNode) -> Record:
     stated = stated_class(leaf)
     if stated is None:
@@ -55,7 +64,11 @@ def root_class(attempt: Attempt, root: PatternNode, position: int) -> RegisterCl
 
 
 def split(attempt: Attempt, whole: RegisterClass, index: PatternNode, user: PatternNode) -> ClassSplit | None:
-    return attempt.context.target.model(ClassAlgebra).split(whole, need_index(attempt, index, user))
+    algebra, record = attempt.context.target.model(ClassAlgebra), need_index(attempt, index, user)
+    # In a REG_SEQUENCE, a class that does not fit is itself an error.
+    if attempt.is_hopeful and (user.operator.word != "REG_SEQUENCE" or algebra.surely_splits(whole, record)):
+        return ClassSplit(True, whole)
+    return algebra.split(whole, record)
 
 
 def inserted_class(attempt: Attempt, insertion: PatternNode) -> RegisterClass:
@@ -69,8 +82,10 @@ def inserted_class(attempt: Attempt, insertion: PatternNode) -> RegisterClass:
 def class_by_type(attempt: Attempt, node: PatternNode) -> RegisterClass:
     """Returns the largest class with the node's type, and the index that is its last operand."""
     index, value_type = node.children[-1], attempt.type_of(node)
-    algebra = attempt.context.target.model(ClassAlgebra)
-    found = None if value_type is None else algebra.largest_with(value_type, need_index(attempt, index, node))
+    algebra, record = attempt.context.target.model(ClassAlgebra), need_index(attempt, index, node)
+    if attempt.is_hopeful:
+        return record  # It only stands in for a class: nothing looks at it.
+    found = None if value_type is None else algebra.largest_with(value_type, record)
     if found is None:
         raise obstacles.no_class_for_type(node, index)
     return found
@@ -105,15 +120,9 @@ def _result_class(attempt: Attempt, node: PatternNode, position: int) -> Registe
 
 
 def _listed_class(attempt: Attempt, node: PatternNode, position: int) -> Record:
-    """Of a class that depends on the HwMode, the first that it lists stands for all."""
     instruction = node.operator.instruction
     if instruction is not None and position < len(instruction.operands):
-        record = instruction.operands[position].record
-        if record.derives("RegisterOperand"):
-            record = read_record(record, "RegClass")
-        if record.derives("RegisterClass"):
-            return record
-        if record.derives("RegClassByHwMode"):
-            for _, chosen in attempt.context.target.hw_modes().pairs(record):
-                return chosen
+        found = any_mode_class(attempt, instruction.operands[position].record)
+        if found is not None:
+            return found
     raise obstacles.no_result_class(node)

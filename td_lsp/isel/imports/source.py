@@ -8,6 +8,7 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.isel.imports import obstacles, predicates, refusals
 from td_lsp.isel.imports.attempt import Attempt
 from td_lsp.isel.imports.equivalents import Opcode
+from td_lsp.isel.imports.register_classes import any_mode_class
 from td_lsp.isel.patterns.trees import kinds
 from td_lsp.isel.patterns.trees.tree import PatternNode
 
@@ -17,15 +18,7 @@ _INTRINSICS: Final = frozenset(
     ["G_INTRINSIC", "G_INTRINSIC_W_SIDE_EFFECTS", "G_INTRINSIC_CONVERGENT", "G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS"]
 )
 _PLAIN_LEAVES: Final = frozenset(
-    [
-        kinds.INTEGER,
-        kinds.INTRINSIC_ID,
-        kinds.REGISTER_CLASS,
-        kinds.REGISTER_OPERAND,
-        kinds.CLASS_BY_MODE,
-        kinds.VALUE_TYPE,
-        kinds.ANY_VALUE,
-    ]
+    [kinds.INTEGER, kinds.INTRINSIC_ID, kinds.REGISTER_CLASS, kinds.VALUE_TYPE, kinds.ANY_VALUE]
 )
 
 
@@ -160,7 +153,10 @@ def _match_complex_call(attempt: Attempt, node: PatternNode, use: str) -> None:
 
 def _match_special_leaf(attempt: Attempt, leaf: PatternNode) -> None:
     kind, record = leaf.operator.kind, leaf.operator.record
-    if kind == kinds.REGISTER and record is not None:
+    if (kind == kinds.REGISTER_OPERAND or kind == kinds.CLASS_BY_MODE) and record is not None:
+        if any_mode_class(attempt, record) is None:
+            raise Fault(refusals.crash(leaf, f"`{record.label}` has no register class in any HwMode"))
+    elif kind == kinds.REGISTER and record is not None:
         wanted = attempt.type_of(leaf)
         if not any(wanted in types.values() for types in attempt.context.target.bank().register_types(record)):
             raise obstacles.classless_register(leaf)

@@ -7,6 +7,7 @@ from td_lsp.machine.hw_modes import DEFAULT_MODE
 from td_lsp.machine.registers.class_families import leading_into
 from td_lsp.machine.registers.class_inference import MaskedClass
 from td_lsp.machine.registers.classes import stated_types
+from td_lsp.machine.registers.secondary import CompleteGraph
 from td_lsp.machine.target import Target
 from td_lsp.machine.value_types import ValueType
 
@@ -23,7 +24,7 @@ class ClassSplit:
 
     __slots__ = ("is_whole", "part")
 
-    def __init__(self, is_whole: bool, part: MaskedClass) -> None:
+    def __init__(self, is_whole: bool, part: RegisterClass) -> None:
         self.is_whole = is_whole
         """Whether every register of the class has the subregister, and `part` holds all those."""
         self.part = part
@@ -34,6 +35,11 @@ class ClassAlgebra:
 
     def __init__(self, target: Target) -> None:
         self._classes: Once[_Classes] = Once(target.program, lambda: _Classes(target))
+        self._samples: Once[_Samples] = Once(target.program, lambda: _Samples(target))
+
+    def surely_splits(self, whole: RegisterClass, index: Record) -> bool:
+        """If so, `split` finds something. It infers no classes, and so takes no time."""
+        return isinstance(whole, Record) and self._samples.get().splits(whole, index)
 
     def split(self, whole: RegisterClass, index: Record) -> ClassSplit | None:
         """Returns None unless some register of the class has that subregister, and a class holds it."""
@@ -42,6 +48,22 @@ class ClassAlgebra:
     def largest_with(self, value_type: ValueType, index: Record) -> MaskedClass | None:
         """Returns the largest allocatable class that has this type in all HwModes, and the index in all registers."""
         return self._classes.get().largest_with(value_type, index)
+
+
+class _Samples:
+    """Looks at the first register of a class alone."""
+
+    def __init__(self, target: Target) -> None:
+        bank = target.bank()
+        self._members = bank.sets.members
+        self._graph = CompleteGraph(target.subregisters())
+        self._in_classes = {register for each in bank.classes() for register in self._members.get(each)}
+
+    def splits(self, whole: Record, index: Record) -> bool:
+        for first in self._members.get(whole)[:1]:
+            part = self._graph.subregisters(first).get(self._graph.table.numbers.get(index, 0))
+            return part is not None and part in self._in_classes and not (first.is_artificial or part.is_artificial)
+        return False
 
 
 class _Classes:
