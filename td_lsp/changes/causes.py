@@ -41,13 +41,13 @@ class Causes:
     def of(self, records: list[Record], field_name: str, words: str) -> Location:
         """Takes the versions of a record, the newer first, and text that the edit is likely to have a word of."""
         fields = [record.shape.field(field_name) for record in records]
-        layers = [_layers(field) for field in fields]
+        layers = [assignments_of(field) for field in fields]
         written = [span for spans in layers for span in spans]
         if len(layers) == 2:
             written = [span for span in written if span not in layers[0] or span not in layers[1]]
         hunks = [hunk for span in written for hunk in self._hunks_at(span)]
         if not hunks:
-            hunks = [hunk for record in records for span in _statements(record) for hunk in self._hunks_at(span)]
+            hunks = [hunk for record in records for span in statements_of(record) for hunk in self._hunks_at(span)]
             hunks += [hunk for record in records for hunk in self._suspects.get(record.unit, [])]
         if not hunks:
             return records[0].span.locate()
@@ -82,7 +82,8 @@ def _touches(hunk: Hunk, place: Location) -> bool:
     return lines.start < place.end and place.start < lines.end
 
 
-def _layers(field: Field | None) -> list[Span]:
+def assignments_of(field: Field | None) -> list[Span]:
+    """Returns the values that a field takes, whole or for some of its bits."""
     spans: list[Span] = []
     while field is not None:
         spans.append(field.span)
@@ -90,7 +91,8 @@ def _layers(field: Field | None) -> list[Span]:
     return spans
 
 
-def _statements(record: Record) -> list[Span]:
+def statements_of(record: Record) -> list[Span]:
+    """Returns its `def`, and each `defm` that it came through."""
     spans = [record.shape.extent or record.span]
     origin = record.origin
     while origin is not None:

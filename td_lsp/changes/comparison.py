@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from td_lsp.analysis.records.templates import Class
 from td_lsp.base.diagnostics import Diagnostic, Severity
+from td_lsp.base.rules.language import INTERNAL_ERROR
 from td_lsp.base.spans import Location
 from td_lsp.changes.causes import Causes
 from td_lsp.changes.meanings import Meaning, Meanings
@@ -87,7 +88,7 @@ class Comparer:
         survey = self._rankings.survey(side.reached) if with_patterns else Survey()
         if inspect is not None:
             inspect(side)
-        return _Observed(side, Records(found, meanings.held), survey, errors_among(diagnostics + survey.errors))
+        return _Observed(side, Records(found, meanings.held), survey, _errors_among(diagnostics + survey.errors))
 
     def _patterns(self, other: Survey, own: Survey, other_is_new: bool) -> list[PatternHunk]:
         roots = {root for root in other.by_root | own.by_root if other.by_root.get(root) != own.by_root.get(root)}
@@ -109,11 +110,13 @@ class Comparer:
         return is_telling
 
 
-def errors_among(diagnostics: list[Diagnostic]) -> list[Error]:
+def _errors_among(diagnostics: list[Diagnostic]) -> list[Error]:
     """Places them in the text as it now stands, and has each place once."""
+    found = [each for each in diagnostics if each.level is Severity.ERROR]
+    # One that only says that it follows from another has this rule.
+    found = [each for each in found if each.rule is not INTERNAL_ERROR] or found
     errors = {
         (each.span, each.rule.code): Error(each.rule.code, each.span.locate(), each.message.partition("\n")[0])
-        for each in diagnostics
-        if each.level is Severity.ERROR
+        for each in found
     }
     return list(errors.values())

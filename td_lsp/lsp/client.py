@@ -8,6 +8,7 @@ from urllib.parse import quote, unquote, urlsplit
 from td_lsp.base.spans import Location
 from td_lsp.base.text import SourceText
 from td_lsp.lsp import shapes
+from td_lsp.lsp.closed_files import position_when_opened
 from td_lsp.lsp.params import optional, required
 from td_lsp.lsp.shapes import Json
 from td_lsp.workspace.storage.paths import canonical
@@ -21,6 +22,8 @@ class Client:
     """The URI of each workspace folder, by its canonical path."""
     documents: dict[str, str] = field(default_factory=dict)
     """The same for open files."""
+    versions: dict[str, int] = field(default_factory=dict)
+    """That of each open file."""
 
     def supports(self, capability: str) -> bool:
         """Takes a dotted name, such as `textDocument.completion.completionItem.snippetSupport`."""
@@ -47,7 +50,10 @@ class Client:
         return source.offset(line, column, self.encoding)
 
     def position(self, source: SourceText, offset: int) -> shapes.Position:
-        line, column = source.position(offset, self.encoding)
+        if source.path in self.documents:
+            line, column = source.position(offset, self.encoding)
+        else:
+            line, column = position_when_opened(source, offset, self.encoding)
         return {"line": line, "character": column}
 
     def range(self, location: Location) -> shapes.Range:

@@ -8,6 +8,7 @@ from td_lsp.base.spans import Location
 from td_lsp.base.text import SourceText
 from td_lsp.lsp import shapes
 from td_lsp.lsp.client import Client
+from td_lsp.lsp.closed_files import is_column_sure
 from td_lsp.lsp.errors import RequestError
 from td_lsp.lsp.params import Kind, document_uri, missing, optional, required
 from td_lsp.lsp.shapes import Json
@@ -67,8 +68,20 @@ class Request:
         return self.client.location(location)
 
     def workspace_edit(self, edits: Iterable[tuple[Location, str]]) -> shapes.WorkspaceEdit:
-        changes: dict[str, list[shapes.TextEdit]] = {}
+        """It names the version of each open file, so that the editor can refuse it once that has changed."""
+        client = self.client
+        by_path: dict[str, list[shapes.TextEdit]] = {}
         for location, text in edits:
-            edit: shapes.TextEdit = {"range": self.range(location), "newText": text}
-            changes.setdefault(self.client.uri(location.path), []).append(edit)
-        return {"changes": changes}
+            if location.path not in client.documents and not is_column_sure(location.source, location.end):
+                raise RequestError(
+                    f"{location.short_name()} is not UTF-8, so its columns depend on the editor: open the file first"
+                )
+            by_path.setdefault(location.path, []).append({"range": self.range(location), "newText": text})
+        if not client.supports("workspace.workspaceEdit.documentChanges"):
+            return {"changes": {client.uri(path): changes for path, changes in by_path.items()}}
+        return {
+            "documentChanges": [
+                {"textDocument": {"uri": client.uri(path), "version": client.versions.get(path)}, "edits": changes}
+                for path, changes in by_path.items()
+            ]
+        }

@@ -32,8 +32,22 @@ class TextEdit(TypedDict):
     newText: str
 
 
-class WorkspaceEdit(TypedDict):
+class VersionedDocument(TypedDict):
+    uri: str
+    version: int | None
+    """None for a file that is not open."""
+
+
+class DocumentEdit(TypedDict):
+    textDocument: VersionedDocument
+    edits: list[TextEdit]
+
+
+class WorkspaceEdit(TypedDict, total=False):
+    """It has one of the two."""
+
     changes: dict[str, list[TextEdit]]
+    documentChanges: list[DocumentEdit]
 
 
 class RelatedInformation(TypedDict):
@@ -61,7 +75,8 @@ class CodeAction(TypedDict):
     kind: Literal["quickfix"]
     diagnostics: list[Diagnostic]
     isPreferred: bool
-    edit: WorkspaceEdit
+    edit: NotRequired[WorkspaceEdit]
+    disabled: NotRequired[dict[str, str]]
 
 
 class Command(TypedDict):

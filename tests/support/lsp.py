@@ -265,7 +265,9 @@ class Document:
 
     def apply(self, workspace_edit):
         """Makes the edits that concern this file."""
-        for edit in sorted(workspace_edit["changes"][self.uri], key=lambda edit: self._offsets_of(edit["range"]))[::-1]:
+        [own] = [each for each in workspace_edit["documentChanges"] if each["textDocument"]["uri"] == self.uri]
+        assert own["textDocument"]["version"] == self.version
+        for edit in sorted(own["edits"], key=lambda edit: self._offsets_of(edit["range"]))[::-1]:
             self.edit(edit["range"], edit["newText"])
 
     def _offsets_of(self, range_):

@@ -1,9 +1,12 @@
 """The fixes of diagnostics, as quick fixes."""
 
+from td_lsp.base.diagnostics import Fix
 from td_lsp.lsp import shapes
 from td_lsp.lsp.diagnostics import diagnostic_json
+from td_lsp.lsp.errors import RequestError
 from td_lsp.lsp.feature import Feature
 from td_lsp.lsp.request import Request
+from td_lsp.workspace.checking.findings import Finding
 
 
 def _code_actions(request: Request) -> list[shapes.CodeAction]:
@@ -19,17 +22,23 @@ def _code_actions(request: Request) -> list[shapes.CodeAction]:
         if not finding.fixes or place.path != request.path:
             continue
         if place.source.position(place.start)[0] <= last_line and first_line <= place.source.position(place.end)[0]:
-            actions += [
-                {
-                    "title": fix.title,
-                    "kind": "quickfix",
-                    "diagnostics": [diagnostic_json(request.client, finding)],
-                    "isPreferred": len(finding.fixes) == 1,
-                    "edit": request.workspace_edit((edit.span.locate(), edit.text) for edit in fix.edits),
-                }
-                for fix in finding.fixes
-            ]
-    return actions
+            actions += [_action(request, finding, fix) for fix in finding.fixes]
+    shows_disabled = request.client.supports("textDocument.codeAction.disabledSupport")
+    return [action for action in actions if shows_disabled or "edit" in action]
+
+
+def _action(request: Request, finding: Finding, fix: Fix) -> shapes.CodeAction:
+    action: shapes.CodeAction = {
+        "title": fix.title,
+        "kind": "quickfix",
+        "diagnostics": [diagnostic_json(request.client, finding)],
+        "isPreferred": len(finding.fixes) == 1,
+    }
+    try:
+        action["edit"] = request.workspace_edit((edit.span.locate(), edit.text) for edit in fix.edits)
+    except RequestError as error:
+        action["disabled"] = {"reason": str(error)}
+    return action
 
 
 FEATURES = (

@@ -30,7 +30,7 @@ class Documents:
 
     def open(self, uri: str, version: int, text: str) -> Sync:
         path = self._by_uri.pop(uri).source.path if uri in self._by_uri else self._client.path(uri)
-        self._client.documents[path] = uri
+        self._client.documents[path], self._client.versions[path] = uri, version
         self._serial += 1
         self.by_path.pop(path, None)  # Keeps the file last touched at the end.
         self.by_path[path] = self._by_uri[uri] = Document(uri, version, SourceText(path, text), self._serial)
@@ -52,7 +52,7 @@ class Documents:
         for other in reversed(self._by_uri.values()):
             if other.source.path == path:
                 return self.open(other.uri, other.version, other.source.text)
-        del self.by_path[path], self._client.documents[path]
+        del self.by_path[path], self._client.documents[path], self._client.versions[path]
         self._serial += 1
         return Sync(self._serial, self._client, {path: None})
 

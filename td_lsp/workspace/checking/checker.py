@@ -9,6 +9,7 @@ from td_lsp.analysis.program.unit import Unit
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.spans import span_in
 from td_lsp.base.storage import Cache, Files
+from td_lsp.changes.fixes import with_safe_fixes
 from td_lsp.checks.pauses import pauses_of
 from td_lsp.machine.completeness import missing_target
 from td_lsp.machine.target import Target
@@ -112,7 +113,8 @@ class Checker:
         """Returns those found so far, without the outline's own. The order does not depend on that of the work."""
         found = [each for batch in self._batches.values() for each in batch.diagnostics()]
         notices = [*self._notices, *self._special_notices.get(self._target_name(), ())]
-        return [*notices, *self._missing_target(), *self.language_diagnostics(), *found]
+        found = [*notices, *self._missing_target(), *self.language_diagnostics(), *found]
+        return with_safe_fixes(self.program, self.outline, found)
 
     def backends(self) -> list[str]:
         """Returns the flags of the back ends that are checked."""

@@ -35,7 +35,7 @@ def test_a_rename_reaches_other_files_and_spares_namesakes(editor):
     edit = document.request("rename", newName="Near")
     document.apply(edit)
     assert document.text.endswith("def Far : Near; // Far")
-    assert len(edit["changes"][(editor.folder / "Other.td").as_uri()]) == 1
+    assert [len(each["edits"]) for each in edit["documentChanges"]] == [1, 1]
 
 
 @pytest.mark.parametrize(

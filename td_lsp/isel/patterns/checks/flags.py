@@ -149,16 +149,24 @@ def _cause(source: PatternNode, flag: int) -> PatternNode:
 
 
 def _setting(instruction: Record, field: str, value: str) -> tuple[Fix, ...]:
-    """A `let` round the def changes no other instruction, but loses to one in its body or round its defm."""
+    """Changes the `let` that is wrong. Where sound records share that, the second fix overrides it for this one."""
     if read_string(instruction, "Namespace") == "TargetOpcode":
         return ()
     written = instruction.span_of(field)
-    chain = instruction.chain()
-    is_in_body = written.anchor is instruction.span.anchor and written.start > instruction.span.start
-    is_round_defm = len(chain) > 1 and written.anchor is chain[-1].span.anchor
-    if (is_in_body or is_round_defm) and text_of(written) in ("0", "1", "false", "true"):
-        return (Fix(f"Set {field} = {value} on {instruction.label}", (Edit(written, value),)),)
-    return _let_fixes(instruction, f"{field} = {value}")
+    setting = f"{field} = {value}"
+    is_literal = text_of(written) in ("0", "1", "false", "true")
+    changed = (Fix(f"Set {setting} on {instruction.label}", (Edit(written, value),)),) if is_literal else ()
+    return changed + (_let_fixes(instruction, setting) if _can_override(instruction, written) else ())
+
+
+def _can_override(instruction: Record, written: Span) -> bool:
+    """A `let` round the def loses to one in its body, and to one round a `defm` that makes it."""
+    if instruction.shape.extent is not None and instruction.shape.extent.contains(written):
+        return False
+    block = instruction.unit.block
+    is_in_block = block is not None and any(each.span == written for each in block.lets)
+    round_defms = [link.span.anchor for link in instruction.chain()[1:]]
+    return not round_defms or not (is_in_block or written.anchor in round_defms)
 
 
 def _let_fixes(instruction: Record, settings: str) -> tuple[Fix, ...]:

@@ -1,0 +1,118 @@
+"""The records that a stretch of text helps to make, and so that an edit of it may change."""
+
+import re
+from typing import Final
+
+from td_lsp.analysis.program.program import Program
+from td_lsp.analysis.program.unit import Unit
+from td_lsp.analysis.program.usage import dependents, units_inside
+from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.records.templates import Class, Multiclass
+from td_lsp.analysis.values.value import Bits, Dag, Value, parts_of
+from td_lsp.base.spans import Span
+from td_lsp.changes.causes import assignments_of, statements_of
+from td_lsp.syntax import nodes
+from td_lsp.syntax.walk import path_to
+
+_WORD: Final = re.compile(r"\w+", re.ASCII)
+
+
+class Text:
+    """A stretch of one statement."""
+
+    def __init__(self, unit: Unit, span: Span) -> None:
+        self.unit = unit
+        holders = [node for node in path_to(unit.piece.parse(), span.start) if span.end <= node.end]
+        self.maker: Span | None = None
+        """The `def` or `defm` around it."""
+        self._dag: Span | None = None
+        self._assignment: Span | None = None
+        self._field = ""
+        for node in holders:
+            whole = Span(unit.piece, node.start, node.end)
+            if isinstance(node, (nodes.Def, nodes.Defm)):
+                self.maker = whole
+            elif isinstance(node, nodes.DagLiteral) and self._dag is None:
+                self._dag = whole
+            elif isinstance(node, nodes.Assignment) and node.value.start <= span.start:
+                self._assignment, self._field = whole, node.name.text
+
+    def shows_in(self, record: Record) -> bool:
+        """Whether the record is seen to hold it. Only a dag or the value of a `let` can be seen."""
+        if self._dag is not None:
+            return _holds_dag(record, self._dag)
+        assignment = self._assignment
+        written = assignments_of(record.shape.field(self._field))
+        return assignment is not None and any(assignment.contains(span) for span in written)
+
+
+class Makers:
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._by_word: dict[str, list[Unit]] = {}
+
+    def made_by(self, text: Text) -> list[Record]:
+        """Returns all that may have taken it."""
+        records = [record for unit in self._users(text.unit) for record in unit.records]
+        if text.maker is not None:
+            return [record for record in records if text.maker in statements_of(record)]
+        for _, made in text.unit.definitions:
+            if isinstance(made, Multiclass):
+                return [record for record in records if _came_through(record, made)]
+            if isinstance(made, Class) and not self._has_instances(made):
+                return [record for record in records if record.derives(made.name)]
+        return records
+
+    def _has_instances(self, source: Class) -> bool:
+        """Any user of a `Class<arguments>` value may have taken a part of it."""
+        classes = self._program.evaluator.names.classes.values()
+        return any(isinstance(each, Class) and each.instances and source.name in each.lineage() for each in classes)
+
+    def _users(self, start: Unit) -> list[Unit]:
+        if not self._program.exact:
+            return list(dependents(start))
+        # Such a program notes no readers, so the words of the text stand in.
+        users = [start]
+        seen = {start}
+        for unit in users:
+            found = [user for _, made in unit.definitions for user in self._mentioning(made.name)]
+            if unit.block_after is not None and unit.block_after.opening is unit:
+                found += units_inside(unit)
+            for user in found:
+                if user.position > unit.position and user not in seen:
+                    seen.add(user)
+                    users.append(user)
+        return users
+
+    def _mentioning(self, word: str) -> list[Unit]:
+        if not self._by_word:
+            for unit in self._program.units:
+                for each in set(_WORD.findall(unit.piece.text)):
+                    self._by_word.setdefault(each, []).append(unit)
+        return self._by_word.get(word, [])
+
+
+def _came_through(record: Record, multiclass: Multiclass) -> bool:
+    origin = record.origin
+    while origin is not None and origin.target is not multiclass:
+        origin = origin.outer
+    return origin is not None
+
+
+def _holds_dag(record: Record, literal: Span) -> bool:
+    pending: list[Value] = [record]
+    seen: set[int] = set()
+    while pending:
+        value = pending.pop()
+        if id(value) in seen or isinstance(value, Bits):
+            continue
+        seen.add(id(value))
+        if isinstance(value, Dag):
+            origin = value.origin
+            if any(literal.contains(span) for span in [origin.span, origin.operator, *origin.operands]):
+                return True
+        if isinstance(value, Record) and (value is record or value.instance is not None):
+            pending += [value.outcome(field) for field in value.shape.fields().values()]
+        else:
+            pending += parts_of(value)
+    return False

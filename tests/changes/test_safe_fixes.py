@@ -1,0 +1,73 @@
+"""A fix is offered only if it is right for every record that its text makes, in the editor and by `check`."""
+
+import json
+
+import pytest
+
+from td_lsp.cli.main import run
+from tests.isel.patterns.support import applied, findings
+from tests.support.marked import INCLUDE_DIRS, KITE
+
+CODES = ("immediate-on-left", "dead-named-input", "instruction-flags", "undefined-name")
+SWAP = "def : Pat<(op (XLenVT imm:$k), GPR:$a), (ADDri $a, imm:$k)>;"
+LOADS = 'KiteInst<(outs GPR:$d), (ins GPR:$p), "x", [(set GPR:$d, (%s GPR:$p))]>'
+DEAD = "(sra GPR:$a, simm12:$k)"
+UNSAFE = {
+    "multiclass": f"multiclass M<SDNode op> {{ {SWAP} }}\ndefm : M<smin>;\ndefm : M<sra>;",
+    "loop": f"foreach op = [smin, sra] in {SWAP}",
+    "class": f"class P<dag r> : Pat<{DEAD}, r>;\ndef : P<(SUBrr $a, $a)>;\ndef : P<(ADDri $a, simm12:$k)>;",
+    "variable": f"defvar s = {DEAD};\ndef : Pat<s, (SUBrr $a, $a)>;\ndef : Pat<s, (ADDri $a, simm12:$k)>;",
+    "let": f"multiclass M<SDPatternOperator op> {{ let mayLoad = 0 in def r : {LOADS % 'op'}; }}\n"
+    "defm A : M<load>;\ndefm B : M<ctpop>;",
+}
+SAFE = {
+    "all instances are at fault": (
+        f"multiclass M<SDNode op> {{ {SWAP} }}\ndefm : M<smin>;\ndefm : M<mul>;",
+        "(op GPR:$a, (XLenVT imm:$k))",
+    ),
+    "all turns are at fault": (f"foreach op = [smin, mul] in {SWAP}", "(op GPR:$a, (XLenVT imm:$k))"),
+    "the others don't take the text": (
+        f"multiclass M<dag s> {{ def : Pat<s, (SUBrr $a, $a)>; def other; }}\ndefm X : M<{DEAD}>;",
+        "(sra GPR:$a, simm12)",
+    ),
+    "it does not compile": ("class Word2; class C : Wrod2; def a : C; def b : C;", "C : Word2"),
+    "its own let": (f"let mayLoad = 0 in def A : {LOADS % 'load'};", "let mayLoad = true in def A"),
+    "its own block": (f"let mayLoad = 0 in {{\ndef A : {LOADS % 'load'};\n}}", "let mayLoad = true in {\ndef A"),
+    "a let of all instances": (
+        f"multiclass M {{ let mayLoad = 0 in def r : {LOADS % 'load'}; def other; }}\ndefm A : M;\ndefm B : M;",
+        "{ let mayLoad = true in def r",
+    ),
+    "a shared let is overridden": (
+        f"let mayLoad = 0 in {{\ndef A : {LOADS % 'load'};\ndef B : {LOADS % 'ctpop'};\n}}",
+        "let mayLoad = 0 in {\nlet mayLoad = true in def A",
+    ),
+}
+
+
+def faults_in(text):
+    return [each for each in findings(text) if each.rule.code in CODES]
+
+
+@pytest.mark.parametrize("text", UNSAFE.values(), ids=UNSAFE)
+def test_text_that_sound_records_share_gets_no_fix(text):
+    assert [each.fixes for each in faults_in(text)] == [()]
+
+
+@pytest.mark.parametrize(("text", "expected"), SAFE.values(), ids=SAFE)
+def test_other_text_keeps_its_fix(text, expected):
+    [finding] = faults_in(text)
+    [fix] = finding.fixes
+    fixed = applied(fix)
+    assert expected in fixed
+    assert faults_in(fixed) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "count"), [(UNSAFE["class"], 0), (UNSAFE["multiclass"], 0), (SAFE["a let of all instances"][0], 1)]
+)
+def test_check_judges_alike(tmp_path, capsys, monkeypatch, text, count):
+    monkeypatch.setenv("TD_LSP_CACHE_DIR", str(tmp_path))
+    (tmp_path / "Root.td").write_text(KITE + text)
+    run(["check", str(tmp_path / "Root.td"), "--format", "json", *(f"-I{folder}" for folder in INCLUDE_DIRS)])
+    found = json.loads(capsys.readouterr().out)
+    assert [len(each["fixes"]) for each in found if each["code"] in CODES] == [count]
