@@ -4,6 +4,7 @@ from typing import Final
 
 INVALID_PARAMS: Final = -32602
 INTERNAL_ERROR: Final = -32603
+CONTENT_MODIFIED: Final = -32801
 REQUEST_FAILED: Final = -32803
 
 

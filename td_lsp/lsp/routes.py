@@ -5,7 +5,17 @@ from enum import Enum, auto
 from typing import Final
 
 HOVER: Final = "textDocument/hover"
+REFERENCES: Final = "textDocument/references"
+RENAME: Final = "textDocument/rename"
 COMMAND_PREFIX: Final = "td-lsp."
+
+# The steps of requests that concern several roots. Only the server asks these.
+STEP_PREFIX: Final = "step/"
+SOUGHT: Final = "step/sought"
+USES: Final = "step/uses"
+START_RENAME: Final = "step/startRename"
+PLAN_RENAME: Final = "step/planRename"
+TRY_RENAME: Final = "step/tryRename"
 
 
 class Need(Enum):

@@ -24,6 +24,7 @@ class Session:
         self._lasting: dict[Hashable, object] = {}
         self._digests: dict[SourceText, bytes] = {}
         self._snapshot: Snapshot | None = None
+        self._switches = 0
         self.open_paths: list[str] = []
         """The one last touched is at the end."""
         self._take_texts(texts)
@@ -44,6 +45,8 @@ class Session:
         """Until the checker is settled, only its files and outline are of use."""
         checker, target = self.checker, self.checker.target
         has_target = checker.is_settled and target.exists()
+        if self._switches != checker.switches:
+            self._switches, self._snapshot = checker.switches, None
         if self._snapshot is None or has_target != (self._snapshot.target is not None):
             self._snapshot = Snapshot(
                 self._project,
@@ -56,6 +59,7 @@ class Session:
                 self.findings,
                 lambda: not checker.agenda,
                 self._lasting,
+                checker,
             )
         return self._snapshot
 

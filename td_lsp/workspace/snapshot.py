@@ -9,6 +9,7 @@ from td_lsp.base.storage import Cache, Files
 from td_lsp.isel.patterns.checker import PatternChecker
 from td_lsp.machine.target import Target
 from td_lsp.syntax.outline import Outline
+from td_lsp.workspace.checking.checker import Checker
 from td_lsp.workspace.checking.findings import Finding
 from td_lsp.workspace.project import Project
 
@@ -33,6 +34,8 @@ class Snapshot:
     """Tells whether every record has been checked by now."""
     lasting: dict[Hashable, object]
     """The same for all snapshots of a root. Whoever keeps something here drops it when it is out of date."""
+    checker: Checker
+    """For trying an edit, which ends the snapshot."""
     _remembered: dict[Hashable, object] = field(default_factory=dict)
 
     def remember(self, key: Hashable, compute: Callable[[], Remembered]) -> Remembered:

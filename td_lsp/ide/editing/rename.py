@@ -1,87 +1,97 @@
-"""Rename, which refuses where changing the written names would change what the files mean."""
+"""Where a rename must edit, in one root. `rename_trial` then tells whether that is safe."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Final
 
 from td_lsp.analysis.records.record import Record
-from td_lsp.analysis.records.templates import Class
+from td_lsp.analysis.state.definitions import Variable
 from td_lsp.analysis.symbols import occurrences as symbols
 from td_lsp.analysis.symbols.occurrences import Symbol
 from td_lsp.base.spans import Location, Span
-from td_lsp.ide.editing.rename_dag_names import check_dag_name_is_private, check_new_dag_name
+from td_lsp.changes.tables import FILTER_CLASS, strings_in, tables_of
+from td_lsp.ide.editing.rename_conflicts import (
+    check_name_is_free,
+    check_new_name,
+    check_new_operand_name,
+    check_no_broken_mention,
+)
+from td_lsp.ide.editing.rename_links import Linked, Links
+from td_lsp.ide.editing.rename_readers import (
+    check_is_not_in_headers,
+    check_nothing_else_reads,
+    check_operand_is_not_in_cxx,
+)
 from td_lsp.ide.editing.rename_refusal import RenameRefused
 from td_lsp.ide.navigation.definition import makers_of
-from td_lsp.ide.navigation.lookups import lookups_of
-from td_lsp.ide.navigation.references import pieces_mentioning, pieces_that_may_use, symbol_references
-from td_lsp.ide.source.dag_names import Mention, dag_name_at
+from td_lsp.ide.navigation.references import pieces_mentioning, symbol_references
+from td_lsp.ide.source.dag_names import dag_name_at
 from td_lsp.ide.source.declarations import is_written_whole, place_name
-from td_lsp.ide.source.resolved_names import is_broken, occurrences
+from td_lsp.ide.source.resolved_names import occurrences
 from td_lsp.ide.source.spot import Spot, spot_at
+from td_lsp.machine.strings import span_of_item
 from td_lsp.syntax import nodes
-from td_lsp.syntax.lexer import tokenize
-from td_lsp.syntax.piece import Piece
-from td_lsp.syntax.walk import walk
 from td_lsp.workspace.snapshot import Snapshot
 
-_GLOBAL_KINDS: Final = {
-    "class": ("class", "deftype"),
-    "deftype": ("class", "deftype"),
-    "multiclass": ("multiclass",),
-    "def": ("def", "variable"),
-    "variable": ("def", "variable"),
-}
+Place = tuple[str, int]
+"""A file, and the offset at which it has the name."""
+
+OPERAND: Final = "operand"
+_NO_NAME: Final = "There is no declared name here to rename"
 
 
 @dataclass(frozen=True)
-class Renaming:
+class Prepared:
     name: Location
     """The name under the cursor."""
     declaration: Location
-    edits: list[Location]
 
 
-def prepare_rename(snapshot: Snapshot, path: str, offset: int) -> Renaming:
-    """Makes the checks that need no new name and no evaluation. The result has no edits yet."""
-    spot = _spot(snapshot, path, offset)
-    if mentions := dag_name_at(spot):
-        check_dag_name_is_private(spot, mentions[0].text)
-        here = next(each for each in mentions if each.start - 1 <= spot.offset <= each.end)
-        return Renaming(_locate(spot, here), _locate(spot, mentions[0]), [])
-    symbol = _symbol(spot)
-    assert spot.occurrence is not None
-    return Renaming(spot.locate(spot.occurrence), symbol.span.locate(), [])
+@dataclass
+class Plan:
+    places: set[Place] = field(default_factory=set)
+    kinds: set[str] = field(default_factory=set)
+    """Those of the symbols, and `OPERAND` for a `$name`. A variable that is not global is a `local`."""
+
+    def add(self, locations: Iterable[Location]) -> None:
+        self.places.update((location.path, location.start) for location in locations)
 
 
-def rename(snapshot: Snapshot, path: str, offset: int, new_name: str, progress: Callable[[float], None]) -> Renaming:
-    prepared, spot = prepare_rename(snapshot, path, offset), _spot(snapshot, path, offset)
-    if mentions := dag_name_at(spot):
-        check_new_dag_name(spot, mentions[0].text, new_name)
-        return Renaming(prepared.name, prepared.declaration, [_locate(spot, each) for each in mentions])
-    symbol = _symbol(spot)
-    if new_name == "NAME" or [(token.kind, token.text) for token in tokenize(new_name)] != [("NAME", new_name)]:
-        raise RenameRefused(f"'{new_name}' is not a name that TableGen accepts")
-    edits = [found.location for found in symbol_references(snapshot, symbol, snapshot.outline.pieces)]
-    if new_name != symbol.name:
-        _check_name_is_free(snapshot, symbol, new_name, edits)
-    _check_no_broken_mention(snapshot, symbol)
-    if symbol.kind == "field":
-        _check_no_shared_let(snapshot, symbol, edits)
-    if isinstance(symbol.definition, Record):
-        _check_own_name_is_not_pasted(symbol.definition)
-        _check_no_lookup(snapshot, symbol.name, progress)
-    return Renaming(prepared.name, prepared.declaration, edits)
-
-
-def _spot(snapshot: Snapshot, path: str, offset: int) -> Spot:
+def prepare_rename(snapshot: Snapshot, path: str, offset: int) -> Prepared:
+    """Makes the checks that need no new name and no evaluation."""
     spot = spot_at(snapshot, path, offset)
     if spot is None:
-        raise RenameRefused("There is no declared name here to rename")
-    return spot
+        raise RenameRefused(_NO_NAME)
+    if mentions := dag_name_at(spot):
+        here = next(each for each in mentions if each.start - 1 <= spot.offset <= each.end)
+        name = spot.piece.locate(here.start, here.end)
+        check_is_not_in_headers(snapshot.project, f"${here.text}", [name])
+        return Prepared(name, name)
+    symbol = _symbol(spot)
+    assert spot.occurrence is not None
+    declaration = symbol.span.locate()
+    if _kind_of(snapshot, symbol) not in ("local", "template argument") or declaration.path != path:
+        check_is_not_in_headers(snapshot.project, symbol.name, [declaration])
+    return Prepared(spot.locate(spot.occurrence), declaration)
 
 
-def _locate(spot: Spot, mention: Mention) -> Location:
-    return spot.piece.locate(mention.start, mention.end)
+def plan_rename(snapshot: Snapshot, name: str, new_name: str, known: Iterable[Place]) -> Plan:
+    """Returns all that must change in this root along with the places that are known, perhaps from another root."""
+    plan = Plan()
+    links = Links(snapshot, name)
+    for path, offset in known:
+        spot = None if (path, offset) in plan.places else spot_at(snapshot, path, offset)
+        if spot is None:
+            continue
+        named = [found.symbol for found in occurrences(snapshot, spot.piece) if found.start == spot.offset]
+        for symbol in named:
+            if symbol.kind == "field":
+                _add_linked(plan, snapshot, links.of_field(symbol.span), name, new_name)
+            else:
+                _add_symbol(plan, snapshot, _symbol(spot), new_name)
+        if not named and dag_name_at(spot):
+            _add_linked(plan, snapshot, links.of_operand(spot), name, new_name)
+    return plan
 
 
 def _symbol(spot: Spot) -> Symbol:
@@ -89,7 +99,7 @@ def _symbol(spot: Spot) -> Symbol:
     if occurrence is None or occurrence.symbol.kind == "def":
         _check_not_pasted_here(spot)
     if occurrence is None:
-        raise RenameRefused("There is no declared name here to rename")
+        raise RenameRefused(_NO_NAME)
     symbol = occurrence.symbol
     if isinstance(symbol.definition, Record) and not is_written_whole(symbol.definition):
         maker = place_name(makers_of(symbol.definition)[0])
@@ -105,85 +115,54 @@ def _check_not_pasted_here(spot: Spot) -> None:
                 raise RenameRefused("Names of records are built from this one by pasting, so their uses would break")
 
 
-def _check_name_is_free(snapshot: Snapshot, symbol: Symbol, new_name: str, edits: list[Location]) -> None:
-    clash = next(_namesakes(snapshot, symbol, new_name, edits), None)
-    if clash is not None:
-        raise RenameRefused(f"The name '{new_name}' is taken by the {clash.kind} at {place_name(clash.span)}")
-    if symbol.kind in ("variable", "template argument", "field"):
-        for piece in _edited_pieces_mentioning(snapshot, edits, new_name):
-            _check_is_not_text(snapshot, piece, new_name)
+def _kind_of(snapshot: Snapshot, symbol: Symbol) -> str:
+    if symbol.kind != "variable":
+        return symbol.kind
+    namesake = symbols.global_names(snapshot.program, "variable").get(symbol.name)
+    is_in_block = isinstance(symbol.definition, Variable) and symbol.definition.unit.block is not None
+    return "variable" if is_in_block or (namesake is not None and namesake.span == symbol.span) else "local"
 
 
-def _edited_pieces_mentioning(snapshot: Snapshot, edits: list[Location], name: str) -> Iterable[Piece]:
-    edited = dict.fromkeys(filter(None, (snapshot.outline.piece_at(edit.path, edit.start) for edit in edits)))
-    return pieces_mentioning(edited, [name])
+def _add_symbol(plan: Plan, snapshot: Snapshot, symbol: Symbol, new_name: str) -> None:
+    check_new_name(new_name)
+    edits = [found.location for found in symbol_references(snapshot, symbol, snapshot.outline.pieces)]
+    kind = _kind_of(snapshot, symbol)
+    if kind not in ("local", "template argument"):
+        check_is_not_in_headers(snapshot.project, symbol.name, edits)
+    check_name_is_free(snapshot, symbol, new_name, edits)
+    check_no_broken_mention(snapshot, symbol)
+    check_nothing_else_reads(snapshot, symbol, new_name)
+    plan.kinds.add(kind)
+    plan.add(edits)
+    if kind == "class":
+        plan.add(span.locate() for span in _filter_strings(snapshot, symbol.name))
 
 
-def _check_is_not_text(snapshot: Snapshot, piece: Piece, name: str) -> None:
-    """In a def's name and right of `#`, a word stands for itself only while no variable has it."""
-    resolved = {found.start for found in occurrences(snapshot, piece)}
-    for node in walk(piece.parse()):
-        is_word = isinstance(node, nodes.Name) and node.text == name and piece.text[node.start] not in "$!"
-        if is_word and node.start not in resolved:
-            place = place_name(Span(piece, node.start, node.end))
-            raise RenameRefused(f"The name '{name}' is taken: it is pasted as text at {place}")
+def _filter_strings(snapshot: Snapshot, name: str) -> list[Span]:
+    tables = [table for table in tables_of(snapshot.program) if strings_in(table, FILTER_CLASS) == [name]]
+    return list(filter(None, (span_of_item(table, FILTER_CLASS, name) for table in tables)))
 
 
-def _namesakes(snapshot: Snapshot, symbol: Symbol, new_name: str, edits: list[Location]) -> Iterator[Symbol]:
-    """Yields what the new name would collide with, hide, or be hidden by."""
-    program = snapshot.program
-    for kind in _GLOBAL_KINDS.get(symbol.kind, ()):
-        if (definition := symbols.global_names(program, kind).get(new_name)) is not None:
-            yield symbols.symbol_of(definition)
-    if symbol.kind in ("class", "multiclass", "deftype"):
-        return
-    if symbol.kind == "field":
-        for holder in (
-            *symbols.global_names(program, "class").values(),
-            *symbols.global_names(program, "def").values(),
-        ):
-            if isinstance(holder, (Class, Record)) and holder.shape.field(new_name) and holder.shape.field(symbol.name):
-                yield from (field for field in symbols.fields_of(holder) if field.name == new_name)
-    for piece in _edited_pieces_mentioning(snapshot, edits, new_name):
+def _add_linked(plan: Plan, snapshot: Snapshot, linked: Linked, name: str, new_name: str) -> None:
+    fields: dict[Span, Symbol] = {}
+    edits: list[Location] = []
+    for piece in pieces_mentioning(snapshot.outline.pieces, [name]) if linked.fields else ():
         for found in occurrences(snapshot, piece):
-            if found.symbol.name == new_name and found.symbol.kind not in ("class", "multiclass", "deftype"):
-                yield found.symbol
-    for edit in edits if symbol.kind != "field" else ():
-        if spot := spot_at(snapshot, edit.path, edit.start):
-            scope = symbols.resolve(program, spot.piece, spot.piece.parse()).scope_at(spot.offset)
-            yield from (visible for visible in scope if visible.name == new_name)
-
-
-def _check_no_broken_mention(snapshot: Snapshot, symbol: Symbol) -> None:
-    for piece in pieces_that_may_use(snapshot.outline.pieces, symbol):
-        if is_broken(piece):
-            place = place_name(Span(piece, 0, 0))
-            raise RenameRefused(f"The statement at {place} mentions '{symbol.name}' but does not parse: mend it first")
-
-
-def _check_no_shared_let(snapshot: Snapshot, symbol: Symbol, edits: list[Location]) -> None:
-    for spot in filter(None, (spot_at(snapshot, edit.path, edit.start) for edit in edits)):
-        for found in occurrences(snapshot, spot.piece):
-            if found.start == spot.offset and found.symbol.span != symbol.span:
-                place, other = place_name(Span(spot.piece, found.start, found.end)), found.symbol.owner
-                raise RenameRefused(f"The let at {place} also sets another field '{symbol.name}', that of {other}")
-
-
-def _check_own_name_is_not_pasted(record: Record) -> None:
-    """Catches a class that finds a def's partner with `!cast<T>(NAME # "_suffix")`."""
-    record.unit.check()
-    for span, names in (record.unit.lookups or {}).items():
-        if partner := next((name for name in sorted(names) if record.name in name and name != record.name), None):
-            raise RenameRefused(f"The name '{partner}' seems built from this one by pasting, at {place_name(span)}")
-
-
-def _check_no_lookup(snapshot: Snapshot, name: str, progress: Callable[[float], None]) -> None:
-    """Any field of any record may compute the name, so all of them must have been read."""
-    units = snapshot.program.units
-    for index, unit in enumerate(units):
-        progress(index / len(units))
-        unit.check()
-        for span in lookups_of([unit], [name]):
-            raise RenameRefused(
-                f"The name '{name}' is also built from strings, by pasting or as a literal, at {place_name(span)}"
-            )
+            if found.symbol.kind == "field" and found.symbol.span in linked.fields:
+                fields[found.symbol.span] = found.symbol
+                edits.append(piece.locate(found.start, found.end))
+    mentions = [span.locate() for span in linked.mentions]
+    check_is_not_in_headers(snapshot.project, name, edits + mentions)
+    if fields:
+        first = next(iter(fields.values()))
+        check_new_name(new_name)
+        check_name_is_free(snapshot, first, new_name, edits)
+        check_no_broken_mention(snapshot, first)
+        if not mentions:
+            check_nothing_else_reads(snapshot, first, new_name)
+        plan.kinds.add("field")
+    if mentions:
+        check_new_operand_name(new_name)
+        check_operand_is_not_in_cxx(snapshot, name, linked)
+        plan.kinds.add(OPERAND)
+    plan.add(edits + mentions)

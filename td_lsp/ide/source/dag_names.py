@@ -9,7 +9,8 @@ from td_lsp.syntax import nodes
 from td_lsp.syntax.lexer import tokenize
 
 _RECORD_STATEMENTS: Final = (nodes.Def, nodes.Defm, nodes.Class)
-_MENTION: Final = re.compile(r"\$\{?([A-Za-z_]\w*)", re.ASCII)
+# In an assembly string, `$$` and `\$` are a plain dollar.
+_MENTION: Final = re.compile(r"[$\\]\$|\$\{?([A-Za-z_]\w*)", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,14 @@ def mentions_in(text: str, start: int, end: int) -> list[Mention]:
             found += (
                 Mention(name[1], base + name.start(1), base + name.end(1), is_bound)
                 for name in _MENTION.finditer(token.text)
+                if name[1]
             )
         previous = token.kind
     return found
+
+
+def names_in(string: str) -> list[str]:
+    return list(filter(None, _MENTION.findall(string))) if "$" in string else []
 
 
 def dag_name_at(spot: Spot) -> list[Mention]:

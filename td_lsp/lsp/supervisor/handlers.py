@@ -16,17 +16,19 @@ from td_lsp.lsp.errors import INVALID_PARAMS, RequestError
 from td_lsp.lsp.merging import merge
 from td_lsp.lsp.messages import Greeting
 from td_lsp.lsp.params import optional, required
-from td_lsp.lsp.routes import COMMAND_PREFIX
+from td_lsp.lsp.routes import COMMAND_PREFIX, REFERENCES, RENAME, STEP_PREFIX
 from td_lsp.lsp.shapes import Json
 from td_lsp.lsp.supervisor.commands import RootCommands
 from td_lsp.lsp.supervisor.configuration import Configuration
 from td_lsp.lsp.supervisor.fitting import fit_answer, fit_capabilities
 from td_lsp.lsp.supervisor.hub import Hub
+from td_lsp.lsp.supervisor.includers import find_references, rename
 from td_lsp.lsp.supervisor.process import WorkerProcess
 from td_lsp.lsp.supervisor.protocol import Phase, Server
 
 _ENCODINGS: Final = ("utf-8", "utf-16", "utf-32")
 _TICK_SECONDS: Final = 1.0
+_ACROSS_ROOTS: Final = {REFERENCES: find_references, RENAME: rename}
 
 
 class Handlers:
@@ -43,7 +45,7 @@ class Handlers:
         requests[types.SHUTDOWN] = self._shut_down
         requests[types.WORKSPACE_EXECUTE_COMMAND] = partial(_answer, self._execute)
         for method in greeting.routes:
-            if not method.startswith(COMMAND_PREFIX):
+            if not method.startswith((COMMAND_PREFIX, STEP_PREFIX)):
                 requests[method] = partial(_answer, partial(self._forward, method))
         notifications[types.EXIT] = lambda _: self.has_exited.set()
 
@@ -108,7 +110,10 @@ class Handlers:
         self._hub.sync(self._hub.documents.change(_uri(params), version, changes))
 
     async def _forward(self, method: str, params: Json) -> Json:
-        return fit_answer(self._client, method, await self._hub.forward(method, self._greeting.routes[method], params))
+        route = self._greeting.routes[method]
+        if method in _ACROSS_ROOTS:
+            return await _ACROSS_ROOTS[method](self._hub, route, params)
+        return fit_answer(self._client, method, await self._hub.forward(method, route, params))
 
     async def _execute(self, params: Json) -> Json:
         command = required(params, "command", str)

@@ -8,7 +8,7 @@ from td_lsp.lsp.messages import Assignment, Findings, Question, Report, State, S
 from td_lsp.lsp.shapes import Json
 from td_lsp.lsp.supervisor.builder import Builder
 from td_lsp.lsp.supervisor.documents import Documents
-from td_lsp.lsp.supervisor.link import Link, WorkerEndedError
+from td_lsp.lsp.supervisor.link import Link, OnAdvance, WorkerEndedError
 from td_lsp.lsp.supervisor.process import WorkerProcess
 from td_lsp.workspace.project import Project
 
@@ -55,11 +55,11 @@ class Root:
         elif sync.texts:
             self.restart()
 
-    async def ask(self, question: Question) -> Json:
+    async def ask(self, question: Question, on_advance: OnAdvance | None = None) -> Json:
         while not self.failure:
             link = self._link
             try:
-                return await link.ask(question)
+                return await link.ask(question, on_advance)
             except WorkerEndedError:
                 if self._link is link and not self.failure:
                     raise

@@ -2,9 +2,11 @@
 
 import gc
 import sys
+from functools import partial
 from typing import NoReturn
 
 from td_lsp.lsp.messages import Outdated, Question
+from td_lsp.lsp.routes import Need
 from td_lsp.lsp.worker.answering import Worker
 
 
@@ -19,10 +21,13 @@ class BuildingWorker(Worker):
                     self._send(Outdated())
                     gc.collect()  # If a question is on its way, the old build must make room for the new.
             for question in list(self._inbox.questions):
+                if self._catalog.greeting.routes[question.method].need is Need.RECORDS:
+                    self._session.checker.settle(partial(self._advance, question))
                 self._answer(question)
 
     def _advance(self, question: Question, stage: str, fraction: float | None) -> None:
-        self._inbox.fetch()
+        if self._inbox.has_arrivals():
+            self._inbox.fetch()
         if question not in self._inbox.questions:
             sys.exit()  # On the way out, half-written output is removed.
         super()._advance(question, stage, fraction)

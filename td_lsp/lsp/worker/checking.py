@@ -31,6 +31,7 @@ class CheckingWorker(Worker):
         self._revision = 0
         self._pauses: tuple[str, ...] = ()
         self._is_idle = False
+        self._is_recovering = False
         self._has_changed = True
         """Since the worker was last idle."""
         self._owes_findings = True
@@ -74,8 +75,16 @@ class CheckingWorker(Worker):
         for question in list(self._inbox.questions):
             needs_records = self._catalog.greeting.routes[question.method].need is not Need.TEXT
             if self._checker.is_settled or not (needs_records and self._is_concerned(question)):
+                switches = self._checker.switches
                 self._answer(question)
+                if self._checker.switches != switches:
+                    self._note_trial()
                 self._quiet_until = monotonic() + _SECONDS_OF_QUIET
+
+    def _note_trial(self) -> None:
+        """The statements that a tried edit reached are checked again. What was said of them stands meanwhile."""
+        self._is_recovering = self._is_recovering or self._is_idle
+        self._is_idle, self._has_changed = False, True
 
     def _look_at_disk(self) -> None:
         """Not every editor watches files."""
@@ -85,7 +94,7 @@ class CheckingWorker(Worker):
         self._disk_due = monotonic() + _SECONDS_BETWEEN_LOOKS_AT_DISK
 
     def _note_change(self, is_expected: bool) -> None:
-        self._is_idle = False
+        self._is_idle = self._is_recovering = False
         self._has_changed = self._owes_findings = True
         self._findings_due = None
         self._revision += not is_expected
@@ -95,7 +104,7 @@ class CheckingWorker(Worker):
 
     def _send_findings_if_due(self, now: float) -> None:
         has_news = self._checker.finds != self._finds_sent
-        if not (has_news or self._owes_findings) or not self._checker.is_settled:
+        if not (has_news or self._owes_findings) or not self._checker.is_settled or self._is_recovering:
             return
         if self._findings_due is None:
             self._findings_due = now + _SECONDS_UNTIL_PARTIAL_FINDINGS
@@ -130,7 +139,7 @@ class CheckingWorker(Worker):
         self._send_findings()
         if self._has_changed:
             self._collect()
-        self._is_idle, self._has_changed = True, False
+        self._is_idle, self._has_changed, self._is_recovering = True, False, False
         self._pauses = tuple(self._checker.pauses())
         sound_sources = "" if self._session.has_language_errors() else self._session.digest()
         self._send(

@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 
-from td_lsp.base.text import SourceText, decode
+from td_lsp.base.text import SourceText, decode, encode
 from td_lsp.workspace.discovery.skim import Skim, skim
 from td_lsp.workspace.storage.files import DiskFiles, read_bytes
 from td_lsp.workspace.storage.paths import canonical
@@ -78,6 +78,11 @@ class DiskView:
             stamp, data = Stamp(path), read_bytes(path)
             self._texts[path] = stamp, None if data is None else decode(path, data)
         return self._texts[path][1]
+
+    def content(self, path: str) -> bytes:
+        """Returns a file with its unsaved edits, and does not remember it."""
+        unsaved = self._files.overlay(path)
+        return encode(unsaved.text) if unsaved else read_bytes(path) or b""
 
     def refresh(self) -> bool:
         """Forgets whatever may have changed, and tells whether there was any."""

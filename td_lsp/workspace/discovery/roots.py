@@ -6,12 +6,13 @@ from dataclasses import replace
 from typing import Final
 
 from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.base.text import encode
 from td_lsp.workspace.discovery import layout
 from td_lsp.workspace.discovery.builds import Builds, with_runs
 from td_lsp.workspace.discovery.configuration import Configuration
 from td_lsp.workspace.discovery.disk_view import DiskView
 from td_lsp.workspace.discovery.hosts import is_named_as_folder, target_beside
-from td_lsp.workspace.discovery.include_graph import find_includers, walk_td_files
+from td_lsp.workspace.discovery.include_graph import find_includers, follow_includes, walk_td_files
 from td_lsp.workspace.project import Project
 from td_lsp.workspace.settings.model import Settings
 from td_lsp.workspace.storage.files import DiskFiles
@@ -57,13 +58,35 @@ class Discovery:
     def checked_projects(self, path: str) -> list[Project]:
         """Returns the projects in which a file is checked, with their runs. It is seen through the first."""
         path = canonical(path)
-        root = self.roots_of(path)[0]
+        return self._projects_from(self.roots_of(path)[0], path)
+
+    def _projects_from(self, root: str, path: str) -> list[Project]:
         project = self._configuration.project(root)
         is_header = any(is_within(root, headers.path) for headers in project.headers)
         if is_header and not self._configuration.is_built(root, root):
             return [project]
         first, *others = Builds(self._disk, self._configuration).projects(root, path)
         return [replace(first, host=self._host_of(first.root)), *others]
+
+    def includers(self, paths: Iterable[str], near: str, own: Project, words: Iterable[str] | None) -> list[Project]:
+        """Returns the projects of all roots that include one of the files, in their subproject or that of `near`.
+
+        With `words`, it leaves out those that have none of them outside the files of `own`.
+        """
+        projects: dict[Project, None] = {}
+        for path in paths:
+            if (path, near) not in self._includers:
+                self._includers[path, near] = self._find_projects(path, near)
+            projects |= dict.fromkeys(self._includers[path, near])
+        if words is None:
+            return list(projects)
+        known, wanted = self._files_of(own), [encode(word) for word in words]
+
+        def may_have_word(project: Project) -> bool:
+            texts = (self._disk.content(path) for path in self._files_of(project) - known)
+            return project.defines != own.defines or any(word in text for text in texts for word in wanted)
+
+        return list(filter(may_have_word, projects))
 
     def with_runs(self, project: Project) -> list[Project]:
         """Gives an `explicit` project the runs of its own root."""
@@ -95,7 +118,19 @@ class Discovery:
     def _forget(self) -> None:
         self._configuration = Configuration(self._disk, self._folders, self._editor_settings)
         self._roots: dict[str, list[str]] = {}
+        self._includers: dict[tuple[str, str], list[Project]] = {}
         self._walked: dict[str, list[str]] = {}
+
+    def _find_projects(self, path: str, near: str) -> list[Project]:
+        suspects = list(dict.fromkeys(self._files_in_subproject(path) + self._files_in_subproject(near)))
+        configured = [root for root in self._configuration.settings(near).roots if self._takes_in(root, path)]
+        roots = configured + self._roots_among(path, find_includers(self._disk, path, lambda _: suspects))
+        projects = [project for root in roots for project in self._projects_from(root, root)]
+        return [project for project in dict.fromkeys(projects) if path in self._files_of(project)]
+
+    def _files_of(self, project: Project) -> frozenset[str]:
+        root = project.extension.root if project.extension else project.root
+        return follow_includes(self._disk, root, project.include_dirs, project.defines).files
 
     def _takes_in(self, root: str, path: str) -> bool:
         return path in self._configuration.reach(root).files

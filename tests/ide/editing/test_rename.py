@@ -1,11 +1,26 @@
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
+
 import pytest
 from pygls.exceptions import JsonRpcException
 
+from td_lsp.ide.editing.rename import plan_rename
+from td_lsp.ide.editing.rename_refusal import RenameRefused
+from td_lsp.workspace.session import Session
+from td_lsp.workspace.storage.paths import canonical
 from tests.support.marked import KITE
+from tests.support.snapshots import PROJECT
 
 BROKEN = "def Broken : <;\n"
 TIED = 'def ins; class I<dag d> { dag operands = d; string tie = ""; }\n'
-OPERANDS = "def A : I<(ins $|a, $b)>;"
+OPERANDS = "def A : I<(ins $|old, $b)>;"
+TABLE = "class GenericTable { string FilterClass; string CppTypeName = FilterClass; list<string> Fields = []; }\n"
+MLIR = """def ins; class Trait;
+class Same<list<string> names> : Trait { list<string> tests = !foreach(each, names, "$" # each); }
+class Op<string word, list<Trait> all> { string name = word; list<Trait> traits = all; dag arguments; code more = ""; }
+"""
+MOVE = 'def %s : KiteInst<(outs GPR:$d), (ins GPR:$s), "x">;\n'
 
 
 @pytest.mark.parametrize(
@@ -17,6 +32,19 @@ OPERANDS = "def A : I<(ins $|a, $b)>;"
         "class A { int old = 0; } let old = 1 in def a : A { let |old = 2; } defvar v = a.old;",
         "class A<int |old> { int f = old; } def a : A<old = 1>;",
         "foreach |old = [1, 2] in def a#old { int f = old; }",
+        TIED + f'let tie = "$old = $b" in {{\n{OPERANDS}\n}}',
+        TIED + f'defvar both = "$old = $b";\nlet tie = both in {OPERANDS}',
+        TIED + f'multiclass M {{ {OPERANDS} }}\nlet tie = "$old" in defm X : M;',
+        TIED + f'multiclass M<string s> {{ let tie = s in {OPERANDS} }}\ndefm X : M<"$old">;',
+        TIED + 'class J<dag d> : I<d> { let tie = "$old"; }\ndef B : J<(ins $old)>;\ndef C : J<(ins $|old)>;',
+        "class A { int |old = 1; int twice = !add(old, old); } class B { int old = 2; } def a : A, B;",
+        "class A { int |old = 0; } class B { int old = 0; } let old = 1 in { def a : A; def b : B; }",
+        TABLE + 'class |old { int n = 1; } def t : GenericTable { let FilterClass = "old"; }',
+        MLIR + 'def o : Op<"o", [Same<["old", "b"]>]> { let arguments = (ins $|old, $b); }',
+        MLIR + 'def t : Same<["old"]>; def o : Op<"o", [t]> { let arguments = (ins $|old); }',
+        KITE + "class F : Word<1> { bits<4> |old; let Inst{11...8} = old; }\n"
+        'def I : KiteInst<(outs GPR:$old), (ins), "i $old">, F;\n'
+        'def J : KiteInst<(outs), (ins GPR:$old), "j $old">, F;',
         KITE + "def : Pat<(sra GPR:$old, GPR:$b), (SUBrr $|old, $b)>;",
         KITE + "class P<SDNode op> : Pat<(op GPR:$|old, GPR:$b), (SUBrr $old, $b)>;",
         KITE + 'def I : KiteInst<(outs GPR:$|old), (ins), "i ${old}", [(set GPR:$old, (ctpop 1))]>;',
@@ -39,6 +67,22 @@ def test_a_rename_reaches_other_files_and_spares_namesakes(editor):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        TIED + 'def A : I<(ins $|fresh)> { let tie = "$fresh $$old"; }\ndef B : I<(ins $old)>;',
+        TIED + "multiclass M { def A : I<(ins $|fresh)>; def B : I<(ins $old)>; }\ndefm X : M;",
+        MLIR + 'def o : Op<"old", []> { let arguments = (ins $|fresh); }',
+        "class A { int |fresh = 0; } class B { int old = 0; } def a : A; def b : B;",
+        "class A<int |fresh> { int f = fresh; }\n#ifdef X\ndef old;\n#endif\n",
+    ],
+)
+def test_what_is_not_tied_to_the_name_is_left(editor, text):
+    document = editor.show(text.replace("fresh", "old"))
+    document.apply(document.request("rename", newName="fresh"))
+    assert document.text == text.replace("|", "")
+
+
+@pytest.mark.parametrize(
     ("text", "reason"),
     [
         ("multiclass M { def rr; } defm ADD : M; defvar v = |ADDrr;", "built by pasting, at Main.td:1"),
@@ -46,15 +90,9 @@ def test_a_rename_reaches_other_files_and_spares_namesakes(editor):
         ("multiclass M { def |rr; } defm ADD : M;", "by pasting"),
         ("multiclass M { def rr; } defm |ADD : M;", "by pasting"),
         ("class A { string s = |NAME; }", "no declared name"),
-        (TIED + f'let tie = "$a = $b" in {OPERANDS}', "must agree with its use at Main.td:2"),
-        (TIED + f'let tie = "$a = $b" in {{\n{OPERANDS}\n}}', "must agree with its use at Main.td:2"),
-        (TIED + f'defvar both = "$a = $b";\nlet tie = both in {OPERANDS}', "must agree with its use at Main.td:2"),
-        (TIED + f'multiclass M {{ {OPERANDS} }}\nlet tie = "$a" in defm X : M;', "its use at Main.td:3"),
-        (TIED + f'multiclass M<string s> {{ let tie = s in {OPERANDS} }}\ndefm X : M<"$a">;', "its use at Main.td:3"),
         ("// a |comment\n", "no declared name"),
         (KITE + "def a : |KiteInst;", "outside the workspace"),
-        (KITE + 'def I : KiteInst<(outs GPR:$|rd), (ins), "i $rd">, Encoding<1>;', "its use at KiteFormats.td"),
-        (KITE + 'class C<dag d> : KiteInst<(outs GPR:$|rd), d, "">;', "Other statements may rely"),
+        (KITE + "let |mayLoad = 1 in def a : Instruction;", "belongs to LLVM's headers, at StandIn"),
     ],
 )
 def test_preparing_refuses_and_says_why(editor, text, reason):
@@ -73,13 +111,77 @@ def test_preparing_refuses_and_says_why(editor, text, reason):
         ("class |A; class B;", "B", "taken by the class at Main.td:1"),
         ("class A { int |f; } class B : A { int g; }", "g", "taken by the field"),
         ("def |a; class C<int n> { dag d = (a); }", "n", "taken by the template argument"),
-        ("class A { int |f; } class B { int f; } let f = 1 in { def a : A; def b : B; }", "g", "also sets another"),
-        ('class C; def ab : C; class D { C f = !cast<C>(NAME # "b"); } def |a : D;', "x", "'ab' seems built from"),
-        ("def op; def a { dag d = (op $|x, $y); }", "y", "is taken"),
+        ('class C; def ab : C; class D { C f = !cast<C>(NAME # "b"); } def |a : D;', "x", "break Main.td:1: .*'xb'"),
+        ("def op; def a { dag d = (op $|x, $y); }", "y", "is taken in a, at Main.td:1"),
+        ('def op; def a { dag d = (op $|x); string s = "$" # "x"; }', "y", "also has '.x'"),
         ("class |A;\ndef b : A <;", "B", "Main.td:2 mentions 'A' but does not parse"),
-        ('class Op; def |ab : Op; def c { Op f = !cast<Op>("a" # "b"); }', "x", "built from strings, by pasting"),
+        ('class Op; def |ab : Op;\ndef c { Op f = !cast<Op>("a" # "b"); }', "x", "would break Main.td:2"),
+        ('class C; def |a : C;\ndef b { bit f = !exists<C>("x"); }', "x", "change b, at Main.td:2: f from 0 to 1"),
+        ('class C { int n = !eq(NAME, "a"); } def |a : C;', "x", "n from 1 to 0"),
+        ("class R; def |a : R; foreach r = [a] in def r#_low;", "x", "would make the record x_low"),
+        ("class |A;\n#ifdef X\ndef a : A;\n#endif\n", "B", "Main.td:3 has 'A' in text that the preprocessor skips"),
+        (
+            TABLE + 'class T { int |n; }\ndef t : GenericTable { let FilterClass = "T"; let Fields = ["n"]; }',
+            "m",
+            "Fields",
+        ),
+        (
+            MLIR + 'def o : Op<"o", []> { let arguments = (ins $|a_b); let more = [{ getAB(); }]; }',
+            "c",
+            "C.. at Main.td:4",
+        ),
+        (KITE + "class F { bits<8> |SoftFail = 0; }", "Soft", "A back end reads 'SoftFail'"),
+        (KITE + "class F { bits<8> |Soft = 0; }", "SoftFail", "A back end reads 'SoftFail'"),
+        (KITE + "def |int_kite_new : Intrinsic<[], []>;", "int_kite_newer", "name in LLVM IR"),
+        (
+            KITE + 'def |Q1 : KiteReg<"q", 1>;\ndef QR : RegisterClass<"Kite", [i32], 32, (sequence "Q%u", 1, 1)>;',
+            "P1",
+            "would break Main.td:3",
+        ),
+        (
+            KITE
+            + MOVE % "|MOVA"
+            + MOVE % "MOVB"
+            + 'let SchedModel = KiteModel in def : InstRW<[], (instregex "MOV[AB]")>;',
+            "MOVC",
+            "at Main.td:4 would no longer match",
+        ),
     ],
 )
 def test_renaming_refuses_what_would_change_the_meaning(editor, text, new_name, reason):
     with pytest.raises(JsonRpcException, match=reason):
         editor.show(text).request("rename", newName=new_name)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "reason"),
+    [
+        ("Lowering.cpp", "// Kite::MOVA\nreturn Kite::MOVA;", "Lowering.cpp:2 uses Kite::MOVA"),
+        ("sub/Use.h", "case MOVA:", "Use.h:1 uses MOVA"),
+        ("../utils/TableGen/Emitter.cpp", 'Records.getDef("MOVA");', "reads 'MOVA' by name, at Emitter.cpp:1"),
+        ("Lowering.cpp", "return ISD::MOVA;", None),
+    ],
+)
+def test_cxx_that_knows_the_name_stops_the_rename(tmp_path, name, text, reason):
+    folder = Path(canonical(str(tmp_path))) / "include"
+    (folder / name).parent.mkdir(parents=True, exist_ok=True)
+    (folder / name).write_text(text)
+    root, source = str(folder / "Root.td"), KITE + MOVE % "MOVA"
+    session = Session(
+        replace(PROJECT, root=root, include_dirs=(str(folder), *PROJECT.include_dirs)), None, {root: source}
+    )
+    session.checker.settle()
+    with pytest.raises(RenameRefused, match=reason) if reason else nullcontext():
+        assert plan_rename(session.snapshot(), "MOVA", "MOVB", [(root, source.index("MOVA"))]).places
+
+
+@pytest.mark.parametrize(("new_name", "is_refused"), [("b", False), ("x", True)])
+def test_a_trial_leaves_the_program_and_its_diagnostics_as_they_were(editor, new_name, is_refused):
+    document = editor.show('class C<int unused>; def |a : C<1>; def c { C f = |a; bit e = !exists<C>("x"); }')
+    before, since = document.diagnostics(), len(editor.notifications)
+    with pytest.raises(JsonRpcException) if is_refused else nullcontext():
+        document.request("rename", newName=new_name)
+    assert document.diagnostics() == before
+    published = [params for method, params in editor.notifications[since:] if method.endswith("publishDiagnostics")]
+    assert all(each["diagnostics"] == before for each in published if each["uri"] == document.uri)
+    assert "def a" in document.hover(1)
