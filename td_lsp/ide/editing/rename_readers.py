@@ -77,9 +77,21 @@ def _back_end_reading(snapshot: Snapshot, name: str) -> str:
     if any(map(snapshot.project.is_header, snapshot.outline.sources)):
         folders = [os.path.join(os.path.dirname(td_lsp.__file__), folder) for folder in _OWN_BACK_ENDS]
         for source in _sources_with(f'"{name}"', folders, (".py",)):
-            if any(isinstance(node, ast.Constant) and node.value == name for node in ast.walk(ast.parse(source.text))):
+            if name in _strings_of(source):
                 return ", so llvm-tblgen would read the files differently"
     return ""
+
+
+def _strings_of(module: SourceText) -> set[object]:
+    """Those of `__slots__` name its own attributes."""
+    strings: set[object] = set()
+    pending: list[ast.AST] = [ast.parse(module.text)]
+    for node in pending:
+        if isinstance(node, ast.Constant):
+            strings.add(node.value)
+        elif not (isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "__slots__"):
+            pending += ast.iter_child_nodes(node)
+    return strings
 
 
 def _names_a_table(snapshot: Snapshot, source: Class) -> bool:

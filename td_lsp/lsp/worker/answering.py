@@ -37,6 +37,11 @@ class Worker:
     def _is_concerned(self, question: Question) -> bool:
         return question.if_included is None or question.if_included in self._session.checker.outline.sources
 
+    def _is_withdrawn(self, question: Question) -> bool:
+        if self._inbox.has_arrivals():
+            self._inbox.fetch()
+        return question not in self._inbox.questions
+
     def _advance(self, question: Question, stage: str, fraction: float | None) -> None:
         advance = Advance(question.number, stage, fraction and round(fraction, 2))
         if advance != self._last_advance:

@@ -26,8 +26,6 @@ class BuildingWorker(Worker):
                 self._answer(question)
 
     def _advance(self, question: Question, stage: str, fraction: float | None) -> None:
-        if self._inbox.has_arrivals():
-            self._inbox.fetch()
-        if question not in self._inbox.questions:
+        if self._is_withdrawn(question):
             sys.exit()  # On the way out, half-written output is removed.
         super()._advance(question, stage, fraction)

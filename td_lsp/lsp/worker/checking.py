@@ -4,7 +4,8 @@ from time import monotonic
 from typing import Final, NoReturn
 
 from td_lsp.lsp.diagnostics import diagnostics_by_path
-from td_lsp.lsp.messages import Findings, Report, State, Sync
+from td_lsp.lsp.errors import RequestError
+from td_lsp.lsp.messages import Findings, Question, Report, State, Sync
 from td_lsp.lsp.routes import Need
 from td_lsp.lsp.worker.answering import Send, Worker
 from td_lsp.lsp.worker.catalog import Catalog
@@ -80,6 +81,11 @@ class CheckingWorker(Worker):
                 if self._checker.switches != switches:
                     self._note_trial()
                 self._quiet_until = monotonic() + _SECONDS_OF_QUIET
+
+    def _advance(self, question: Question, stage: str, fraction: float | None) -> None:
+        if self._is_withdrawn(question):
+            raise RequestError("The request was cancelled")
+        super()._advance(question, stage, fraction)
 
     def _note_trial(self) -> None:
         """The statements that a tried edit reached are checked again. What was said of them stands meanwhile."""

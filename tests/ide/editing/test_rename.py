@@ -7,10 +7,11 @@ from pygls.exceptions import JsonRpcException
 
 from td_lsp.ide.editing.rename import plan_rename
 from td_lsp.ide.editing.rename_refusal import RenameRefused
+from td_lsp.ide.editing.rename_trial import try_rename
 from td_lsp.workspace.session import Session
 from td_lsp.workspace.storage.paths import canonical
 from tests.support.marked import KITE
-from tests.support.snapshots import PROJECT
+from tests.support.snapshots import MAIN, PROJECT
 
 BROKEN = "def Broken : <;\n"
 TIED = 'def ins; class I<dag d> { dag operands = d; string tie = ""; }\n'
@@ -185,3 +186,17 @@ def test_a_trial_leaves_the_program_and_its_diagnostics_as_they_were(editor, new
     published = [params for method, params in editor.notifications[since:] if method.endswith("publishDiagnostics")]
     assert all(each["diagnostics"] == before for each in published if each["uri"] == document.uri)
     assert "def a" in document.hover(1)
+
+
+def test_a_trial_that_is_cancelled_leaves_the_program_as_it_was():
+    session = Session(PROJECT, None, {MAIN: "class A; def a : A;"})
+    session.checker.run()
+
+    def cancel(_stage, _fraction):
+        assert session.checker.program.find_class("B") is not None
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        try_rename(session.snapshot(), "A", "B", plan_rename(session.snapshot(), "A", "B", [(MAIN, 6)]), cancel)
+    assert session.snapshot().program.find_record("a").class_names() == ["A"]
+    assert [piece.text for piece in session.snapshot().outline.pieces] == ["class A;", "def a : A;"]
