@@ -2,20 +2,16 @@
 
 from typing import ClassVar, Final
 
-from td_lsp.analysis.faults import Fault
+from td_lsp.analysis.faults import Fault, follow_on
 from td_lsp.analysis.program.memos import Once
-from td_lsp.analysis.records.reading import (
-    read_int,
-    read_records,
-    read_string,
-    read_strings,
-)
+from td_lsp.analysis.records.reading import read_int, read_records, read_string, read_strings
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.values.value import as_int
 from td_lsp.backends.shared.assembly import (
     INSTRUCTION,
     UNKNOWN_ASSEMBLY_OPERAND,
     FlatConditions,
+    has_opcode,
     unknown_operand,
 )
 from td_lsp.backends.shared.machine import InstructionsCheck, RegistersCheck, TargetCheck
@@ -76,29 +72,23 @@ class PrintingCheck(Check):
 
     def __init__(self, target: Target, options: Options) -> None:
         super().__init__(target, options)
-        self._writer: Once[_Writer | None] = Once(self.program, self._valid_writer)
+        self._writer: Once[_Writer] = Once(self.program, self._read_writer)
 
     def check_record(self, record: Record) -> list[Diagnostic]:
-        writer = self._writer.get()
-        if writer is None:
-            if record.derives("Target") and record is self.target.records()[0]:
-                self._read_writer()
-            return []
-        found = (
-            self._check_instruction(record, writer) if record.derives("Instruction") and record.name != "PHI" else []
-        )
+        try:
+            writer = self._writer.get()
+        except Fault as fault:
+            if record is self.target.records()[0]:
+                raise
+            raise follow_on(fault.diagnostic.span) from None
+        is_printed = record.derives("Instruction") and record.name != "PHI" and has_opcode(record)
+        found = self._check_instruction(record, writer) if is_printed else []
         if record.derives("InstAlias") and read_int(record, "EmitPriority") > 0:
             found += self._check_alias(record, writer)
         return found
 
     def _read_writer(self) -> _Writer:
         return _Writer(writer_of(self.target.records()[0], self.options.get("asmwriternum", "0")))
-
-    def _valid_writer(self) -> _Writer | None:
-        try:
-            return self._read_writer()
-        except Fault:
-            return None
 
     def _check_instruction(self, record: Record, writer: _Writer) -> list[Diagnostic]:
         text = AssemblyText(record, writer.variant)

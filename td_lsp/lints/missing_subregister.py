@@ -22,7 +22,7 @@ MISSING_SUBREGISTER: Final = Rule(
     "A subregister index is applied to a class that does not have it",
     "No register of the class has that index, so REG_SEQUENCE, INSERT_SUBREG or EXTRACT_SUBREG makes code that can't "
     "be given registers." + SOME_INSTANCES,
-    faulty=KITE + "def : Pat<(sdiv GPR:$left, GPR:$right), (EXTRACT_SUBREG (MULrr $left, $right), sub_lo)>;",
+    faulty=KITE + "def : Pat<(sdiv GPR:$left, GPR:$right), (EXTRACT_SUBREG (SUBrr $left, $right), sub_lo)>;",
     fixed=KITE + "def : Pat<(sdiv GPR:$left, GPR:$right), (EXTRACT_SUBREG (MULWIDE $left, $right), sub_lo)>;",
 )
 

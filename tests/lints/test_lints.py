@@ -27,7 +27,7 @@ WARNED = [
     ("let AddedComplexity = -1 in def : Pat<|(sub (i64 GPR:$a), GPR:$b), (ADDrr $a, $b)>;", "never be selected"),
     ("def : Pat<(int_kite_clamp GPR:$a, |imm:$b), (CLAMP $a, imm:$b)>;", "timm"),
     ("def : Pat<(sextloadi8 (Address GPR:$a, |uimm5:$b)), (LOADB $a, $b)>;", "'uimm5' is never tested"),
-    ("def : Pat<(sdiv GPR:$a, GPR:$b), (EXTRACT_SUBREG (MULrr $a, $b), |sub_lo)>;", "it has no subregisters"),
+    ("def : Pat<(sdiv GPR:$a, GPR:$b), (EXTRACT_SUBREG (SUBrr $a, $b), |sub_lo)>;", "it has no subregisters"),
     ("def : Pat<(sdiv GPR:$a, GPR:$b), (INSERT_SUBREG $a, $b, |sub_lo)>;", "class GPR"),
     (
         "def other : SubRegIndex<32>;"

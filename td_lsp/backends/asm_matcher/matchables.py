@@ -10,7 +10,7 @@ from td_lsp.backends.asm_matcher.match_classes import MatchClasses
 from td_lsp.backends.asm_matcher.parser import MatcherCheck
 from td_lsp.backends.asm_matcher.syntax import UNMATCHABLE_ASSEMBLY, Syntax
 from td_lsp.backends.asm_matcher.two_operand_aliases import INVALID_TWO_OPERAND_ALIAS, check_two_operand_alias
-from td_lsp.backends.shared.assembly import UNKNOWN_ASSEMBLY_OPERAND, operand_names, unknown_operand
+from td_lsp.backends.shared.assembly import UNKNOWN_ASSEMBLY_OPERAND, has_opcode, operand_names, unknown_operand
 from td_lsp.base.diagnostics import Diagnostic, Edit, Fix, Rule
 from td_lsp.machine.assembly.alias_results import INVALID_ALIAS_RESULT, is_parsed_in_parts
 from td_lsp.machine.assembly.aliases import Alias, Aliases
@@ -96,7 +96,7 @@ class MatchablesCheck(MatcherCheck):
 
 def _is_parsed(instruction: Record) -> bool:
     # An unset flag is for the check of all instructions to report.
-    return instruction.get("isCodeGenOnly") is False
+    return instruction.get("isCodeGenOnly") is False and has_opcode(instruction)
 
 
 def _unknown(syntax: Syntax, token: Token, name: str, owner: Instruction | Alias) -> Diagnostic:

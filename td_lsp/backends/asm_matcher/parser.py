@@ -13,6 +13,7 @@ from td_lsp.machine.assembly.dialects import parser_of, variants_of
 from td_lsp.machine.subtarget.assembler_predicates import has_feature_bit
 from td_lsp.machine.target import Target
 
+_BY_INDEX: Final = "ShouldEmitMatchRegisterAltNameWithIndex"
 # Each release reads those that its Target.td has.
 _OTHER_BITS: Final = ("CallCustomParserForAllOperands", "PreferSmallerInstructions")
 _OTHER_STRINGS: Final = ("AsmParserClassName", "AsmParserInstCleanup")
@@ -25,7 +26,8 @@ class Parser:
         self.has_mnemonic_first = read_bit(record, "HasMnemonicFirst")
         self.checks_ties = not read_bit(record, "ReportMultipleNearMisses")
         self.matches_names = read_bit(record, "ShouldEmitMatchRegisterName")
-        self.matches_alt_names = read_bit(record, "ShouldEmitMatchRegisterAltName")
+        self.matches_by_index = record.has(_BY_INDEX) and read_bit(record, _BY_INDEX)
+        self.matches_alt_names = self.matches_by_index or read_bit(record, "ShouldEmitMatchRegisterAltName")
         matches_any = self.matches_names or self.matches_alt_names
         self.needs_distinct_names = matches_any and not read_bit(record, "AllowDuplicateRegisterNames")
         for name in filter(record.has, _OTHER_BITS):

@@ -1,6 +1,7 @@
 """The matcher's tables of words: mnemonic aliases, token aliases and the names of registers."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import ClassVar, Final
 
 from td_lsp.analysis.faults import Fault
@@ -126,7 +127,10 @@ class RegisterNamesCheck(MatcherCheck):
         registers = self.target.model(RegisterNames)
         if parser.needs_distinct_names and parser.matches_names:
             yield from self._repeats(registers.names, "AsmName")
-        if parser.needs_distinct_names and parser.matches_alt_names:
+        if parser.needs_distinct_names and parser.matches_by_index:
+            for index in self.program.derived("RegAltNameIndex"):
+                yield from self._repeats(partial(registers.names_under, index), "AltNames")
+        elif parser.needs_distinct_names and parser.matches_alt_names:
             yield from self._repeats(registers.alternative_names, "AltNames")
 
     def _repeats(self, names_of: Callable[[Record], list[str]], field: str) -> Iterator[list[Diagnostic]]:

@@ -11,7 +11,7 @@ from td_lsp.machine.assembly.arguments import Argument, Binding, arguments_of, m
 from td_lsp.machine.assembly.register_names import RegisterNames
 from td_lsp.machine.instructions.instruction import Instruction
 from td_lsp.machine.instructions.operands import NamedOperand
-from td_lsp.machine.registers.relations import holds, is_subclass
+from td_lsp.machine.registers.relations import class_of, holds_in_every_mode, is_subclass
 from td_lsp.machine.target import Target
 
 INVALID_COMPRESSION: Final = Rule(
@@ -95,22 +95,18 @@ class Side:
             if named is None:
                 return f"no register has the assembly name '{register.name.lower()}', by which it is looked up"
             register = named
-        if wanted.derives("RegClassByHwMode"):
-            classes = list(target.classes_by_mode(wanted).values())
-            if register.derives("RegisterByHwMode") or any(holds(target, each, register) for each in classes):
-                return ""
-        elif not wanted.derives("RegisterClass"):
-            return (
-                f"register '{register.label}' needs an operand that is a RegisterClass, which '{wanted.label}' is not"
-            )
-        elif register.derives("RegisterByHwMode") or holds(target, wanted, register):
+        if wanted.derives("RegClassByHwMode") and not self._traits.compresses_registers_by_mode:
+            return f"cannot resolve HwMode for {wanted.label}, so it takes no fixed register in this release"
+        if class_of(wanted) is not wanted:
+            return f"register '{register.label}' needs an operand that is a RegisterClass, not '{wanted.label}'"
+        if holds_in_every_mode(target, wanted, register):
             return ""
         return f"register '{register.label}' is not in register class '{wanted.label}'"
 
     def _is_compatible(self, stated: Record, wanted: Record) -> bool:
         if is_same_record(stated, wanted):
             return True
-        if not self._is_input and not self._traits.compresses_by_stated_types:
+        if not self._is_input and not self._traits.narrows_compressed_operands:
             return False
         if stated.derives("RegisterClass") and wanted.derives("RegisterClass"):
             return is_subclass(self._target, stated, wanted)

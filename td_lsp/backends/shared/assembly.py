@@ -35,6 +35,11 @@ UNKNOWN_ASSEMBLY_OPERAND: Final = Rule(
 )
 
 
+def has_opcode(instruction: Record) -> bool:
+    """An override only lends its operands to a standard pseudo, so it is neither printed nor parsed."""
+    return not instruction.derives("TargetSpecializedStandardPseudoInstruction")
+
+
 def operand_names(owner: Instruction | Alias) -> list[str]:
     """Returns those that its assembly string can name."""
     if isinstance(owner, Instruction):
@@ -77,8 +82,9 @@ class FlatConditions:
     """The tables of printed aliases and of compressions hold only one level of `all_of` or `any_of`."""
 
     def __init__(self, target: Target) -> None:
-        self._strict: Remembered[bool] = Remembered(target.program, _check_strictly, is_checked=False)
-        self._merged: Remembered[bool] = Remembered(target.program, _check_merged, is_checked=False)
+        self._traits = target.release.assembly
+        self._strict: Remembered[bool] = Remembered(target.program, self._check_strictly, is_checked=False)
+        self._merged: Remembered[bool] = Remembered(target.program, self._check_merged, is_checked=False)
 
     def problems(self, user: Record, merges_choices: bool = False) -> list[Diagnostic]:
         """Checks a record's Predicates. The printer `merges_choices`, as in `(any_of A, (any_of B, C))`."""
@@ -86,35 +92,36 @@ class FlatConditions:
         predicates = [each for each in read_records(user, "Predicates") if is_for_assembler(each)]
         return [found for predicate in predicates for found in problems_of(verdicts.get, predicate)]
 
+    def _check_strictly(self, predicate: Record) -> bool:
+        dag = self._condition(predicate)
+        return self._check_terms(predicate, dag, arguments_of(dag))
 
-def _check_strictly(predicate: Record) -> bool:
-    return _check_terms(predicate, arguments_of(_condition(predicate)))
+    def _check_merged(self, predicate: Record) -> bool:
+        dag = self._condition(predicate)
+        terms = arguments_of(dag)
+        last = terms[-1].value
+        is_pair = has_operator(dag, "any_of") and len(terms) == 2
+        if is_pair and isinstance(last, Dag) and (has_operator(last, "any_of") or not self._traits.merges_only_choices):
+            terms[1:] = arguments_of(last)
+        return self._check_terms(predicate, dag, terms)
 
+    def _condition(self, predicate: Record) -> Dag:
+        dag = read_dag(predicate, "AssemblerCondDag")
+        if dag.operands and (has_operator(dag, "all_of") or has_operator(dag, "any_of") or self._is_none_of(dag)):
+            return dag
+        raise _not_flat(predicate, dag.origin.span, brief(dag))
 
-def _check_merged(predicate: Record) -> bool:
-    dag = _condition(predicate)
-    terms = arguments_of(dag)
-    last = terms[-1].value
-    if has_operator(dag, "any_of") and len(terms) == 2 and isinstance(last, Dag):
-        terms[1:] = arguments_of(last)
-    return _check_terms(predicate, terms)
+    def _check_terms(self, predicate: Record, whole: Dag, terms: list[Argument]) -> bool:
+        for term in terms:
+            value = term.value
+            if isinstance(value, Dag) and len(value.operands) == 1 and not self._is_none_of(whole):
+                value = value.operands[0] if has_operator(value, "not") or self._is_none_of(value) else value
+            if not (isinstance(value, Record) and value.derives("SubtargetFeature")):
+                raise _not_flat(predicate, term.span, term.describe())
+        return True
 
-
-def _condition(predicate: Record) -> Dag:
-    dag = read_dag(predicate, "AssemblerCondDag")
-    if dag.operands and (has_operator(dag, "all_of") or has_operator(dag, "any_of")):
-        return dag
-    raise _not_flat(predicate, dag.origin.span, brief(dag))
-
-
-def _check_terms(predicate: Record, terms: list[Argument]) -> bool:
-    for term in terms:
-        value = term.value
-        if isinstance(value, Dag) and has_operator(value, "not") and len(value.operands) == 1:
-            value = value.operands[0]
-        if not (isinstance(value, Record) and value.derives("SubtargetFeature")):
-            raise _not_flat(predicate, term.span, term.describe())
-    return True
+    def _is_none_of(self, dag: Dag) -> bool:
+        return self._traits.has_none_of and has_operator(dag, "none_of")
 
 
 def _not_flat(predicate: Record, span: Span, found: str) -> Fault:

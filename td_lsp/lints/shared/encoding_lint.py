@@ -8,6 +8,7 @@ from td_lsp.analysis.program.memos import ByGroup, ByRecord, Groups, Once
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.checks.protocol import Check, Options
+from td_lsp.lints.shared.habit_lint import is_habit
 from td_lsp.machine.encodings.encodings import Encoding, Encodings, is_encoded
 from td_lsp.machine.encodings.operands import EncodedOperand, RegisterNumbers, encoded_operands
 from td_lsp.machine.instructions.instruction import Instruction
@@ -20,8 +21,6 @@ Suspicion = tuple[Peers, Callable[[], Diagnostic]]
 """Most turn out to be habits, so the diagnostic is made only on demand."""
 ANY_REGISTER: Final = "any register"
 """The key of all instructions that have a register operand."""
-_FEWEST_IN_A_HABIT: Final = 3
-_SHARE_OF_A_HABIT: Final = 4
 
 
 class Subject:
@@ -122,8 +121,7 @@ class EncodingLint(Check):
             return []  # The back ends report it.
 
     def _is_habit(self, key: object) -> bool:
-        is_common = self._by_key.size(key) * _SHARE_OF_A_HABIT >= self._census.groups.size(key)
-        return is_common and self._statements.get(key) >= _FEWEST_IN_A_HABIT
+        return is_habit(self._by_key.size(key), self._statements.get(key), self._census.groups.size(key))
 
 
 def _count_statements(_key: object, records: list[Record]) -> int:

@@ -34,6 +34,7 @@ INVALID_EXPANSION: Final = Rule(
     fixed=_PSEUDO + 'def CLEAR : KiteInst<(outs GPR:$rd), (ins), "">, PseudoInstExpansion<(ADDrr GPR:$rd, X0, X0)>;',
 )
 _FIELD: Final = "ResultInst"
+_MISPLACED: Final = "this release loses count of the operands at one that has sub-operands"
 
 
 class Expansion:
@@ -53,11 +54,13 @@ class Expansion:
             message = f"{operator} cannot be a pseudo instruction, but it has {flag} set"
             self.problems.append(Diagnostic(INVALID_EXPANSION, dag.origin.operator, message, labels))
         slots = [NamedOperand(operand) for operand in real.operands]
-        if len(dag.operands) == len(slots):
-            self._bind_all(dag, slots)
-        else:
+        if len(dag.operands) != len(slots):
             headline = f"{operator} has the wrong number of operands"
             self.problems.append(wrong_count(INVALID_EXPANSION, dag, real, slots, headline))
+            return
+        self._bind_all(dag, slots)
+        if not checks_sub_operands and not self.problems:
+            self._check_positions(dag, slots)
 
     def _bind_all(self, dag: Dag, slots: list[NamedOperand]) -> None:
         for argument, slot in zip(arguments_of(dag), slots, strict=True):
@@ -100,8 +103,31 @@ class Expansion:
             self._refuse(argument.span, slot, f"output operand '{slot.record.label}' {reason}")
         self.bindings.append(Binding(argument, slot, stated))
 
+    def _check_positions(self, dag: Dag, slots: list[NamedOperand]) -> None:
+        """Older releases count a variable as one machine operand, however many it fills, and so misplace the rest."""
+        fixed: set[int] = set()
+        for position, argument in enumerate(_flattened(dag)):
+            slot = slots[min(position, len(slots) - 1)]
+            if argument.record is None or argument.is_register or argument.is_zero_reg:
+                fixed.add(position)
+            elif position >= len(slots) or not is_same_record(argument.record, slot.record):
+                reason = f"operand type {argument.describe()} does not match expansion operand type "
+                self._refuse(argument.span, slot, f"{reason}'{slot.record.label}': {_MISPLACED}")
+                return
+        for argument, slot in zip(arguments_of(dag), slots, strict=True):
+            if slot.number not in fixed and self.pseudo.operand_named(argument.name) is None:
+                self._refuse(argument.span, slot, f"this has no matching source operand: {_MISPLACED}")
+
     def _refuse(self, span: Span, slot: NamedOperand, reason: str) -> None:
         self.problems.append(misfit(INVALID_EXPANSION, span, slot, self._prefix + reason))
+
+
+def _flattened(dag: Dag) -> list[Argument]:
+    found: list[Argument] = []
+    for argument in arguments_of(dag):
+        value = argument.value
+        found += _flattened(value) if isinstance(value, Dag) else [argument]
+    return found
 
 
 class Expansions:

@@ -4,7 +4,7 @@ from typing import Final
 
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.program.memos import Once
-from td_lsp.analysis.records.reading import read_string, read_strings
+from td_lsp.analysis.records.reading import read_records, read_string, read_strings
 from td_lsp.analysis.records.record import Record
 from td_lsp.machine.target import Target
 
@@ -45,6 +45,11 @@ class RegisterNames:
                 register = register.sub_registers[0]
             names += self.alternative_names(register.record)
         return names
+
+    def names_under(self, index: Record, owner: Record) -> list[str]:
+        """Returns the alternative name that a Register has for a RegAltNameIndex, if any."""
+        indices = read_records(owner, "RegAltNameIndices") if owner.derives("Register") else []
+        return self.alternative_names(owner)[indices.index(index) :][:1] if index in indices else []
 
     def _read_all(self) -> dict[str, Record]:
         return {name: owner for owner in reversed(self.owners()) for name in self.names(owner)}

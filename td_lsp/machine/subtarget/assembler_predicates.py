@@ -51,7 +51,8 @@ class FeatureCondition:
 
 class AssemblerPredicates:
     def __init__(self, target: Target) -> None:
-        self._conditions: Remembered[FeatureCondition] = Remembered(target.program, _read_condition, is_checked=False)
+        self._has_none_of = target.release.assembly.has_none_of
+        self._conditions: Remembered[FeatureCondition] = Remembered(target.program, self._read, is_checked=False)
 
     def condition(self, predicate: Record) -> FeatureCondition:
         """Raises the fault of a bad dag. It is the caller's to report, as back ends read different predicates."""
@@ -63,6 +64,10 @@ class AssemblerPredicates:
         except Fault:
             return None
 
+    def _read(self, predicate: Record) -> FeatureCondition:
+        dag = read_dag(predicate, "AssemblerCondDag")
+        return _condition(predicate, dag, dag.origin.span, self._has_none_of)
+
 
 def is_for_assembler(predicate: Record) -> bool:
     return read_bit(predicate, "AssemblerMatcherPredicate")
@@ -73,25 +78,22 @@ def has_feature_bit(predicate: Record) -> bool:
     return is_for_assembler(predicate) and read_string(predicate, "CondString") != ""
 
 
-def _read_condition(predicate: Record) -> FeatureCondition:
-    dag = read_dag(predicate, "AssemblerCondDag")
-    return _condition(predicate, dag, dag.origin.span)
-
-
-def _condition(predicate: Record, value: Value, span: Span) -> FeatureCondition:
+def _condition(predicate: Record, value: Value, span: Span, has_none_of: bool) -> FeatureCondition:
     if isinstance(value, Record) and value.derives("SubtargetFeature"):
         return FeatureCondition("", [], value, span)
     if not isinstance(value, Dag):
         raise _invalid(predicate, span, f"{brief(value)} is no SubtargetFeature")
     operator = value.operator.name if isinstance(value.operator, Record) else ""
-    if operator not in ("all_of", "any_of", "not"):
+    if operator not in ("all_of", "any_of", "not") and not (has_none_of and operator == "none_of"):
         raise _invalid(predicate, value.origin.operator, f"expected all_of, any_of or not, not {brief(value.operator)}")
     count = len(value.operands)
     if count == 0 or (operator == "not" and count > 1):
         wanted = "one operand" if operator == "not" else "at least one operand"
         raise _invalid(predicate, value.origin.span, f"'{operator}' takes {wanted}, but has {count}")
     spans = value.origin.operands
-    operands = [_condition(predicate, value.operands[index], spans[index]) for index in range(count)]
+    operands = [_condition(predicate, value.operands[index], spans[index], has_none_of) for index in range(count)]
+    if operator == "none_of":
+        operator, operands = "not", [FeatureCondition("any_of", operands, None, value.origin.span)]
     return FeatureCondition(operator, operands, None, value.origin.span)
 
 

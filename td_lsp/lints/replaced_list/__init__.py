@@ -1,0 +1,1 @@
+"""Lists that lose a member because a later assignment replaces them."""
