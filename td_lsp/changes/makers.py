@@ -49,10 +49,17 @@ class Text:
 class Makers:
     def __init__(self, program: Program) -> None:
         self._program = program
+        self._made: dict[tuple[Unit, Span | None], list[Record]] = {}
         self._by_word: dict[str, list[Unit]] = {}
 
     def made_by(self, text: Text) -> list[Record]:
         """Returns all that may have taken it."""
+        key = text.unit, text.maker
+        if key not in self._made:
+            self._made[key] = self._find(text)
+        return self._made[key]
+
+    def _find(self, text: Text) -> list[Record]:
         records = [record for unit in self._users(text.unit) for record in unit.records]
         if text.maker is not None:
             return [record for record in records if text.maker in statements_of(record)]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from td_lsp.base.diagnostics import Rule
+from td_lsp.changes.fixes import with_safe_fixes
 from td_lsp.cli.errors import CommandError
 from td_lsp.cli.options import Invocation
 from td_lsp.cli.output import print_findings
@@ -27,6 +28,7 @@ def build_matcher(
     except Refusal as refusal:
         raise CommandError(str(refusal)) from refusal
     diagnostics = [diagnostic for diagnostic in built.diagnostics if diagnostic.rule not in unsaid]
+    diagnostics = with_safe_fixes(built.program, built.outline, diagnostics)
     findings = invocation.findings(built.outline, diagnostics, keep_errors=True)
     has_failed = built.has_errors or has_errors(findings)
     if has_failed or not is_for_reading:

@@ -83,7 +83,7 @@ def _check(invocation: Invocation, since: str | None) -> tuple[list[Finding], li
         files.other = open_version(invocation, since)
         checker = Checker(invocation.project, files, invocation.cache)
         _finish(checker)
-        earlier = invocation.findings(checker.outline, checker.diagnostics())
+        earlier = invocation.findings(checker.outline, checker.diagnostics(shows_fixes=False))
         files.other = None
         checker.update()
     _finish(checker)

@@ -63,8 +63,8 @@ class Session:
             )
         return self._snapshot
 
-    def findings(self) -> list[Finding]:
-        return self._reporter.report(self.checker.outline, self.checker.diagnostics())
+    def findings(self, shows_fixes: bool = True) -> list[Finding]:
+        return self._reporter.report(self.checker.outline, self.checker.diagnostics(shows_fixes))
 
     def has_language_errors(self) -> bool:
         return any(found.level is Severity.ERROR for found in self.checker.language_diagnostics())

@@ -16,6 +16,7 @@ from td_lsp.analysis.records.templates import Class
 from td_lsp.analysis.symbols.occurrences import Symbol
 from td_lsp.base.spans import Location, Span
 from td_lsp.base.text import SourceText, decode
+from td_lsp.changes.respelling import camel_case
 from td_lsp.changes.tables import filter_classes, strings_in
 from td_lsp.ide.editing.rename_links import Linked
 from td_lsp.ide.editing.rename_refusal import RenameRefused
@@ -146,7 +147,7 @@ def _uses_in_code(site: Span, name: str) -> Iterator[Span]:
     """MLIR makes accessors of an operand's name, and a C++ parameter of that in a builder's or a method's dag."""
     piece = site.anchor
     assert isinstance(piece, Piece)
-    accessor = re.compile(rf"\b[gs]et{''.join(part[:1].upper() + part[1:] for part in name.split('_'))}(?![a-z])")
+    accessor = re.compile(rf"\b[gs]et{camel_case(name)}(?![a-z])")
     bare = re.compile(rf"(?<![$\w]){name}\b")
     for node in walk(piece.parse()):
         span = Span(piece, node.start, node.end)

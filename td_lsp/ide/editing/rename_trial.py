@@ -7,7 +7,7 @@ from typing import Final
 from td_lsp.base.diagnostics import Diagnostic, Severity
 from td_lsp.changes.comparison import Comparer, Comparison
 from td_lsp.changes.patterns import changed_patterns
-from td_lsp.changes.records import ADDED, CHANGED
+from td_lsp.changes.records import ADDED, CHANGED, FieldChange
 from td_lsp.changes.respelling import Respelling
 from td_lsp.changes.versions import Side
 from td_lsp.ide.editing.rename import OPERAND, Plan
@@ -20,6 +20,7 @@ from td_lsp.ide.editing.rename_leftovers import (
     operand_uses,
 )
 from td_lsp.ide.editing.rename_refusal import RenameRefused
+from td_lsp.ide.views.changes import short_values
 from td_lsp.workspace.comparing import versions_of
 from td_lsp.workspace.snapshot import Snapshot
 from td_lsp.workspace.storage.other_versions import edited_version
@@ -101,7 +102,7 @@ class _Trial:
     def _check_all(self, stage: str) -> Faults:
         while self._checker.step():
             self._progress(stage, self._checker.progress()[1])
-        return _faults([*self._checker.outline.diagnostics, *self._checker.diagnostics()])
+        return _faults([*self._checker.outline.diagnostics, *self._checker.diagnostics(shows_fixes=False)])
 
 
 def _faults(diagnostics: list[Diagnostic]) -> Faults:
@@ -122,11 +123,12 @@ def _check_is_same(comparison: Comparison) -> None:
         if record.change != CHANGED:
             verb = "make" if record.change == ADDED else "lose"
             raise RenameRefused(f"The rename would {verb} the record {record.label}, at {place}")
-        changes = [f"{each.name} from {_brief(each.old)} to {_brief(each.new)}" for each in record.fields]
-        raise RenameRefused(f"The rename would change {record.label}, at {place}: {[*changes, 'its classes'][0]}")
+        what = _described(record.fields[0]) if record.fields else "its classes"
+        raise RenameRefused(f"The rename would change {record.label}, at {place}: {what}")
     for line in changed_patterns(comparison.patterns)[:1]:
         raise RenameRefused(f"The rename would change which pattern wins, at {line.entry.span.locate().short_name()}")
 
 
-def _brief(value: str | None) -> str:
-    return "nothing" if value is None else value[:_LONGEST_VALUE] + "..." * (len(value) > _LONGEST_VALUE)
+def _described(change: FieldChange) -> str:
+    old, new = short_values(change, _LONGEST_VALUE)
+    return f"{change.name} from {old or 'nothing'} to {new or 'nothing'}"

@@ -19,7 +19,6 @@ _MOST_NAMES: Final = 6
 _MOST_VALUES: Final = 3
 _MOST_ERRORS: Final = 5
 _LONGEST_VALUE: Final = 200
-_LEAD: Final = 60
 
 Line = tuple[str, Location | None]
 NamePlace = Callable[[Location], str]
@@ -133,16 +132,19 @@ def _drawing(change: FieldChange) -> list[str]:
 
 
 def _values(change: FieldChange) -> list[str]:
-    """Long values are cut to where they begin to differ."""
-    values = {"-": change.old, "+": change.new}
-    is_long = any(len(value or "") > _LONGEST_VALUE for value in values.values())
-    pairs = zip(change.old or "", change.new or "", strict=False)
-    start = max(0, sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs)) - _LEAD) if is_long else 0
-    end = start + _LONGEST_VALUE
+    old, new = short_values(change, _LONGEST_VALUE)
+    return [f"{sign}   {value}" for sign, value in (("-", old), ("+", new)) if value is not None]
+
+
+def short_values(change: FieldChange, length: int) -> list[str | None]:
+    """Returns the old and the new. Long ones are cut to where they begin to differ."""
+    old, new = change.old or "", change.new or ""
+    shared = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(old, new, strict=False)))
+    start = max(0, shared - length // 3) if max(len(old), len(new)) > length else 0
+    end = start + length
     return [
-        f"{sign}   {'...' * (start > 0)}{value[start:end]}{'...' * (len(value) > end)}"
-        for sign, value in values.items()
-        if value is not None
+        value and "..." * (start > 0) + value[start:end] + "..." * (len(value) > end)
+        for value in (change.old, change.new)
     ]
 
 

@@ -123,7 +123,7 @@ class CheckingWorker(Worker):
 
     def _send_findings(self) -> None:
         start = monotonic()
-        diagnostics = diagnostics_by_path(self._sync.client, self._session.findings())
+        diagnostics = diagnostics_by_path(self._sync.client, self._session.findings(shows_fixes=False))
         self._send(Findings(self._sync.serial, diagnostics, frozenset(self._checker.outline.sources), self._revision))
         self._owes_findings, self._finds_sent = False, self._checker.finds
         # With thousands of errors, telling of them must not take the time of finding the rest.

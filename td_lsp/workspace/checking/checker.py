@@ -109,12 +109,15 @@ class Checker:
             return "Making records", _SHARE_OF_RUNNING * self.program.progress()
         return "Checking", _SHARE_OF_RUNNING + (1 - _SHARE_OF_RUNNING) * self.agenda.fraction_done()
 
-    def diagnostics(self) -> list[Diagnostic]:
-        """Returns those found so far, without the outline's own. The order does not depend on that of the work."""
+    def diagnostics(self, shows_fixes: bool = True) -> list[Diagnostic]:
+        """Returns those found so far, without the outline's own. The order does not depend on that of the work.
+
+        Whoever does not show their fixes can save the time of withholding the unsafe ones.
+        """
         found = [each for batch in self._batches.values() for each in batch.diagnostics()]
         notices = [*self._notices, *self._special_notices.get(self._target_name(), ())]
         found = [*notices, *self._missing_target(), *self.language_diagnostics(), *found]
-        return with_safe_fixes(self.program, self.outline, found)
+        return with_safe_fixes(self.program, self.outline, found) if shows_fixes else found
 
     def backends(self) -> list[str]:
         """Returns the flags of the back ends that are checked."""

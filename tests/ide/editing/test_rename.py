@@ -42,6 +42,9 @@ MOVE = 'def %s : KiteInst<(outs GPR:$d), (ins GPR:$s), "x">;\n'
         "class A { int |old = 0; } class B { int old = 0; } let old = 1 in { def a : A; def b : B; }",
         TABLE + 'class |old { int n = 1; } def t : GenericTable { let FilterClass = "old"; }',
         MLIR + 'def o : Op<"o", [Same<["old", "b"]>]> { let arguments = (ins $|old, $b); }',
+        MLIR
+        + 'class Set<string n> : Trait { string test = "get" # !toupper(!substr(n, 0, 1)) # !substr(n, 1) # "()"; }'
+        'def o : Op<"o", [Set<"old">]> { let arguments = (ins $|old); }',
         MLIR + 'def t : Same<["old"]>; def o : Op<"o", [t]> { let arguments = (ins $|old); }',
         KITE + "class F : Word<1> { bits<4> |old; let Inst{11...8} = old; }\n"
         'def I : KiteInst<(outs GPR:$old), (ins), "i $old">, F;\n'
