@@ -67,10 +67,10 @@ def reference_include_dirs(version=22):
     return (REPOSITORY / "targets" / "Kite", shadows, headers)
 
 
-def run_tblgen(text, *flags, version=22):
-    """Runs llvm-tblgen on a text, which may include `Kite.td` and LLVM's headers."""
+def run_tblgen(text, *flags, version=22, cpu_seconds=20):
+    """Runs llvm-tblgen on a text, which may include `Kite.td` and LLVM's headers. An endless loop is a crash."""
     includes = [f"-I{folder}" for folder in reference_include_dirs(version)] if "include" in text else []
-    command = [reference_tblgen(version), *flags, *includes]
+    command = ["sh", "-c", f'ulimit -t {cpu_seconds}; exec "$@"', "sh", reference_tblgen(version), *flags, *includes]
     done = subprocess.run(
         command, input=text, env=_ENVIRONMENT, capture_output=True, encoding="utf-8", errors="replace"
     )

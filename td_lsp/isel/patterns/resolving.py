@@ -5,7 +5,7 @@ from td_lsp.analysis.records.reading import read_bit, read_dag, read_int, read_l
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.rules.patterns import INVALID_PATTERN
 from td_lsp.isel.patterns.checks.names import name_problems
-from td_lsp.isel.patterns.checks.sources import check_root, misplaced_immediate
+from td_lsp.isel.patterns.checks.sources import check_pairs, check_root, misplaced_immediate
 from td_lsp.isel.patterns.expanding.modes import misfit, named_modes
 from td_lsp.isel.patterns.expanding.variants import variants_of
 from td_lsp.isel.patterns.explaining.open_types import open_type_fault
@@ -170,6 +170,7 @@ class Resolution:
             dropped = dropped or unfit
             if not problems:
                 check_root(source)
+                check_pairs(source)
                 pattern.variants = variants_of(source, self._context.limits.variants)
                 pattern.fits = unfit is None
                 self._check_modes(pattern)

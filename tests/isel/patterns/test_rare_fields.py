@@ -86,3 +86,10 @@ def test_the_name_of_a_builtin_must_be_set_before_20(kind):
     text = TARGET + f'def |int_new : Intrinsic<[], []>, {kind}<"x"> {{ let {kind}Name = ?; }}'
     assert_refused(text, FLAG, "missing-value", version=19)
     assert_accepted(text.replace("|", ""), FLAG)
+
+
+@pytest.mark.parametrize("kind", ["Commutative", "Associative"])
+def test_a_node_that_is_reordered_needs_two_operands(kind):
+    node = f'def lone : SDNode<"LONE", SDTypeProfile<1, 0, []>, [SDNP{kind}]>;'
+    text = TARGET + node + "def : Pat<(i32 (|lone)), (ANY (i32 1))>;"
+    assert_refused(text, FLAG, "operand-count", "two operands", verdict=Verdict.CRASHED)

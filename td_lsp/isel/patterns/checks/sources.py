@@ -1,11 +1,12 @@
 """What any selector asks of a typed source."""
 
 from td_lsp.base.diagnostics import Diagnostic, Edit, Fix
-from td_lsp.base.rules.patterns import IMMEDIATE_ON_LEFT, INVALID_COMPLEX_PATTERN
+from td_lsp.base.rules.patterns import IMMEDIATE_ON_LEFT, INVALID_COMPLEX_PATTERN, OPERAND_COUNT
 from td_lsp.base.spans import text_of
 from td_lsp.isel.patterns.expanding.variants import immediate_on_left
 from td_lsp.isel.patterns.trees.places import diagnostic_at, fault_at, whole_of
 from td_lsp.isel.patterns.trees.tree import PatternNode, subject
+from td_lsp.machine.operators.properties import ASSOCIATIVE
 
 
 def misplaced_immediate(node: PatternNode) -> Diagnostic | None:
@@ -43,3 +44,17 @@ def check_root(source: PatternNode) -> None:
             f"give '{root.record.label}' root nodes, such as [add, or]"
         )
         raise fault_at(INVALID_COMPLEX_PATTERN, source, message)
+
+
+def check_pairs(node: PatternNode) -> None:
+    """To make variants, llvm-tblgen reads two operands whether or not they are there."""
+    operator = node.operator
+    is_regrouped = operator.properties & ASSOCIATIVE != 0 and not (node.name or node.calls or node.transform)
+    if (operator.is_commutative or is_regrouped) and len(node.children) < (2 if operator.identifier is None else 3):
+        message = (
+            f"'{operator.label}' is {'commutative' if operator.is_commutative else 'associative'}, "
+            "so it needs at least two operands. llvm-tblgen reads past those that it has, and may crash"
+        )
+        raise fault_at(OPERAND_COUNT, node, message)
+    for child in node.children:
+        check_pairs(child)
