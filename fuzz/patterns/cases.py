@@ -133,7 +133,7 @@ class _Case(Sources):
             dag("COPY_TO_REGCLASS", use, holder),
             dag("EXTRACT_SUBREG", use, index),
             dag("INSERT_SUBREG", self.cast(result, "(IMPLICIT_DEF)", 0.7), use, index),
-            dag("SUBREG_TO_REG", "(i32 0)", use, index),
+            dag("SUBREG_TO_REG", *["(i32 0)"][: self.random.randrange(2)], use, index),  # It lost its first operand.
             dag("REG_SEQUENCE", holder, use, "lo", use, "hi"),
         ]
         return self.cast(result, self.random.choice(forms), 0.3)

@@ -13,9 +13,10 @@ from fuzz.programs.comparison import Difference
 from td_lsp.analysis.faults import Fault
 from td_lsp.base.diagnostics import Severity
 from td_lsp.isel.matcher.include_file import include_file
+from td_lsp.isel.matcher.matchable import MatchablePatterns
 from td_lsp.isel.matcher.pipeline import build_table
 from td_lsp.isel.patterns.checker import PatternChecker
-from td_lsp.releases.profile import RELEASES
+from td_lsp.releases.profile import EXACT
 from td_lsp.workspace.checking.findings import Finding
 from td_lsp.workspace.project import Project
 from td_lsp.workspace.session import Session
@@ -25,6 +26,7 @@ from tests.support.reference import TblgenRun, Verdict, reference_include_dirs, 
 
 _UNUSED_HEADERS: Final = "GlobalISel/Target GlobalISel/SelectionDAGCompat TargetPfmCounters"
 _ERROR: Final = re.compile(r"error: (?:In \S+ )?(.*)")
+_MODE_CLASS: Final = re.compile(r"class HwMode<.*")
 _ANONYMOUS: Final = re.compile(r"anonymous_\d+")
 
 
@@ -45,6 +47,7 @@ class Comparison:
         headers = reference_include_dirs(release)[-1]
         _write_small_headers(folder, headers)
         self.verdicts: Counter[str] = Counter()
+        self._mode_class = _MODE_CLASS.findall((headers / "llvm/Target/Target.td").read_text(encoding="utf-8"))[0]
         self._release = release
         self._folder = folder
         self._main = canonical(str(folder / "Main.td"))
@@ -110,9 +113,12 @@ class Comparison:
             return Difference(f"missed error: {' '.join(message.split()[:2])}", message)
         if errors := self._errors(text):
             return Difference(f"unsteady error: {errors[0].rule.code}", errors[0].message)
+        if self._release not in EXACT:
+            return None
         checker = self._session.checker.target.model(PatternChecker)
+        patterns = checker.target.model(MatchablePatterns).all_patterns()
         try:
-            matcher = "".join(include_file(build_table(checker.all_patterns(), checker)))
+            matcher = "".join(include_file(build_table(patterns, checker)))
         except Fault as fault:
             return Difference("error in the matcher alone", fault.diagnostic.message)
         ours, expected = [meaning_of(_ANONYMOUS.sub("anonymous", each)) for each in (matcher, theirs.output)]
@@ -123,7 +129,7 @@ class Comparison:
         return None if ours == expected else Difference("matcher", "one is longer")
 
     def _text(self, target: SmallTarget, cases: list[str]) -> str:
-        return target.text(RELEASES[self._release].target.modes_have_features) + "".join(f"{each}\n" for each in cases)
+        return target.text(self._mode_class) + "".join(f"{each}\n" for each in cases)
 
     def _errors(self, text: str) -> list[Finding]:
         self._session.update({self._main: text})

@@ -36,8 +36,8 @@ def int_both : Intrinsic<[llvm_i32_ty, llvm_anyint_ty], [llvm_i32_ty], [IntrNoMe
 def int_act : Intrinsic<[], [llvm_i32_ty, llvm_anyptr_ty], []>;
 """
 _MODES: Final = """\
-def Wide : HwMode<{features}[Has0]>;
-def Odd : HwMode<{features}[Has1, Has2]>;
+def Wide : HwMode<{wide}>;
+def Odd : HwMode<{odd}>;
 def XLen : ValueTypeByHwMode<[DefaultMode, Wide], [i32, i64]>;
 def FLen : ValueTypeByHwMode<[Wide, Odd, DefaultMode], [f64, f64, f32]>;
 """
@@ -54,10 +54,15 @@ class SmallTarget:
     def holders(self, value_type: str) -> list[str]:
         return [name for name, types in self.classes.items() if value_type in types]
 
-    def text(self, modes_have_features: bool) -> str:
+    def text(self, mode_class: str) -> str:
+        """`mode_class` is the head of the release's class HwMode."""
         lines = [_COMMON]
         if "XLen" in self.types():
-            lines.append(_MODES.format(features='"+mode", ' if modes_have_features else ""))
+            wide, odd = [
+                ", ".join(value for kind, value in (("string", '"+mode"'), ("Predicate", tests)) if kind in mode_class)
+                for tests in ("[Has0]", "[Has1, Has2]")
+            ]
+            lines.append(_MODES.format(wide=wide, odd=odd))
         for name, types in self.classes.items():
             lines.append(f"def {name} : Class<[{', '.join(types)}], (add {_REGISTERS.get(name, 'R1')})>;\n")
             lines.append(f"def {name}Op : RegisterOperand<{name}>;\n")

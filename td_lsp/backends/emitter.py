@@ -114,9 +114,7 @@ class EmitterCheck(Check):
     def _field_problems(self, instruction: Instruction, encoding: Encoding) -> list[Diagnostic]:
         found: dict[str, Diagnostic] = {}
         record = instruction.record
-        left_out = (
-            self.target.constraints(record).not_encoded if self.target.release.target.has_disable_encoding else []
-        )
+        left_out = self.target.constraints(record).not_encoded if record.has("DisableEncoding") else []
         for run in encoding.layout.runs:
             named = instruction.find(run.name)
             if (named is not None and named.number not in left_out) or not _awaits_operand(encoding.record, run.name):

@@ -9,6 +9,7 @@ from td_lsp.analysis.records.reading import read_records, read_string
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.rules.target import INVALID_HW_MODE
+from td_lsp.machine.headers import declares, has_asserts
 from td_lsp.machine.rejection import Remembered, problems_of, rejection
 from td_lsp.releases.target import TargetTraits
 
@@ -38,6 +39,8 @@ class HwMode:
     @property
     def condition(self) -> str:
         """The C++ test. Raises Fault if a predicate has none."""
+        if self.record is not None and not self.record.has("Predicates"):
+            return f'MF->getSubtarget().checkFeatures("{read_string(self.record, "Features")}")'
         conditions = [read_string(predicate, "CondString") for predicate in self.predicates]
         return " && ".join([f"({condition})" for condition in conditions if condition])
 
@@ -47,6 +50,8 @@ class HwModes:
 
     def __init__(self, program: Program, traits: TargetTraits) -> None:
         self._traits = traits
+        self.have_features = declares(program, "HwMode", "Features")
+        self._asserts_lists = has_asserts(program, "HwModeSelect")
         modes = dict.fromkeys(program.derived("HwMode"))
         for selection in program.derived("HwModeSelect"):
             with suppress(Fault):  # Its own check reports it.
@@ -80,9 +85,9 @@ class HwModes:
         return self._numbers.get(mode, DEFAULT_MODE)
 
     def _describe(self, record: Record) -> HwMode:
-        if self._traits.modes_have_features:
+        if self.have_features:
             read_string(record, "Features")  # llvm-tblgen rejects a mode without them.
-        predicates = read_records(record, "Predicates")
+        predicates = read_records(record, "Predicates") if record.has("Predicates") else []
         for predicate in predicates if self._traits.reads_unused_modes else []:
             read_string(predicate, "CondString")
         return HwMode(self._number(record), record, predicates)
@@ -93,7 +98,7 @@ class HwModes:
         objects = read_records(record, "Objects")
         if len(modes) == len(objects):
             return list(zip(modes, objects, strict=True))
-        if self._traits.asserts_mode_lists:
+        if self._asserts_lists:
             raise follow_on(record.span)
         message = (
             f"In '{record.label}' the lists Modes and Objects should have the same size, "

@@ -11,6 +11,7 @@ from td_lsp.analysis.records.reading import read_bit, read_record, read_string
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.spans import Span
 from td_lsp.machine.completeness import missing_target
+from td_lsp.machine.headers import declares
 from td_lsp.machine.hw_modes import DEFAULT_MODE, HwMode, HwModes
 from td_lsp.machine.instructions.instruction import Instruction
 from td_lsp.machine.instructions.operands import OperandClass
@@ -43,7 +44,7 @@ class Target:
         self.release = release
         self._traits = release.target
         self._models: dict[object, object] = {}
-        self._types: Once[ValueTypes] = Once(program, lambda: ValueTypes(program, release.target))
+        self._types: Once[ValueTypes] = Once(program, lambda: ValueTypes(program))
         self._modes: Once[HwModes] = Once(program, lambda: HwModes(program, release.target))
         self._graph: Once[SubregisterGraph] = Once(program, lambda: SubregisterGraph(program, release.target))
         self._bank: Once[RegisterBank] = Once(program, self._read_bank)
@@ -212,7 +213,7 @@ class Target:
         return SDNode(record, self.types(), self.type_by_mode)
 
     def _read_complex_pattern(self, record: Record) -> ComplexPattern:
-        return ComplexPattern(record, self._traits)
+        return ComplexPattern(record, not declares(self.program, "ComplexPattern", "WantsRoot"))
 
     def _read_intrinsic(self, record: Record) -> Intrinsic:
         return Intrinsic(record, self.types(), self._traits)
@@ -221,7 +222,8 @@ class Target:
         return Instruction(record, self._operand_classes)
 
     def _read_constraints(self, record: Record) -> OperandConstraints:
-        return read_constraints(self.instruction(record), self._traits.has_disable_encoding)
+        can_disable = record.has("DisableEncoding") and declares(self.program, "Instruction", "DisableEncoding")
+        return read_constraints(self.instruction(record), can_disable)
 
 
 def guesses_properties(target: Record) -> bool:

@@ -1,13 +1,20 @@
 """Machine value types, as the user's ValueTypes.td declares them."""
 
+import re
+from typing import Final
+
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.program.program import Program
 from td_lsp.analysis.records.reading import read_bit, read_int, read_optional_record, read_string
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.rules.target import UNKNOWN_VALUE_TYPE
+from td_lsp.machine.headers import declares
 from td_lsp.machine.hw_modes import DEFAULT_MODE
 from td_lsp.machine.rejection import found_in, rejection
-from td_lsp.releases.target import TargetTraits
+
+_SHAPE: Final = re.compile(r"(?:(?:nx)?v(?P<count>\d{1,9}))?(?P<element>(?P<kind>i|f|bf|ppcf)\d+)")
+_RENAMED: Final = {"OtherVT": "Other", "FlagVT": "Glue", "untyped": "Untyped", "MetadataVT": "Metadata"}
+_SPECIAL: Final = ("token", "Metadata", "iPTR")
 
 
 class ValueType:
@@ -32,20 +39,36 @@ class ValueType:
     def __init__(self, record: Record, number: int) -> None:
         self.record = record
         self.number = number
-        self.name = read_string(record, "LLVMName")
+        self.name = name = _llvm_name(record)
         self.size = read_int(record, "Size")
-        self.count = read_int(record, "nElem")
         self.element: ValueType | None = None
-        self.is_integer = read_bit(record, "isInteger")
-        self.is_fp = read_bit(record, "isFP")
-        self.is_vector = read_bit(record, "isVector")
-        self.is_scalable = read_bit(record, "isScalable")
-        self.is_overloaded = read_bit(record, "isOverloaded")
-        self.is_normal = read_bit(record, "isNormalValueType")
-        self.is_capability = record.has("isCheriCapability") and read_bit(record, "isCheriCapability")
+        # Old headers say less, and leave the rest to the name.
+        shape = _SHAPE.fullmatch(name)
+        kind = "" if shape is None else shape["kind"]
+        count = "" if shape is None else shape["count"] or ""
+        self.count = read_int(record, "nElem") if record.has("nElem") else int(count or "1")
+        self.is_integer = _flag(record, "isInteger", kind == "i")
+        self.is_fp = _flag(record, "isFP", kind.endswith("f"))
+        self.is_vector = _flag(record, "isVector", count != "")
+        self.is_scalable = _flag(record, "isScalable", count != "" and name.startswith("nx"))
+        self.is_overloaded = _flag(record, "isOverloaded", name.endswith("Any"))
+        self.is_normal = _flag(record, "isNormalValueType", not self.is_overloaded and name not in _SPECIAL)
+        self.is_capability = _flag(record, "isCheriCapability", False)
 
     def __repr__(self) -> str:
         return self.name
+
+
+def _llvm_name(record: Record) -> str:
+    return read_string(record, "LLVMName") if record.has("LLVMName") else _RENAMED.get(record.name, record.name)
+
+
+def _flag(record: Record, field: str, otherwise: bool) -> bool:
+    """Some releases declare it as an int."""
+    if not record.has(field):
+        return otherwise
+    value = record.get(field)
+    return value != 0 if isinstance(value, int) else read_bit(record, field)
 
 
 TypeByMode = dict[int, ValueType]
@@ -57,8 +80,9 @@ TypeChoices = dict[int, list[ValueType]]
 class ValueTypes:
     """The table of all value types."""
 
-    def __init__(self, program: Program, traits: TargetTraits) -> None:
-        self._numbered = traits.value_types_state_numbers
+    def __init__(self, program: Program) -> None:
+        self._numbered = declares(program, "ValueType", "Value")
+        """Otherwise a type's enum value is its place in ValueTypes.td."""
         self._program = program
         self._by_name: dict[str, ValueType] = {}
         self._by_number: dict[int, ValueType] = {}
@@ -77,9 +101,7 @@ class ValueTypes:
             self._by_name.setdefault(value_type.name, value_type)
         for value_type in self.all:
             try:
-                element = read_optional_record(value_type.record, "ElementType")
-                if element is not None and value_type.is_vector:
-                    value_type.element = self.of(element)
+                value_type.element = self._element_of(value_type) if value_type.is_vector else None
             except Fault as fault:
                 self._faults[value_type.record] = fault
         self.other = self.named("Other")
@@ -87,6 +109,13 @@ class ValueTypes:
         self.void = self.named("isVoid")
         self.untyped = self.named("Untyped")
         self.named("Glue")  # Only the generated C++ needs it.
+
+    def _element_of(self, vector: ValueType) -> ValueType | None:
+        if vector.record.has("ElementType"):
+            element = read_optional_record(vector.record, "ElementType")
+            return None if element is None else self.of(element)
+        shape = _SHAPE.fullmatch(vector.name)
+        return None if shape is None else self._by_name.get(shape["element"])
 
     def named(self, name: str) -> ValueType:
         """Returns a type that instruction selection itself needs."""

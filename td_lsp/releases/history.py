@@ -9,6 +9,7 @@ from typing import Any, Final, TypeVar
 
 _Traits = TypeVar("_Traits")
 _HISTORY: Final = "history"
+_IS_EARLY: Final = "is early"
 
 
 def changing(at_first: object, changes: dict[int, object]) -> Any:
@@ -19,6 +20,11 @@ def changing(at_first: object, changes: dict[int, object]) -> Any:
 def since(version: int) -> Any:
     """Declares a trait that holds in that release and in all later ones."""
     return changing(False, {version: True})
+
+
+def allowed_since(version: int) -> Any:
+    """Like `since`, for a trait that only accepts more. So it already holds in a tree on its way to that release."""
+    return field(metadata={_HISTORY: {0: False, version: True}, _IS_EARLY: True})
 
 
 def before(version: int) -> Any:
@@ -32,16 +38,21 @@ def not_yet(first_releases: dict[str, int]) -> Any:
     def missing(version: int) -> object:
         return frozenset([name for name, first in first_releases.items() if first > version])
 
-    return changing(missing(0), {version: missing(version) for version in first_releases.values()})
+    history = {version: missing(version) for version in (0, *first_releases.values())}
+    return field(metadata={_HISTORY: history, _IS_EARLY: True})
 
 
-def traits_of(group: type[_Traits], version: int) -> _Traits:
-    """Returns a dataclass of traits, with the value that each has in one release."""
+def traits_of(group: type[_Traits], version: int, is_unfinished: bool = False) -> _Traits:
+    """Returns a dataclass of traits, with the value that each has in one release.
+
+    While that `is_unfinished`, nothing tells which of its changes a tree has. It gets those that only accept more.
+    """
     declared: Any = group
     values: dict[str, object] = {}
     for trait in fields(declared):
         if _HISTORY not in trait.metadata:
             raise TypeError(f"{group.__name__}.{trait.name} needs a history: since, before or changing")
         history: dict[int, object] = trait.metadata[_HISTORY]
-        values[trait.name] = history[max([start for start in history if start <= version])]
+        reached = version - 1 if is_unfinished and _IS_EARLY not in trait.metadata else version
+        values[trait.name] = history[max([start for start in history if start <= reached])]
     return group(**values)

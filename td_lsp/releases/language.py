@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Final
 
-from td_lsp.releases.history import before, not_yet, since
+from td_lsp.releases.history import allowed_since, before, not_yet, since
 
 FIRST_RELEASE_OF_OPERATOR: Final = {
     **dict.fromkeys(["div", "listremove", "logtwo"], 16),
@@ -26,7 +26,7 @@ class LanguageTraits:
     """`!getop` and `!setop` stand for `!getdagop` and `!setdagop`."""
     may_have_unknown_operators: bool = since(25)
     """Holds from the first release that td-lsp does not know."""
-    has_joining_lets: bool = since(23)
+    has_joining_lets: bool = allowed_since(23)
     """`let append` and `let prepend`"""
     braces_bits_of_outer_let: bool = since(23)
     """`let b{1-0} = 0 in`, and no longer `let b<1-0> = 0 in`"""
@@ -34,16 +34,16 @@ class LanguageTraits:
     """Those that a multiclass gives its parent. Otherwise they are neither checked nor converted."""
     clamps_decimals: bool = before(18)
     """A decimal number that no signed int holds is the nearest one that does."""
-    has_range_step: bool = since(18)
+    has_range_step: bool = allowed_since(18)
     checks_shift_counts: bool = since(22)
     con_keeps_operator_name: bool = since(22)
     foreach_keeps_operator_name: bool = since(21)
     """Otherwise a dag loses it if `!foreach` changes any part."""
     isa_sees_other_parents: bool = since(21)
     """Otherwise `!isa<B>(a)` is 0 unless B and the declared class of `a` derive one from the other."""
-    short_circuits_and_or: bool = since(21)
-    short_circuits_cond: bool = since(24)
+    short_circuits_and_or: bool = allowed_since(21)
+    short_circuits_cond: bool = allowed_since(24)
     prints_dollar_in_operator_name: bool = since(21)
-    allows_shared_ancestors: bool = since(21)
+    allows_shared_ancestors: bool = allowed_since(21)
     dump_needs_string: bool = since(20)
-    allows_list_as_dag_operator: bool = since(20)
+    allows_list_as_dag_operator: bool = allowed_since(20)

@@ -9,10 +9,25 @@ from td_lsp.releases.history import before, changing, since
 class MatcherTraits:
     byte_type: str = changing("unsigned char", {22: "uint8_t"})
     """The C++ type of the table's elements."""
+    has_short_forms: bool = since(18)
+    """An opcode may hold a small number, a common type or a flag, and one moves to a sibling."""
+    ranks_callbacks: bool = since(18)
+    """Predicates and ComplexPatterns are numbered by how often they are used, not by where they first are."""
+    gives_up_sibling_moves: bool = since(18)
+    """A short visit to a sibling is done from the parent instead."""
+    has_types_by_mode: bool = since(23)
+    """A type may be an index, which is looked up by the HwMode when the table runs."""
+    has_operand_lists: bool = since(23)
+    """An instruction's operands are an index into a second array, and no zero ends the table."""
+    tells_results_apart: bool = since(23)
+    """Checks of the types of two results of a node do not exclude each other."""
+    has_undef_check: bool = since(24)
+    """`undef` also matches poison, by an opcode of its own."""
+    no_register: str = changing("0", {23: "MCRegister::NoRegister"})
     index_width: int = changing(6, {22: 7})
     largest_named_type: int = changing(255, {20: -1, 22: 127})
     """A value type is written by name up to this enum value, and as a variable-length number above it."""
-    extends_emitted_sign: bool = since(20)
+    extends_emitted_sign: bool = changing(False, {20: True, 23: False})
     """A constant of a result is sign-extended from the width of its type."""
     twos_complement: bool = since(22)
     """Signed numbers are LEB128. Otherwise their sign is the lowest bit."""

@@ -29,23 +29,25 @@ class Release:
     imports: ImportTraits
 
 
-def profile_of(version: int) -> Release:
+def profile_of(version: int, is_unfinished: bool = False) -> Release:
     return Release(
         version,
-        language=traits_of(LanguageTraits, version),
-        target=traits_of(TargetTraits, version),
-        subtarget=traits_of(SubtargetTraits, version),
-        assembly=traits_of(AssemblyTraits, version),
-        encodings=traits_of(EncodingTraits, version),
-        combiners=traits_of(CombinerTraits, version),
-        patterns=traits_of(PatternTraits, version),
-        matcher=traits_of(MatcherTraits, version),
-        imports=traits_of(ImportTraits, version),
+        language=traits_of(LanguageTraits, version, is_unfinished),
+        target=traits_of(TargetTraits, version, is_unfinished),
+        subtarget=traits_of(SubtargetTraits, version, is_unfinished),
+        assembly=traits_of(AssemblyTraits, version, is_unfinished),
+        encodings=traits_of(EncodingTraits, version, is_unfinished),
+        combiners=traits_of(CombinerTraits, version, is_unfinished),
+        patterns=traits_of(PatternTraits, version, is_unfinished),
+        matcher=traits_of(MatcherTraits, version, is_unfinished),
+        imports=traits_of(ImportTraits, version, is_unfinished),
     )
 
 
 RELEASES: Final = {version: profile_of(version) for version in range(15, 25)}
-EXACT: Final = (19, 20, 21, 22)
+UNFINISHED: Final = {version: profile_of(version, is_unfinished=True) for version in RELEASES}
+"""For a tree that already has the number of a release, but was taken from LLVM's main branch before it."""
+EXACT: Final = tuple(range(17, 25))
 """The releases whose records and matcher are llvm-tblgen's own. The others are only checked."""
 DEFAULT: Final = RELEASES[22]
 """Applies where neither the tree nor the user names a release."""

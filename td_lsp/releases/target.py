@@ -2,36 +2,29 @@
 
 from dataclasses import dataclass
 
-from td_lsp.releases.history import before, changing, since
+from td_lsp.releases.history import allowed_since, before, changing, since
 
 
 @dataclass(frozen=True)
 class TargetTraits:
-    value_types_state_numbers: bool = before(22)
-    """A value type has its enum value in `Value`. Otherwise it is numbered by its place in ValueTypes.td."""
-    modes_have_features: bool = before(22)
+    knows_every_backend: bool = since(17)
+    """Otherwise td-lsp checks only the language and `-gen-dag-isel`."""
     reads_unused_modes: bool = before(22)
     """The conditions of a HwMode are read even if no pattern depends on it."""
     rejects_repeated_modes: bool = since(22)
     """Otherwise the first entry for a HwMode wins."""
-    asserts_mode_lists: bool = since(20)
-    """Target.td itself asserts that a selection has as many values as modes."""
-    asserts_register_lists: bool = since(23)
-    """Target.td itself asserts that each subregister has an index, a tuple has two, and a class has a type."""
     rejects_repeated_tuples: bool = since(19)
     most_lanes: int = changing(65, {23: 64})
     """A lane mask has 64 bits, but the test for running out was one too lenient."""
-    weighs_real_registers_only: bool = since(23)
+    weighs_real_registers_only: bool = allowed_since(23)
     """An artificial register need not weigh as much as the others of its class."""
     needs_register_bank: bool = since(20)
     names_sub_operands: bool = since(22)
     """`-gen-instr-info` writes a constant for each named sub-operand of each Operand."""
-    has_disable_encoding: bool = before(22)
+    highest_allocation_priority: int = changing(63, {16: 31})
     checks_copy_cost: bool = since(22)
     needs_class_size: bool = since(22)
     """A class whose first type depends on the HwMode must state its size."""
-    wants_are_properties: bool = before(20)
-    """A ComplexPattern asks for its root or parent with an SDNodeProperty, not with a field."""
     sorts_intrinsics_by_prefix: bool = before(20)
     needs_builtin_names: bool = before(20)
     """An intrinsic that has a ClangBuiltinName or an MSBuiltinName must set it."""
@@ -39,6 +32,8 @@ class TargetTraits:
     """Repeated names, and names that clash with a target's prefix or an overload's suffix, are errors."""
     checks_intrinsic_signatures: bool = since(23)
     """`llvm_vararg_ty` must be the last parameter, and each code of a signature must fit in a byte."""
+    overloads_have_defaults: bool = allowed_since(24)
+    """An overloaded intrinsic may give an argument a default value."""
     limits_intrinsic_types: bool = since(20)
     """The table of long signatures is indexed by 15 bits."""
     limits_intrinsic_attributes: bool = since(22)

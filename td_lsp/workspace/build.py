@@ -7,12 +7,14 @@ from typing import Final
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.program.program import Program
 from td_lsp.backends.dag_isel import DAG_ISEL
+from td_lsp.backends.shared.extensions import UNKNOWN_EXTENSION
 from td_lsp.base.diagnostics import Diagnostic, Severity
 from td_lsp.base.storage import Cache, Files
 from td_lsp.base.text import encode
 from td_lsp.checks.batch import Batch
 from td_lsp.checks.protocol import Backend, Run
 from td_lsp.isel.matcher.include_file import include_file
+from td_lsp.isel.matcher.matchable import MatchablePatterns
 from td_lsp.isel.matcher.options import MatcherOptions
 from td_lsp.isel.matcher.pipeline import build_table
 from td_lsp.isel.matcher.table import Table
@@ -113,9 +115,12 @@ def build(
     with SharedChecks([] if language_checked else list(program.units)) as language_checks:
         found = run_checks(target, DAG_ISEL, _PATTERNS.reporter(progress))
         known = [*outline.diagnostics, *found, *(each for unit in program.units for each in unit.diagnostics)]
+        if unknown := next((each for each in found if each.rule is UNKNOWN_EXTENSION), None):
+            raise Refusal(f"{unknown.message}. The matcher may depend on it, so td-lsp builds none.")
         if target.exists() and not any_error(known):
             try:
-                table = build_table(patterns.all_patterns(), patterns, options, _TABLE.reporter(progress))
+                matchable = target.model(MatchablePatterns).all_patterns()
+                table = build_table(matchable, patterns, options, _TABLE.reporter(progress))
             except Fault as fault:
                 found.append(fault.diagnostic)
         found = language_checks.finish(_FIELDS.reporter(progress)) + found

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from td_lsp.base.limits import Limits
 from td_lsp.base.storage import Cache, Files
-from td_lsp.releases.profile import DEFAULT, FUTURE, RELEASES, Release
+from td_lsp.releases.profile import DEFAULT, FUTURE, RELEASES, UNFINISHED, Release
 from td_lsp.syntax.outline import OutlineReader
 
 
@@ -17,6 +17,8 @@ class Headers:
     release: int | None
     is_installed: bool = False
     """It was found among the machine's packages: no setting names it, and it is no part of the project."""
+    is_unfinished: bool = False
+    """It was taken from LLVM's main branch before the release whose number it has."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,8 @@ class Project:
 
     @property
     def release(self) -> Release:
+        if self.release_doubt and self.headers and self.headers[0].is_unfinished:
+            return UNFINISHED[self.llvm_version]
         tree = self.headers[0].release if self.headers else None
         is_beyond = self.llvm_version == FUTURE.version and tree is not None and tree > FUTURE.version
         return FUTURE if is_beyond else RELEASES[self.llvm_version]

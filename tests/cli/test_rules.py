@@ -12,6 +12,7 @@ from tests.support.marked import INCLUDE_DIRS
 WITHOUT_EXAMPLES = {
     "new-operator",
     "unchecked-backend",
+    "unknown-extension",
     "internal-error",
     "invalid-settings",
     "missing-headers",

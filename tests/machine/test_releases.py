@@ -1,21 +1,18 @@
 """What differs between releases, on the example."""
 
-from dataclasses import replace
-
 import pytest
 
 from td_lsp.backends.shared.machine import InstructionsCheck, IntrinsicsCheck, RegistersCheck, TargetCheck
 from td_lsp.machine.target import Target
 from td_lsp.releases.profile import RELEASES
+from tests.support.backends import assert_accepted, assert_refused
 from tests.support.marked import KITE
 from tests.support.snapshots import snapshot_of
 
 
 def target_of(text, version):
     """The stand-in headers have the newest form, so the older rules are applied to that."""
-    release = RELEASES[version]
-    traits = replace(release.target, value_types_state_numbers=False, modes_have_features=False)
-    return Target(snapshot_of(KITE + text).snapshot.program, replace(release, target=traits))
+    return Target(snapshot_of(KITE + text).snapshot.program, RELEASES[version])
 
 
 def faults_of(target):
@@ -44,11 +41,16 @@ def test_newer_releases_reject_more(text, since):
         assert len(faults_of(target)) == count
 
 
-def test_disable_encoding_names_operands_until_22():
-    text = 'def NEW : KiteInst<(outs), (ins), ""> { string DisableEncoding = "$gone"; }'
-    for version, count in ((21, 1), (22, 0)):
-        target = target_of(text, version)
-        assert len(faults_of(target)) == count
+def test_disable_encoding_names_operands_where_the_headers_declare_it():
+    text = """include "llvm/Target/Target.td"
+    def Info : InstrInfo;
+    def T : Target { let InstructionSet = Info; }
+    def R : Register<"r">;
+    def Word : RegisterClass<"T", [i32], 32, (add R)>;
+    def NEW : Instruction { let OutOperandList = (outs); let InOperandList = (ins); string DisableEncoding = |"$gone"; }
+    """
+    assert_refused(text, "-gen-dag-isel", "invalid-operand-constraint", version=21)
+    assert_accepted(text.replace("|", ""), "-gen-dag-isel")
 
 
 def test_19_sorts_intrinsics_by_prefix_and_later_releases_by_name():

@@ -2,7 +2,7 @@ from dataclasses import FrozenInstanceError, dataclass, fields
 
 import pytest
 
-from td_lsp.releases.history import before, changing, not_yet, since, traits_of
+from td_lsp.releases.history import allowed_since, before, changing, not_yet, since, traits_of
 from td_lsp.releases.profile import DEFAULT, RELEASES
 
 
@@ -27,6 +27,15 @@ class Traits:
 )
 def test_a_history_gives_every_release_its_value(version, expected):
     assert traits_of(Traits, version) == expected
+
+
+def test_on_the_way_to_a_release_only_what_accepts_more_has_changed():
+    @dataclass(frozen=True)
+    class Mixed(Traits):
+        lenient: bool = allowed_since(20)
+
+    assert traits_of(Mixed, 20, is_unfinished=True) == Mixed(False, True, 8, frozenset({"late"}), True)
+    assert not traits_of(Mixed, 19, is_unfinished=True).lenient
 
 
 def test_a_trait_cannot_have_a_default():

@@ -8,7 +8,7 @@ from td_lsp.analysis.records.reading import read_bit, read_bits, read_dag, read_
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.values.printing import brief
 from td_lsp.analysis.values.value import UNSET
-from td_lsp.backends.instr_info.pointer_operands import POINTER_OPERAND, pointer_fault
+from td_lsp.backends.instr_info.pointer_operands import POINTER_OPERAND, is_pointer, pointer_fault
 from td_lsp.base.diagnostics import Diagnostic, Label, Rule, Severity
 from td_lsp.base.rules.target import INVALID_OPERAND_LIST
 from td_lsp.checks.protocol import KITE, Check, Options
@@ -57,17 +57,14 @@ class DescriptorsCheck(Check):
         if self.target.instructions.problems(record):
             return found
         for operand in self.target.instruction(record).operands:
-            if self._is_pointer(operand.record):
+            if is_pointer(self.program, operand.record):
                 found.append(pointer_fault(record, operand.record, operand.span))
             found += self._operand_problems.get(operand.record)
             for offset, sub in enumerate(operand.sub_operands):
-                if self._is_pointer(sub):
+                if is_pointer(self.program, sub):
                     span = read_dag(operand.record, "MIOperandInfo").origin.operands[offset]
                     found.append(pointer_fault(record, sub, span))
         return found
-
-    def _is_pointer(self, operand: Record) -> bool:
-        return operand.derives("PointerLikeRegClass") and self.program.find_class(OVERRIDE) is not None
 
     def _check_operand_def(self, record: Record) -> list[Diagnostic]:
         return problems_of(_check_machine_operands, record)

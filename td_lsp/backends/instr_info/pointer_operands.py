@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import ClassVar, Final
 
 from td_lsp.analysis.faults import Fault
-from td_lsp.analysis.records.reading import read_record
+from td_lsp.analysis.program.program import Program
+from td_lsp.analysis.records.reading import read_list, read_record
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Edit, Fix, Label, Rule, Severity
 from td_lsp.base.spans import Span
@@ -14,7 +15,7 @@ from td_lsp.machine.rejection import rejection
 
 _STANDARD: Final = "StandardPseudoInstruction"
 _REMAP_ALL: Final = "RemapAllTargetPseudoPointerOperands"
-_MISSING: Final = "missing target override for pseudoinstruction using PointerLikeRegClass"
+_MISSING: Final = "missing target override for pseudoinstruction using PointerLikeRegClass or ptr_rc"
 _POINTER_TYPES: Final = ("iPTR", "i16", "i32", "i64")
 _MOST_FIXES: Final = 3
 _TINY: Final = """include "llvm/Target/Target.td"
@@ -49,10 +50,20 @@ POINTER_OPERAND: Final = Rule(
 )
 
 
+def is_pointer(program: Program, operand: Record) -> bool:
+    """Newer headers make `ptr_rc` a RegClassByHwMode without classes, and any such counts."""
+    if operand.derives("PointerLikeRegClass"):
+        return program.find_class(OVERRIDE) is not None
+    stated = operand.get("RegClass") if operand.derives("RegisterOperand") else operand
+    if not isinstance(stated, Record) or not stated.derives("RegClassByHwMode"):
+        return False
+    return program.find_class("PointerLikeRegClass") is None and not read_list(stated, "Objects")
+
+
 def pointer_fault(instruction: Record, operand: Record, span: Span) -> Diagnostic:
     is_pseudo = instruction.get("isPseudo") is True
-    words = _MISSING if is_pseudo else "non-pseudoinstruction user of PointerLikeRegClass"
-    message = f"{words}: replace '{operand.label}' with a register class or a RegClassByHwMode"
+    words = _MISSING if is_pseudo else "non-pseudoinstruction user of PointerLikeRegClass or ptr_rc"
+    message = f"{words}: replace '{operand.label}' with a register class, or a RegClassByHwMode that has some"
     return Diagnostic(POINTER_OPERAND, span, message)
 
 
@@ -82,7 +93,7 @@ class OverridesCheck(Check):
             yield [self._missing(missing, has_some=any(self._has_pointer(base) for base in overrides))]
 
     def _has_pointer(self, record: Record) -> bool:
-        return any(each.record.derives("PointerLikeRegClass") for each in self.target.instruction(record).operands)
+        return any(is_pointer(self.program, each.record) for each in self.target.instruction(record).operands)
 
     def _missing(self, missing: list[Record], has_some: bool) -> Diagnostic:
         def remedy(name: str) -> list[str]:
@@ -119,6 +130,7 @@ class OverridesCheck(Check):
             except Fault:
                 continue
             is_allocatable = not size or record.get("isAllocatable") is True
-            if is_allocatable and not record.is_anonymous and all(each[0].name in _POINTER_TYPES for each in types):
+            is_named = not record.is_anonymous
+            if is_allocatable and is_named and types and all(each[0].name in _POINTER_TYPES for each in types):
                 ranks[record] = ("ptr" not in record.name.lower(), -size)
         return sorted(ranks, key=ranks.__getitem__)[:_MOST_FIXES]

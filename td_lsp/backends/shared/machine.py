@@ -50,6 +50,7 @@ class RegistersCheck(Check):
         yield found
         if graph.is_sound() and not found:
             complete = CompleteGraph(graph)
+            yield complete.twins()
             for register in graph.samples():
                 if register.is_covered and len(graph.anatomy(register).inside) > 2:
                     yield complete.nameless(register)

@@ -5,6 +5,7 @@ from typing import ClassVar, Final
 
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.records.record import Record
+from td_lsp.backends.shared.extensions import ExtensionsCheck
 from td_lsp.backends.shared.machine import (
     InstructionsCheck,
     IntrinsicsCheck,
@@ -46,6 +47,7 @@ PATTERN_CHECKS: Final[tuple[type[Check], ...]] = (
     IntrinsicsCheck,
     NodesCheck,
     OperatorsCheck,
+    ExtensionsCheck,
     PatternCheck,
 )
 """The checks of every back end that reads the patterns."""

@@ -23,7 +23,7 @@ class HelpersCheck(Check):
             _check_function(record)
         elif not record.derives("HwMode"):
             read_string(record, "Code")
-        elif not self.target.release.target.modes_have_features:
+        elif not self.target.hw_modes().have_features:
             tests = self.target.hw_modes().described.get(record).predicates
             return [each for test in tests for each in problems_of(self._check_test, test)]
         return []

@@ -41,7 +41,7 @@ def preview_matcher(snapshot: Snapshot, path: str, offset: int | None) -> Linked
     for record in faulty:
         document.add(f"// Left out for its errors: {record.label}", record.span.locate())
     try:
-        patterns = checker.expand(records)
+        patterns = checker.target.model(MatchablePatterns).expand(records)
         table = build_table(patterns, checker, _OPTIONS)
     except Fault as fault:
         document.add("// No matcher: " + " ".join(fault.diagnostic.message.split()), fault.diagnostic.span.locate())

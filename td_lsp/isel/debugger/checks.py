@@ -12,6 +12,7 @@ from td_lsp.isel.debugger.conditions.value_types import type_object
 from td_lsp.isel.debugger.cxx.integers import truncate
 from td_lsp.isel.debugger.cxx.values import all_of, negate
 from td_lsp.isel.debugger.dag import CHAIN, UNKNOWN_TYPE, DagNode, Value, is_same_type, printed_type
+from td_lsp.isel.matcher.table_type import TableType
 from td_lsp.machine.value_types import ValueType
 
 
@@ -35,15 +36,14 @@ class CheckedValue:
     def is_a(self, opcode: str) -> bool | None:
         return _is_a(self.value.node, opcodes.opcode_key(opcode))
 
-    def has_type(self, value_type: ValueType, result: int) -> bool | None:
-        actual = self.type_name(result)
-        if value_type.name == "iPTR" and actual != UNKNOWN_TYPE and not actual[1:].isdigit():
-            return False
-        return is_same_type(actual, printed_type(value_type.name))
+    def has_type(self, value_type: TableType, result: int) -> bool | None:
+        possible = value_type.possible(self.checks.callbacks.condition)
+        verdicts = {is_of_type(self.type_name(result), each) for each in possible}
+        return verdicts.pop() if len(verdicts) == 1 else None
 
-    def names_type(self, value_type: ValueType) -> bool | None:
+    def names_type(self, value_type: TableType) -> bool | None:
         node = self.value.node
-        return _is_a(node, opcodes.VALUE_TYPE) and is_same_type(node.details[1:], printed_type(value_type.name))
+        return _is_a(node, opcodes.VALUE_TYPE) and is_same_type(node.details[1:], value_type.words(printed_type))
 
     def is_condition_code(self, name: str) -> bool | None:
         return _is_a(self.value.node, opcodes.CONDITION_CODE) and self.value.node.name == name.lower()
@@ -105,6 +105,12 @@ class CheckedValue:
 
     def operation_name(self) -> str:
         return "" if self.value.node.is_inline else self.value.node.name
+
+
+def is_of_type(actual: str, wanted: ValueType | None) -> bool | None:
+    if wanted is None or (wanted.name == "iPTR" and actual != UNKNOWN_TYPE and not actual[1:].isdigit()):
+        return False
+    return is_same_type(actual, printed_type(wanted.name))
 
 
 def _is_a(node: DagNode, *wanted: str) -> bool | None:

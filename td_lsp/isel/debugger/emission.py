@@ -12,9 +12,9 @@ from td_lsp.isel.debugger.logs.memory import memory_operand
 from td_lsp.isel.debugger.trace import Trace
 from td_lsp.isel.debugger.walk import Outcome
 from td_lsp.isel.matcher import steps
+from td_lsp.isel.matcher.table_type import TableType
 from td_lsp.machine.instructions.instruction import Instruction
 from td_lsp.machine.operators.nodes import Transform
-from td_lsp.machine.value_types import ValueType
 
 
 @dataclass(frozen=True)
@@ -91,16 +91,20 @@ class _Emission:
             return DagNode(identifier, name, types, details=f"({subject})")
         return DagNode(identifier, name, types, [self._apart_from_root(subject)])
 
-    def make_integer(self, value_type: ValueType, number: int, symbol: Record | None) -> None:
-        name = printed_type(value_type.name)
+    def _type_name(self, wanted: TableType) -> str:
+        possible = set(filter(None, wanted.possible(self._workshop.callbacks.condition)))
+        return printed_type(possible.pop().name) if len(possible) == 1 else UNKNOWN_TYPE
+
+    def make_integer(self, value_type: TableType, number: int, symbol: Record | None) -> None:
+        name = self._type_name(value_type)
         self._slots.append(
             opcodes.target_constant(number, name)
             if symbol is None
             else leaf("TargetConstant", name, f"<{symbol.label}>")
         )
 
-    def make_register(self, value_type: ValueType, register: Record | None) -> None:
-        self._slots.append(_register(register, printed_type(value_type.name)))
+    def make_register(self, value_type: TableType, register: Record | None) -> None:
+        self._slots.append(_register(register, self._type_name(value_type)))
 
     def convert_to_target(self, slot: int) -> None:
         self._slots.append(_as_target_constant(self._slots[slot]))
@@ -130,7 +134,7 @@ class _Emission:
     def make_node(
         self,
         instruction: Instruction,
-        results: tuple[ValueType, ...],
+        results: tuple[TableType, ...],
         slots: tuple[int, ...],
         flags: int,
         fixed_operands: int,
@@ -143,7 +147,7 @@ class _Emission:
         operands += [self._chain] * has_chain
         if flags & steps.GLUE_INPUT and self._glue:
             operands.append(self._glue)
-        types = tuple(printed_type(each.name) for each in results) + (CHAIN,) * has_chain + (GLUE,) * gives_glue
+        types = tuple(self._type_name(each) for each in results) + (CHAIN,) * has_chain + (GLUE,) * gives_glue
         keeps_id = is_morphed and self._root.id != self._root.leaf_text
         identifier = self._root.id if keeps_id else next(self._workshop.identifiers)
         node = DagNode(identifier, instruction.record.label, types, operands, opcode=opcodes.MACHINE)

@@ -1,11 +1,12 @@
 """Puts the table's steps into words: what each asks, and why one failed or had to be assumed."""
 
+from td_lsp.isel.debugger.checks import is_of_type
 from td_lsp.isel.debugger.conditions.callbacks import Callbacks
-from td_lsp.isel.debugger.dag import printed_type
+from td_lsp.isel.debugger.dag import Value, printed_type
 from td_lsp.isel.debugger.walk import Finding
 from td_lsp.isel.matcher.kind import Route
 from td_lsp.isel.matcher.kinds import predicates
-from td_lsp.isel.matcher.steps import Step
+from td_lsp.isel.matcher.steps import Step, TypeCheck
 from td_lsp.isel.patterns.trees.pattern import SelectionPattern
 from td_lsp.machine.target import Target
 
@@ -32,6 +33,8 @@ class Wording:
     def assumptions(self, finding: Finding, pattern: SelectionPattern) -> list[str]:
         if finding.step.kind is predicates.CHECK_CONDITION:
             return self._conditions(finding, pattern, None)
+        if modes := self._fitting_modes(finding):
+            return [f"the HwMode is {' or '.join(modes)}"]
         return [f"{finding.subject} {finding.step.kind.verb[0]} {self._wanted(finding, pattern)}"]
 
     def failures(self, finding: Finding, pattern: SelectionPattern) -> list[str]:
@@ -41,6 +44,14 @@ class Wording:
             return self._conditions(finding, pattern, False)
         failure = f"{finding.subject} {finding.step.kind.verb[1]} {self._wanted(finding, pattern)}"
         return [f"{failure}: {finding.instead}" if finding.instead else failure]
+
+    def _fitting_modes(self, finding: Finding) -> list[str]:
+        """For a type that depends on the HwMode, returns the modes in which the value surely has it."""
+        step, value = finding.step, finding.subject
+        if not isinstance(step, TypeCheck) or step.type.only is not None:
+            return []
+        actual = (Value(value.node, step.number) if step.number else value).type
+        return [step.type.modes[mode].name for mode, each in step.type.by_mode.items() if is_of_type(actual, each)]
 
     def _wanted(self, finding: Finding, pattern: SelectionPattern) -> str:
         if finding.other is not None:

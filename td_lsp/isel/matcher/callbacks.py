@@ -13,7 +13,7 @@ _Key = TypeVar("_Key")
 class Callbacks:
     """Each dictionary maps to the numbers, and is in their order. Ties go to the one that the table uses first."""
 
-    def __init__(self, uses: dict[Step, int]) -> None:
+    def __init__(self, uses: dict[Step, int], is_ranked: bool) -> None:
         conditions: dict[str, int] = {}
         complex_patterns: dict[ComplexPattern, int] = {}
         plain: dict[str, int] = {}
@@ -33,10 +33,10 @@ class Callbacks:
                 counts = with_operands if step.predicate.uses_operands else plain
                 counts[code] = counts.get(code, 0) + count
                 self.predicates_by_code.setdefault(code, set()).add(step.predicate)
-        self.conditions = _rank(conditions)
-        self.complex_patterns = _rank(complex_patterns)
-        self.predicates = _rank(plain)
-        self.predicates_with_operands = _rank(with_operands)
+        self.conditions = _rank(conditions, is_ranked)
+        self.complex_patterns = _rank(complex_patterns, is_ranked)
+        self.predicates = _rank(plain, is_ranked)
+        self.predicates_with_operands = _rank(with_operands, is_ranked)
 
     def number_of(self, step: Step) -> int:
         """Returns 0 for a step that calls nothing."""
@@ -50,8 +50,9 @@ class Callbacks:
         return self.conditions[step.text] if step.kind is predicates.CHECK_CONDITION else 0
 
 
-def _rank(counts: dict[_Key, int]) -> dict[_Key, int]:
-    return {key: number for number, key in enumerate(sorted(counts, key=counts.__getitem__, reverse=True))}
+def _rank(counts: dict[_Key, int], is_ranked: bool) -> dict[_Key, int]:
+    keys = sorted(counts, key=counts.__getitem__, reverse=True) if is_ranked else list(counts)
+    return {key: number for number, key in enumerate(keys)}
 
 
 def count_uses(block: Block, uses: dict[Step, int]) -> None:

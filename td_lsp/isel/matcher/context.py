@@ -10,7 +10,6 @@ from td_lsp.isel.matcher.pool import StepPool
 from td_lsp.isel.patterns.checker import PatternChecker
 from td_lsp.isel.patterns.trees.tree import PatternNode
 from td_lsp.machine.instructions.instruction import Instruction
-from td_lsp.machine.value_types import ValueType
 
 
 class InstructionFacts:
@@ -40,7 +39,7 @@ class MatcherContext:
         self.target = checker.target
         self.traits = checker.release.matcher
         self.matchable = checker.target.model(MatchablePatterns)
-        self.pool = StepPool()
+        self.pool = StepPool(self.target)
         self._facts: dict[Instruction, InstructionFacts] = {}
 
     def facts(self, instruction: Instruction) -> InstructionFacts:
@@ -60,9 +59,3 @@ class MatcherContext:
 
 def has_code_size(instruction: Record) -> bool:
     return instruction.get("CodeSize") is not UNSET
-
-
-def type_of(node: PatternNode, result: int) -> ValueType:
-    value_type = node.types[result].only
-    assert value_type is not None, "a finished pattern has one type for each result"
-    return value_type

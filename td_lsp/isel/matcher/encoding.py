@@ -3,11 +3,12 @@
 from typing import Final
 
 from td_lsp.isel.matcher import numbers
-from td_lsp.isel.matcher.opcodes import CURRENT, Opcodes
+from td_lsp.isel.matcher.opcodes import BY_MODE, CURRENT, Opcodes
 from td_lsp.isel.matcher.options import MatcherOptions
+from td_lsp.isel.matcher.side_tables import SideTables
+from td_lsp.isel.matcher.table_type import TableType
 from td_lsp.machine.target import Target
 from td_lsp.machine.value_types import ValueType
-from td_lsp.releases.matcher import MatcherTraits
 
 LARGEST_BYTE: Final = 255
 
@@ -16,10 +17,11 @@ class Encoder:
     """Collects the `code` and `size` of one step. A line break in the code marks where a long step is wrapped."""
 
     def __init__(
-        self, target: Target, traits: MatcherTraits, options: MatcherOptions, opcodes: Opcodes, child: int = CURRENT
+        self, target: Target, side: SideTables, options: MatcherOptions, opcodes: Opcodes, child: int = CURRENT
     ) -> None:
         self.target = target
-        self.traits = traits
+        self.side = side
+        self.traits = target.release.matcher
         self.options = options
         self.code = ""
         self.size = 0
@@ -29,9 +31,12 @@ class Encoder:
     def opcode(self, suffix: str = "") -> "Encoder":
         return self.byte(self._opcodes.spelt(suffix, self._child))
 
+    def has_form(self, suffix: str) -> bool:
+        return self._opcodes.has_form(suffix, self.traits)
+
     def short_form(self, suffix: str) -> bool:
         """Writes the opcode with that suffix if the release has one, and says whether it has."""
-        exists = self._opcodes.has_form(suffix, self.traits)
+        exists = self.has_form(suffix)
         if exists:
             self.opcode(suffix)
         return exists
@@ -39,8 +44,19 @@ class Encoder:
     def opcode_with_number(self, number: int) -> "Encoder":
         return self if self.short_form(str(number)) else self.opcode().byte(str(number))
 
-    def opcode_with_type(self, value_type: ValueType) -> "Encoder":
-        return self if self.short_form(value_type.name.upper()) else self.opcode().value_type(value_type)
+    def opcode_with_type(self, wanted: TableType) -> "Encoder":
+        if wanted.only is not None:
+            return self if self.short_form(wanted.only.name.upper()) else self.opcode().value_type(wanted.only)
+        if self.side.types.of(wanted) == 0 and self.short_form(f"{BY_MODE}0"):
+            return self
+        return self.opcode(BY_MODE).type_index(wanted)
+
+    def any_type(self, wanted: TableType) -> "Encoder":
+        return self.type_index(wanted) if wanted.only is None else self.value_type(wanted.only)
+
+    def type_index(self, wanted: TableType) -> "Encoder":
+        note = f"/*{wanted.note()}*/" if self.options.comments else ""
+        return self.byte(f"{note}{self.side.types.of(wanted)}")
 
     def slot_bytes(self, slots: tuple[int, ...]) -> "Encoder":
         self.byte(str(len(slots)))

@@ -152,7 +152,9 @@ def _all_check_type(arms: list[Block]) -> bool:
     for arm in arms:
         position = _find_hoistable(arm.steps, checks.CHECK_TYPE, False)
         check = arm.steps[position]
-        if position < 0 or not isinstance(check, TypeCheck) or check.number != 0 or check.type.name in ("iPTR", "cPTR"):
+        if position < 0 or not isinstance(check, TypeCheck) or check.number != 0:
+            return False
+        if check.type.only is None or check.type.is_one_of("iPTR", "cPTR"):
             return False
     return True
 

@@ -1,11 +1,13 @@
 """The whole `.inc` file: the table, the functions that it calls, and the macros that place them in a class."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Final
 
 from td_lsp.isel.matcher.listing import Listing
 from td_lsp.isel.matcher.table import Table
+from td_lsp.isel.matcher.table_type import TableType
 from td_lsp.isel.patterns.trees.pattern import SelectionPattern
+from td_lsp.machine.hw_modes import DEFAULT_MODE
 from td_lsp.machine.operators import properties
 from td_lsp.machine.operators.nodes import ComplexPattern, Transform
 
@@ -48,6 +50,7 @@ _FOUR_BYTES: Final = (
     "  #define COVERAGE_IDX_VAL(X) X & 255, (unsigned(X) >> 8) & 255, "
     "(unsigned(X) >> 16) & 255, (unsigned(X) >> 24) & 255\n"
 )
+_NEXT_RESULT: Final = "  unsigned NextRes = Result.size();\n"
 _METHOD_END: Final = "}\n#endif // GET_DAGISEL_BODY\n\n"
 _COMPLEX_SIGNATURE: Final = (
     "CheckComplexPattern(SDNode *Root, SDNode *Parent,\n"
@@ -70,18 +73,26 @@ def include_file(
         yield chunk
         if progress is not None:
             progress(listing.index / table.size)
-    yield f"    0\n  }}; // {table.size} bytes\n\n"
+    yield ("" if traits.has_operand_lists else "    0\n") + f"  }}; // {table.size} bytes\n\n"
+    if traits.has_operand_lists:
+        yield _operand_lists(table)
     if traits.wide_coverage_index:
         yield "  #undef COVERAGE_IDX_VAL\n"
-    yield "  #undef TARGET_VAL\n  SelectCodeCommon(N, MatcherTable, sizeof(MatcherTable));\n" + _METHOD_END
+    lists = ", OperandLists" if traits.has_operand_lists else ""
+    yield f"  #undef TARGET_VAL\n  SelectCodeCommon(N, MatcherTable, sizeof(MatcherTable){lists});\n" + _METHOD_END
     yield callback_methods(table)
     if table.options.coverage:
         yield _coverage_methods(table, spellings or {})
     yield "".join([f"#ifdef {macro}\n#undef {macro}\n#endif\n" for macro in _MACROS])
 
 
+def _operand_lists(table: Table) -> str:
+    rows = ["    " + "".join([f"{byte}, " for byte in row]).rstrip() + "\n" for row in table.side.operands.rows]
+    return "  static const uint8_t OperandLists[] = {\n" + ("".join(rows) or "    0\n") + "  };\n\n"
+
+
 def callback_methods(table: Table) -> str:
-    """Returns the methods that run the table's predicates, ComplexPatterns and transforms."""
+    """Returns the methods that run the table's predicates, ComplexPatterns and transforms, and look up its types."""
     callbacks, traits = table.callbacks, table.traits
     subject = f"{traits.predicate_subject}, unsigned PredNo"
     conditions = [f"return {condition};" for condition in callbacks.conditions]
@@ -89,17 +100,20 @@ def callback_methods(table: Table) -> str:
     with_operands = [_predicate_case(table, code) for code in callbacks.predicates_with_operands]
     complex_patterns = [_complex_case(pattern, table.options.coverage) for pattern in callbacks.complex_patterns]
     transforms = [_transform_case(table, transform) for transform in callbacks.transforms]
+    indexes = table.side.types.numbers
+    types = [(indexes[each], _type_case(each)) for each in sorted(indexes, key=lambda each: each.key)]
     methods = [
-        _dispatcher("bool", "CheckPatternPredicate(unsigned PredNo) const", "PredNo", conditions),
-        _dispatcher("bool", f"CheckNodePredicate({subject}) const", "PredNo", plain),
+        _dispatcher("bool", "CheckPatternPredicate(unsigned PredNo) const", "PredNo", enumerate(conditions)),
+        _dispatcher("bool", f"CheckNodePredicate({subject}) const", "PredNo", enumerate(plain)),
         _dispatcher(
             "bool",
             f"CheckNodePredicateWithOperands({subject}, {traits.predicate_operands}) const",
             "PredNo",
-            with_operands,
+            enumerate(with_operands),
         ),
-        _dispatcher("bool", _COMPLEX_SIGNATURE, "PatternNo", complex_patterns, "  unsigned NextRes = Result.size();\n"),
-        _dispatcher("SDValue", "RunSDNodeXForm(SDValue V, unsigned XFormNo)", "XFormNo", transforms),
+        _dispatcher("bool", _COMPLEX_SIGNATURE, "PatternNo", enumerate(complex_patterns), _NEXT_RESULT),
+        _dispatcher("SDValue", "RunSDNodeXForm(SDValue V, unsigned XFormNo)", "XFormNo", enumerate(transforms)),
+        _dispatcher("MVT", "getValueTypeForHwMode(unsigned Index) const", "Index", types),
     ]
     return "".join(methods)
 
@@ -114,12 +128,23 @@ def _method_start(result: str, signature: str, overrides: bool = True) -> str:
     )
 
 
-def _dispatcher(result: str, signature: str, selector: str, cases: list[str], preamble: str = "") -> str:
-    if not cases:
+def _dispatcher(
+    result: str, signature: str, selector: str, cases: Iterable[tuple[int, str]], preamble: str = ""
+) -> str:
+    body = "".join([f"  case {number}: {case}\n" for number, case in cases])
+    if not body:
         return ""
     start = f'  switch ({selector}) {{\n  default: llvm_unreachable("The matcher table has no such {selector}");\n'
-    body = "".join([f"  case {number}: {case}\n" for number, case in enumerate(cases)])
     return f"{_method_start(result, signature)}{preamble}{start}{body}  }}\n{_METHOD_END}"
+
+
+def _type_case(wanted: TableType) -> str:
+    if wanted.only is not None:
+        return f"return MVT::{wanted.only.name};"
+    default = wanted.by_mode.get(DEFAULT_MODE)
+    cases = [f"default: return {'MVT()' if default is None else 'MVT::' + default.name};"]
+    cases += [f"case {mode}: return MVT::{each.name};" for mode, each in wanted.by_mode.items() if mode != DEFAULT_MODE]
+    return "\n    ".join(["switch (HwMode) {", *cases, "}", "break;"])
 
 
 def _predicate_case(table: Table, code: str) -> str:

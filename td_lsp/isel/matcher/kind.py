@@ -4,10 +4,11 @@ from collections.abc import Callable
 from typing import Final, Generic, TypeVar
 
 from td_lsp.isel.matcher.encoding import Encoder
-from td_lsp.isel.matcher.opcodes import Children, Form, Opcodes
+from td_lsp.isel.matcher.opcodes import Children, Form, Opcodes, always
 from td_lsp.isel.matcher.running import Builder, Cursor, Subject
 from td_lsp.isel.patterns.trees.pattern import SelectionPattern
 from td_lsp.machine.target import Target
+from td_lsp.releases.matcher import MatcherTraits
 
 _Step = TypeVar("_Step")
 
@@ -45,6 +46,7 @@ class Kind(Opcodes, Generic[_Step]):
         help: str,
         forms: list[Form] | None = None,
         children: Children | None = None,
+        when: Callable[[MatcherTraits], bool] = always,
         # In the table: its bytes, and the comment after them.
         encode: Callable[[_Step, Encoder], object] = _opcode_alone,
         note: Callable[[_Step], str] = _nothing,
@@ -70,7 +72,7 @@ class Kind(Opcodes, Generic[_Step]):
         wants: Callable[[_Step, Route], str] | None = None,
         instead: Callable[[_Step, Subject], str] | None = None,
     ) -> None:
-        super().__init__(name, help, forms, children)
+        super().__init__(name, help, forms, children, when)
         assert says is not None or wants is not None, f"{name} needs words"
         self.encode = encode
         self.note = note

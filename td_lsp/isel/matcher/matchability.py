@@ -113,6 +113,9 @@ def check_result(node: PatternNode, traits: PatternTraits) -> None:
     kind = node.operator.kind
     if kind == kinds.INTEGER and not traits.emits_pointer_constants:
         _check_sized(node)
+    if not node.name and _is_register_by_mode(node.operator):
+        message = f"RegisterByHwMode in SelectionDAG patterns is not yet supported: {subject(node)} cannot be emitted"
+        raise fault_at(MISPLACED_NODE, node, message)
     if node.name or is_constant_operand(node.operator):
         return
     if kind >= kinds.FIRST_LEAF:
@@ -132,7 +135,9 @@ def check_result(node: PatternNode, traits: PatternTraits) -> None:
             raise void_fault(child)
         # Among variadic operands, llvm-tblgen leaves out a leaf that it can't make.
         is_leaf = child.operator.kind >= kinds.FIRST_LEAF
-        is_plain = not is_leaf or child.name or is_constant_operand(child.operator)
+        is_plain = (
+            not is_leaf or child.name or is_constant_operand(child.operator) or _is_register_by_mode(child.operator)
+        )
         if is_plain or kind == kinds.TRANSFORM or index < len(input_constraints(node)):
             check_result(child, traits)
         if child.operator.width < 1:
@@ -177,10 +182,18 @@ def _takes_defaults(node: PatternNode, slot: TypeSlot) -> bool:
     return slot.constraint not in asked and not any(part in asked for part in slot.parts)
 
 
+def _is_register_by_mode(operator: Operator) -> bool:
+    return (
+        operator.kind == kinds.REGISTER_OPERAND
+        and operator.record is not None
+        and operator.record.derives("RegisterByHwMode")
+    )
+
+
 def is_constant_operand(operator: Operator) -> bool:
     if operator.kind == kinds.REGISTER_OPERAND and operator.record is not None:
         # A class that depends on the HwMode has no one number to emit.
-        return read_record(operator.record, "RegClass").derives("RegisterClass")
+        return read_record(operator.record, "RegClass").derives("RegisterClass") and not _is_register_by_mode(operator)
     return operator.kind in (
         kinds.INTEGER,
         kinds.REGISTER,

@@ -17,6 +17,7 @@ class MatchablePatterns:
         program = target.program
         self._target = target
         self._typed = target.model(PatternChecker)
+        self._keeps_modes = target.release.patterns.matcher_keeps_modes
         self._codes: Once[PredicateCodes] = Once(program, self._make_codes)
         self._objections: ByRecord[RecordPatterns | None] = ByRecord(program, self._object)
 
@@ -35,11 +36,12 @@ class MatchablePatterns:
 
     def expand(self, records: list[Record]) -> list[SelectionPattern]:
         """Returns what the table would hold if these were the only records with patterns."""
-        return self._typed.expand([record for record in records if self.check(record).patterns])
+        return self._typed.expand([record for record in records if self.check(record).patterns], self._keeps_modes)
 
     def all_patterns(self) -> list[SelectionPattern]:
         """Returns the patterns of the whole table, in the order in which llvm-tblgen collects them."""
-        return [pattern for pattern in self._typed.all_patterns() if self.check(pattern.record).patterns]
+        patterns = self._typed.all_patterns(self._keeps_modes)
+        return [pattern for pattern in patterns if self.check(pattern.record).patterns]
 
     def _make_codes(self) -> PredicateCodes:
         self._typed.watch()
@@ -49,7 +51,7 @@ class MatchablePatterns:
         outcome = RecordPatterns()
         try:
             for pattern in self._typed.check(record).patterns:
-                if pattern.fits:
+                if pattern.reaches_table:
                     outcome.diagnostics += check_source(pattern.source, self.predicate_codes)
                     check_result(pattern.result, self._typed.context.traits)
                     for predicate in pattern.origin.predicates:
@@ -59,5 +61,5 @@ class MatchablePatterns:
             outcome.fail(record, error)
         if not outcome.diagnostics and not outcome.is_faulty:
             return None
-        outcome.finish(record)
+        outcome.finish(record, self._target.release.patterns)
         return outcome

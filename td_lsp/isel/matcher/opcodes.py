@@ -8,12 +8,22 @@ from td_lsp.releases.matcher import MatcherTraits
 CURRENT: Final = -1
 """In place of an operand's number: the current node itself."""
 
+BY_MODE: Final = "ByHwMode"
+
 _BLANKS: Final = {"number": "N (which follows)", "type": "the given type", "slots": "the given slots", "shape": ""}
 """What help says where an opcode's name holds no more."""
 
 
 def always(_traits: MatcherTraits) -> bool:
     return True
+
+
+def has_short_forms(traits: MatcherTraits) -> bool:
+    return traits.has_short_forms
+
+
+def has_types_by_mode(traits: MatcherTraits) -> bool:
+    return traits.has_types_by_mode
 
 
 class Form:
@@ -38,11 +48,16 @@ class Form:
         self.on_children = on_children
 
 
-def numbered() -> list[Form]:
-    return [Form(str(number), {"number": str(number)}) for number in range(8)]
+def numbered(when: Callable[[MatcherTraits], bool] = has_short_forms) -> list[Form]:
+    return [Form(str(number), {"number": str(number)}, when=when) for number in range(8)]
 
 
-def typed(prefix: str, widths: list[int], when: Callable[[MatcherTraits], bool] = always) -> list[Form]:
+def by_mode(suffix: str = "") -> Form:
+    entry = "entry 0" if suffix == "0" else "the given entry"
+    return Form(BY_MODE + suffix, {"type": f"the type at {entry} of `getValueTypeForHwMode()`"}, when=has_types_by_mode)
+
+
+def typed(prefix: str, widths: list[int], when: Callable[[MatcherTraits], bool] = has_short_forms) -> list[Form]:
     return [Form(f"{prefix}{width}", {"type": f"the type i{width}"}, when=when) for width in widths]
 
 
@@ -68,13 +83,14 @@ class Opcodes:
     ) -> None:
         self.name = name
         self._help = help
-        self._forms = {form.suffix: form for form in [Form(""), *(forms or [])]}
+        self._forms: dict[str, list[Form]] = {}
+        for form in [Form(""), *(forms or [])]:
+            self._forms.setdefault(form.suffix, []).append(form)
         self._children = children
         self._when = when
 
     def has_form(self, suffix: str, traits: MatcherTraits) -> bool:
-        form = self._forms.get(suffix)
-        return form is not None and self._when(traits) and form.when(traits)
+        return suffix in self._forms and self._when(traits) and any(form.when(traits) for form in self._forms[suffix])
 
     def works_on_child(self, child: int) -> bool:
         children = self._children
@@ -90,9 +106,10 @@ class Opcodes:
         places = [CURRENT] if children is None else [CURRENT, *range(children.first, children.last + 1)]
         return {
             self.spelt(form.suffix, child): self._explain(form, child)
-            for form in self._forms.values()
+            for forms in self._forms.values()
+            for form in forms
             for child in places
-            if self.has_form(form.suffix, traits) and (form.on_children or child == CURRENT)
+            if self._when(traits) and form.when(traits) and (form.on_children or child == CURRENT)
         }
 
     def _explain(self, form: Form, child: int) -> str:

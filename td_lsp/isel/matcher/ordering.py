@@ -1,15 +1,17 @@
 """The order in which patterns are tried."""
 
-from td_lsp.isel.matcher.context import MatcherContext, type_of
+from td_lsp.isel.matcher.context import MatcherContext
 from td_lsp.isel.patterns.trees.pattern import SelectionPattern
 from td_lsp.isel.patterns.trees.tree import PatternNode
 
 
 def priority(pattern: SelectionPattern, context: MatcherContext) -> tuple[bool, bool, int, int, int]:
     """Lower comes first: scalars, integers, then what covers most, makes fewest instructions, and the smallest ones."""
-    root_type = type_of(pattern.source, 0) if pattern.source.types else None
-    is_vector = root_type is not None and root_type.is_vector
-    is_fp = root_type is not None and root_type.is_fp
+    is_vector = is_fp = False
+    if pattern.source.types:
+        for root_type in pattern.source.types[0].by_mode.values():
+            is_vector = is_vector or root_type.is_vector
+            is_fp = is_fp or root_type.is_fp
     cost, code_size = result_cost(pattern.result, context)
     return is_vector, is_fp, -pattern.complexity, cost, code_size
 

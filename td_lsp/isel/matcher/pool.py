@@ -1,6 +1,6 @@
 """Makes each distinct step once, and decides which steps count as equal."""
 
-from typing import Final, TypeVar
+from typing import TypeVar
 
 from td_lsp.analysis.records.record import Record
 from td_lsp.isel.matcher.kind import Kind
@@ -19,14 +19,18 @@ from td_lsp.isel.matcher.steps import (
     Step,
     TypeCheck,
 )
+from td_lsp.isel.matcher.table_type import TableType, TypeKey, key_of
 from td_lsp.isel.patterns.trees.pattern import SelectionPattern
 from td_lsp.isel.patterns.trees.predicates import Predicate
+from td_lsp.isel.patterns.trees.tree import PatternNode
+from td_lsp.isel.patterns.types.typesets import TypeSet
+from td_lsp.machine.hw_modes import DEFAULT_MODE
 from td_lsp.machine.instructions.instruction import Instruction
 from td_lsp.machine.operators.nodes import ComplexPattern, SDNode, Transform
-from td_lsp.machine.value_types import ValueType
+from td_lsp.machine.target import Target
+from td_lsp.machine.value_types import TypeByMode, ValueType
 
 _AnyStep = TypeVar("_AnyStep", bound=Step)
-_WILDCARD_TYPES: Final = ("iPTR", "cPTR", "pAny")
 
 
 class StepPool:
@@ -36,11 +40,31 @@ class StepPool:
     type check reads and which operands a predicate gets.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, target: Target) -> None:
+        self.traits = target.release.matcher
+        self._target = target
+        self._types: dict[TypeKey, TableType] = {}
+        self._types_by_set: dict[TypeSet, TableType] = {}
         self._steps: dict[object, Step] = {}
         self._identities: dict[object, int] = {}
         self._moves: list[Step] = []
         self.move_parent = self.plain(control.MOVE_PARENT)
+
+    def type_of(self, node: PatternNode, result: int) -> TableType:
+        types = node.types[result]
+        found = self._types_by_set.get(types)
+        if found is None:
+            found = self._types_by_set[types] = self._table_type(types.by_mode)
+        return found
+
+    def plain_type(self, value_type: ValueType) -> TableType:
+        return self._table_type({DEFAULT_MODE: value_type})
+
+    def _table_type(self, by_mode: TypeByMode) -> TableType:
+        key = key_of(by_mode)
+        if key not in self._types:
+            self._types[key] = TableType(by_mode, self._target.modes())
+        return self._types[key]
 
     def _add(self, key: object, step: _AnyStep, essence: object) -> _AnyStep:
         step.identity = self._identity(essence)
@@ -68,12 +92,12 @@ class StepPool:
             step = self._add(node, OpcodeCheck(checks.CHECK_OPCODE, node), node.opcode)
         return step
 
-    def check_type(self, kind: Kind[TypeCheck], value_type: ValueType, result: int) -> Step:
+    def check_type(self, kind: Kind[TypeCheck], value_type: TableType, result: int) -> Step:
         key = (kind, value_type, result)
         step = self._steps.get(key)
         if step is None:
-            is_wildcard = kind is checks.CHECK_TYPE and value_type.name in _WILDCARD_TYPES
-            step = self._add(key, TypeCheck(kind, value_type, result, is_wildcard), (kind, value_type.number))
+            compared = result if self.traits.tells_results_apart else 0
+            step = self._add(key, TypeCheck(kind, value_type, result, compared), (kind, value_type))
         return step
 
     def check_predicate(self, predicate: Predicate, body: str, operands: tuple[int, ...]) -> Step:
@@ -98,7 +122,7 @@ class StepPool:
             step = self._add(key, Step(emits.MERGE_CHAINS, 0, "", slots), key)
         return step
 
-    def emit_value(self, kind: Kind[EmitValue], value_type: ValueType, number: int, symbol: Record | None) -> Step:
+    def emit_value(self, kind: Kind[EmitValue], value_type: TableType, number: int, symbol: Record | None) -> Step:
         key = (kind, value_type, number, symbol)
         step = self._steps.get(key)
         if step is None:
@@ -122,7 +146,7 @@ class StepPool:
     def emit_node(
         self,
         instruction: Instruction,
-        types: tuple[ValueType, ...],
+        types: tuple[TableType, ...],
         operands: tuple[int, ...],
         flags: int,
         fixed_operands: int,

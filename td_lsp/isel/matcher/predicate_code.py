@@ -52,10 +52,16 @@ class PredicateCodes:
         memory = ["MemoryVT", "AddressSpaces"]
         plain = [*memory, "MinAlignment", "IsUnindexed", "ScalarMemoryVT"]
         extensions = list(_EXTENSIONS) if self._traits.has_atomic_extensions else ["IsSignExtLoad", "IsZeroExtLoad"]
+        truncations = list(_TRUNCATIONS) if self._traits.has_atomic_truncations else []
         return {
             "IsLoad": [*plain, *_EXTENSIONS],
             "IsStore": [*plain, *_TRUNCATIONS],
-            "IsAtomic": [*memory, *extensions, *_ORDERINGS],
+            "IsAtomic": [
+                *memory,
+                *extensions,
+                *_ORDERINGS,
+                *truncations,
+            ],
         }
 
     def _complaint(self, predicate: Predicate) -> str:
@@ -128,7 +134,10 @@ class PredicateCodes:
                 failure = f"{node}->getExtensionType() != ISD::{extension}"
                 lines.append(_reject(failure) if is_testable else "return false;\n")
         for test, negation in zip(_TRUNCATIONS, ("", "!"), strict=True):
-            if test in predicate.tests:
+            if test in predicate.tests and is_atomic:
+                sizes = f"{node}->getMemoryVT().getSizeInBits()", f"{node}->getVal().getValueSizeInBits()"
+                lines.append(_reject((" == " if negation else " != ").join(sizes)))
+            elif test in predicate.tests:
                 lines.append(" " + _reject(f"{negation}{node}->isTruncatingStore()"))
         if predicate.scalar_memory_type is not None:
             lines.append(_reject(f"{node}->getMemoryVT().getScalarType() != MVT::{predicate.scalar_memory_type.name}"))

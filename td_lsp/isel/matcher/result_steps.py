@@ -3,7 +3,7 @@
 from td_lsp.analysis.records.reading import read_record
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.rules.patterns import OPERAND_COUNT
-from td_lsp.isel.matcher.context import InstructionFacts, MatcherContext, type_of
+from td_lsp.isel.matcher.context import InstructionFacts, MatcherContext
 from td_lsp.isel.matcher.kind import Kind
 from td_lsp.isel.matcher.kinds import emits
 from td_lsp.isel.matcher.matchability import is_constant_operand
@@ -17,13 +17,13 @@ from td_lsp.isel.matcher.steps import (
     EmitNode,
     EmitValue,
 )
+from td_lsp.isel.matcher.table_type import TableType
 from td_lsp.isel.patterns.trees import kinds as node_kinds
 from td_lsp.isel.patterns.trees.pattern import SelectionPattern
 from td_lsp.isel.patterns.trees.places import fault_at
 from td_lsp.isel.patterns.trees.tree import PatternNode
 from td_lsp.machine.instructions.instruction import Instruction
 from td_lsp.machine.operators import properties
-from td_lsp.machine.value_types import ValueType
 
 
 class Rewrite:
@@ -101,33 +101,36 @@ class Rewrite:
     def _leaf(self, node: PatternNode) -> None:
         kind, record, target = node.operator.kind, node.operator.record, self._context.target
         if record is None:
-            self._value(emits.EMIT_INTEGER, type_of(node, 0), self._constant(node), None)
+            self._value(emits.EMIT_INTEGER, self._pool.type_of(node, 0), self._constant(node), None)
         elif kind == node_kinds.REGISTER or kind == node_kinds.ZERO_REGISTER:
-            self._value(emits.EMIT_REGISTER, type_of(node, 0), 0, record if kind == node_kinds.REGISTER else None)
+            self._value(
+                emits.EMIT_REGISTER, self._pool.type_of(node, 0), 0, record if kind == node_kinds.REGISTER else None
+            )
         elif kind == node_kinds.UNDEFINED_INPUT:
             undefined = target.instruction(self._context.builtin("IMPLICIT_DEF", node))
-            types = (type_of(node, 0),)
+            types = (self._pool.type_of(node, 0),)
             self._steps.append(self._pool.emit_node(undefined, types, (), 0, NOT_VARIADIC, self._match.next_slot))
         else:
             symbol = read_record(record, "RegClass") if kind == node_kinds.REGISTER_OPERAND else record
-            self._value(emits.EMIT_INTEGER, target.types().named("i32"), 0, symbol)
+            self._value(emits.EMIT_INTEGER, self._pool.plain_type(target.types().named("i32")), 0, symbol)
 
     def _constant(self, node: PatternNode) -> int:
-        width = type_of(node, 0).size
-        if width >= 64 or not self._context.traits.extends_emitted_sign:
+        only = node.types[0].only
+        if only is None or only.size >= 64 or not self._context.traits.extends_emitted_sign:
             return node.value
+        width = only.size
         if width == 0:
             # LLVM extends from no bits where the type has no size, as iPTR has none.
             return 0
         sign = 1 << (width - 1)
         return (node.value + sign) % (2 * sign) - sign
 
-    def _value(self, kind: Kind[EmitValue], value_type: ValueType, number: int, symbol: Record | None) -> None:
+    def _value(self, kind: Kind[EmitValue], value_type: TableType, number: int, symbol: Record | None) -> None:
         self._steps.append(self._pool.emit_value(kind, value_type, number, symbol))
 
     def _instruction(self, node: PatternNode, instruction: Instruction, values: list[int], is_root: bool) -> None:
         operands = self._operands(node, instruction)
-        types = [type_of(node, result) for result in range(len(node.types))]
+        types = [self._pool.type_of(node, result) for result in range(len(node.types))]
         flags = self._memory_flags(self._context.facts(instruction), is_root)
         fixed_operands = NOT_VARIADIC
         if is_root:
@@ -141,11 +144,11 @@ class Rewrite:
             if source.operator.properties & properties.VARIADIC:
                 fixed_operands = len(source.children)
             for register in self._extra_registers():
-                types.append(self._context.target.first_register_type(register))
+                types.append(self._pool.plain_type(self._context.target.first_register_type(register)))
         first = self._match.next_slot
         self._steps.append(self._pool.emit_node(instruction, tuple(types), operands, flags, fixed_operands, first))
         for value_type in types:
-            if value_type.name == "Other" or value_type.name == "Glue":
+            if value_type.is_one_of("Other", "Glue"):
                 break
             values.append(self._match.take_slot())
 

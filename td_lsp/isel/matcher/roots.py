@@ -15,7 +15,7 @@ def implied_opcodes(root: PatternNode, context: MatcherContext) -> list[SDNode]:
     if operator.kind == kinds.INTEGER:
         return [context.target.node(context.builtin("imm", root))]
     if operator.kind == kinds.ALL_ONES or operator.kind == kinds.ALL_ZEROS:
-        vector = root.types[0].only
+        vector = next(iter(root.types[0].by_mode.values()), None)
         name = "splat_vector" if vector is not None and vector.is_scalable else "build_vector"
         return [context.target.node(context.builtin(name, root))]
     return []

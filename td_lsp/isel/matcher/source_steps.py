@@ -3,7 +3,7 @@
 from typing import Final
 
 from td_lsp.analysis.records.record import Record
-from td_lsp.isel.matcher.context import MatcherContext, type_of
+from td_lsp.isel.matcher.context import MatcherContext
 from td_lsp.isel.matcher.kinds import checks, control, predicates
 from td_lsp.isel.matcher.matchability import is_masking
 from td_lsp.isel.matcher.steps import Step
@@ -74,7 +74,7 @@ class Match:
             self.steps.append(self._pool.check_predicate(call.predicate, body, self._predicate_operands(call)))
         for result in range(len(node.types)):
             if unproven_types >> result & 1:
-                self.steps.append(self._pool.check_type(checks.CHECK_TYPE, type_of(node, result), result))
+                self.steps.append(self._pool.check_type(checks.CHECK_TYPE, self._pool.type_of(node, result), result))
 
     def _bind(self, name: str) -> bool:
         """Records the current node, or checks that it is the one that already has the name. Says whether it is new."""
@@ -117,15 +117,16 @@ class Match:
         elif kind == node_kinds.REGISTER and record is not None:
             self.register_inputs.append((self._record("physreg input " + record.name), record))
         elif kind == node_kinds.VALUE_TYPE and record is not None and not node.name:
-            self.steps.append(
-                self._pool.check_type(checks.CHECK_VALUE_TYPE, self._context.target.types().of(record), 0)
-            )
+            named = self._pool.plain_type(self._context.target.types().of(record))
+            self.steps.append(self._pool.check_type(checks.CHECK_VALUE_TYPE, named, 0))
 
     def _operator(self, node: PatternNode, depth: int) -> None:
         sdnode = node.operator.sdnode
         assert sdnode is not None, "a source has no other operators"
         has_mask = is_masking(node)
-        if not has_mask or depth == 0:
+        if sdnode.opcode == "ISD::UNDEF" and self._context.traits.has_undef_check:
+            self.steps.append(self._pool.plain(checks.CHECK_UNDEF))
+        elif not has_mask or depth == 0:
             self.steps.append(self._pool.check_opcode(sdnode))
         if has_mask:
             # The combiner drops known bits from masks, so they are matched leniently.

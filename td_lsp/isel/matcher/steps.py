@@ -8,15 +8,17 @@ from typing import Any, Final
 from td_lsp.analysis.records.record import Record
 from td_lsp.isel.matcher.kind import Kind
 from td_lsp.isel.matcher.opcodes import CURRENT
+from td_lsp.isel.matcher.table_type import TableType
 from td_lsp.isel.patterns.trees.pattern import SelectionPattern
 from td_lsp.isel.patterns.trees.predicates import Predicate
 from td_lsp.machine.instructions.instruction import Instruction
 from td_lsp.machine.operators.nodes import ComplexPattern, SDNode, Transform
-from td_lsp.machine.value_types import ValueType
 
 NOT_VARIADIC: Final = -1
 IDENTITY_STRIDE: Final = 16
 """Leaves room after each identity for the forms that are derived from that step."""
+
+_WILDCARDS: Final = ("iPTR", "cPTR", "pAny")
 
 CHAIN: Final = 1
 GLUE_INPUT: Final = 2
@@ -84,16 +86,18 @@ class Step:
 class TypeCheck(Step):
     """CHECK_TYPE of the result `number`, or CHECK_VALUE_TYPE."""
 
-    __slots__ = ("is_wildcard", "type")
+    __slots__ = ("is_plain", "result_compared", "type")
 
-    def __init__(self, kind: Kind[Any], value_type: ValueType, result: int, is_wildcard: bool) -> None:
+    def __init__(self, kind: Kind[Any], value_type: TableType, result: int, result_compared: int) -> None:
         super().__init__(kind, result)
         self.type = value_type
-        # It stands for another type, which is known only when the table runs.
-        self.is_wildcard = is_wildcard
+        # Older releases overlook the result when they ask whether two checks exclude each other.
+        self.result_compared = result_compared
+        # It excludes every other plain check: its type is known before the table runs.
+        self.is_plain = value_type.only is not None and not value_type.is_one_of(*_WILDCARDS) and not result_compared
 
     def copy(self) -> Step:
-        return TypeCheck(self.kind, self.type, self.number, self.is_wildcard)
+        return TypeCheck(self.kind, self.type, self.number, self.result_compared)
 
 
 class OpcodeCheck(Step):
@@ -139,7 +143,7 @@ class EmitValue(Step):
 
     __slots__ = ("symbol", "type")
 
-    def __init__(self, kind: Kind[Any], value_type: ValueType, number: int, symbol: Record | None) -> None:
+    def __init__(self, kind: Kind[Any], value_type: TableType, number: int, symbol: Record | None) -> None:
         super().__init__(kind, number)
         self.type = value_type
         self.symbol = symbol
@@ -174,7 +178,7 @@ class EmitNode(Step):
         self,
         kind: Kind[Any],
         instruction: Instruction,
-        types: tuple[ValueType, ...],
+        types: tuple[TableType, ...],
         operands: tuple[int, ...],
         flags: int,
         fixed_operands: int,

@@ -1,11 +1,15 @@
 """A finished matcher: its tree, with every step encoded and at its index."""
 
+from td_lsp.analysis.faults import fault
+from td_lsp.base.rules.target import INVALID_HW_MODE
 from td_lsp.isel.matcher import numbers
 from td_lsp.isel.matcher.callbacks import Callbacks, count_uses
-from td_lsp.isel.matcher.encoding import Encoder
+from td_lsp.isel.matcher.encoding import LARGEST_BYTE, Encoder
 from td_lsp.isel.matcher.kinds.results import encode_coverage
 from td_lsp.isel.matcher.options import MatcherOptions
-from td_lsp.isel.matcher.steps import Block, Branch, Finish, Step, TypeCheck
+from td_lsp.isel.matcher.side_tables import SideTables
+from td_lsp.isel.matcher.steps import Block, Branch, EmitNode, EmitValue, Finish, MorphNode, Step, TypeCheck
+from td_lsp.isel.matcher.table_type import TableType
 from td_lsp.isel.patterns.trees.pattern import SelectionPattern
 from td_lsp.isel.patterns.trees.printing import show
 from td_lsp.machine.target import Target
@@ -23,19 +27,22 @@ class Table:
         # How often each step occurs, branches aside.
         self.uses: dict[Step, int] = {}
         count_uses(root, self.uses)
-        self.callbacks = Callbacks(self.uses)
+        self.callbacks = Callbacks(self.uses, traits.ranks_callbacks)
+        self.side = _side_tables(self.uses, traits)
         # With coverage: each distinct "source -> result", with its number and its first pattern.
         self.covered: dict[str, tuple[int, SelectionPattern]] = {}
         self._guards: dict[Step, tuple[str, int]] = {}
         for step in self.uses:
             self._encode(step)
+        if len(self.side.types.numbers) > LARGEST_BYTE + 1:
+            raise fault(INVALID_HW_MODE, target.span(), "More ValueType by HwMode than fit in an 8-bit index")
         self._measure(root)
         self._place(root, 0)
 
     @property
     def size(self) -> int:
-        """Its bytes, with the zero that ends it."""
-        return self.root.size + 1
+        """Its bytes, with the zero that ends it in older releases."""
+        return self.root.size + (0 if self.traits.has_operand_lists else 1)
 
     def guard_code(self, guard: Step) -> tuple[str, int]:
         """Returns the text and the bytes of a switch's case."""
@@ -43,7 +50,7 @@ class Table:
         if code is None:
             out = self._encoder_of(guard)
             if isinstance(guard, TypeCheck):
-                out.value_type(guard.type)
+                out.any_type(guard.type)
             else:
                 out.word(guard.text)
             code = self._guards[guard] = (out.code, out.size)
@@ -62,7 +69,7 @@ class Table:
             candidates = last.arms if isinstance(last, Branch) else []
 
     def _encoder_of(self, step: Step) -> Encoder:
-        return Encoder(self.target, self.traits, self.options, step.kind, step.child)
+        return Encoder(self.target, self.side, self.options, step.kind, step.child)
 
     def _encode(self, step: Step) -> None:
         step.callback = self.callbacks.number_of(step)
@@ -102,3 +109,15 @@ class Table:
                 arm.header = index
                 self._place(arm, index + self._header_size(arm))
                 index = arm.index + arm.size
+
+
+def _side_tables(uses: dict[Step, int], traits: MatcherTraits) -> SideTables:
+    type_uses: dict[TableType, int] = {}
+    operand_lists: set[tuple[int, ...]] = set()
+    for step, count in uses.items():
+        node = step.node if isinstance(step, MorphNode) else step
+        if isinstance(step, (TypeCheck, EmitValue)) and step.type.only is None:
+            type_uses[step.type] = type_uses.get(step.type, 0) + count
+        elif isinstance(node, EmitNode) and traits.has_operand_lists:
+            operand_lists.add(node.slots)
+    return SideTables(type_uses, operand_lists)

@@ -9,9 +9,10 @@ from td_lsp.isel.patterns.inference.propagation import Inference, Unexplained
 from td_lsp.isel.patterns.trees import kinds
 from td_lsp.isel.patterns.trees.pattern import SelectionPattern
 from td_lsp.isel.patterns.trees.places import fault_at
-from td_lsp.isel.patterns.trees.tree import PatternNode, subject
+from td_lsp.isel.patterns.trees.tree import PatternNode, same_types, subject
 from td_lsp.isel.patterns.types import constraints
 from td_lsp.isel.patterns.types.context import TypeContext
+from td_lsp.machine.operators.properties import ASSOCIATIVE
 
 
 def type_checks(context: TypeContext, source: PatternNode) -> list[int]:
@@ -44,18 +45,49 @@ def _without_types(node: PatternNode, context: TypeContext) -> PatternNode:
 def check_testable(context: TypeContext, pattern: SelectionPattern) -> None:
     """Without the pattern's casts, operators assume legal types. So a cast to another type may contradict them."""
     suspect = _suspect(context, pattern.source)
-    if suspect is None:
-        return
-    try:
-        for source in pattern.variants or (pattern.source,):
-            for mode in viable_modes(pattern):
-                type_checks(context, in_mode(context.space, source, mode))
-    except (Unexplained, Fault):
+    if suspect is not None and not _is_testable(context, pattern, pattern.source):
         message = (
             f"Type contradiction: {subject(suspect)} is {describe_types(context, suspect.types[0])}, but no register "
             "class makes that a legal type for the operators here (type set is empty for each HW mode)"
         )
-        raise fault_at(TYPE_CONTRADICTION, suspect, message) from None
+        raise fault_at(TYPE_CONTRADICTION, suspect, message)
+    mixed = _mixed(pattern.source) if pattern.variants else None
+    blamed = mixed or suspect
+    if blamed is not None and not all(_is_testable(context, pattern, variant) for variant in pattern.variants):
+        message = (
+            f"Type contradiction: llvm-tblgen also matches this pattern with operands reordered, and then the types at "
+            f"{subject(blamed)} do not fit (type set is empty for each HW mode)"
+        )
+        notes = ("The operands of a commutative or associative node must be able to trade places.",)
+        raise fault_at(TYPE_CONTRADICTION, blamed, message, notes=notes)
+
+
+def _is_testable(context: TypeContext, pattern: SelectionPattern, source: PatternNode) -> bool:
+    try:
+        if context.traits.matcher_keeps_modes:
+            type_checks(context, source)
+        else:
+            for mode in viable_modes(pattern):
+                type_checks(context, in_mode(context.space, source, mode))
+    except (Unexplained, Fault):
+        return False
+    return True
+
+
+def _mixed(node: PatternNode) -> PatternNode | None:
+    """Returns a node whose variants move a value to where one of another type was."""
+    operator = node.operator
+    is_associative = operator.properties & ASSOCIATIVE != 0
+    if operator.is_commutative or is_associative:
+        first = 0 if operator.identifier is None else 1
+        moved = node.children[first : first + 2] + ([node] if is_associative else [])
+        if any(not same_types(each, moved[0]) for each in moved):
+            return node
+    for child in node.children:
+        found = _mixed(child) if child.children else None
+        if found is not None:
+            return found
+    return None
 
 
 def _suspect(context: TypeContext, node: PatternNode) -> PatternNode | None:

@@ -77,14 +77,17 @@ class PatternChecker:
         finally:
             self._context.leave(outer)
 
-    def all_patterns(self) -> list[SelectionPattern]:
-        """Returns the patterns of the whole table, in the order in which llvm-tblgen collects them."""
+    def all_patterns(self, keeps_modes: bool = False) -> list[SelectionPattern]:
+        """Returns the patterns of the whole table, in the order in which llvm-tblgen collects them.
+
+        Unless it `keeps_modes`, one whose types depend on the HwMode becomes a copy for each.
+        """
         for base in SUBJECTS:
             for record in self.program.derived(base):
                 self.check(record)
         checked = self.checked_for_table()
         expansion.number_scopes(self.context, checked)
-        return expansion.expand(self.context, checked)
+        return expansion.expand(self.context, checked, keeps_modes)
 
     def checked_for_table(self) -> dict[Record, RecordPatterns]:
         """Like `checked`, without what an extension adds: `-gen-dag-isel` never reads that."""
@@ -94,10 +97,11 @@ class PatternChecker:
             record: entry for record, entry in entries if entry is not _NOTHING and not is_in_extension(record.unit)
         }
 
-    def expand(self, records: list[Record]) -> list[SelectionPattern]:
+    def expand(self, records: list[Record], keeps_modes: bool = False) -> list[SelectionPattern]:
         """Returns what the table would hold if these were the only records with patterns."""
         checked = {record: self.check(record) for record in records}
-        return expansion.expand(self.context, checked) if any(each.patterns for each in checked.values()) else []
+        has_any = any(each.patterns for each in checked.values())
+        return expansion.expand(self.context, checked, keeps_modes) if has_any else []
 
     def flags(self, instruction: Record) -> Flags:
         """Of the Pats, only those checked so far count."""
@@ -129,7 +133,7 @@ class PatternChecker:
         except Exception as error:
             checked.fail(record, error)
         if checked.diagnostics:
-            checked.finish(record)
+            checked.finish(record, self.release.patterns)
         elif not (checked.patterns or checked.is_faulty or checked.dropped or checked.scopes):
             return _NOTHING
         return checked

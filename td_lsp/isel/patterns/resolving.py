@@ -56,7 +56,9 @@ class Resolution:
         if len(self.results) != 1:
             message = "Cannot use multi-alternative fragments in result pattern: a result must be one tree"
             raise fault_at(INVALID_PATTERN, self._ambiguous_use(written), message)
-        self._infer(Forest(self.sources), Forest(self.results))
+        if not self._infer(Forest(self.sources), Forest(self.results)):
+            self.checked.is_faulty = True  # So that nothing is concluded from its absence.
+            return
         clock = inference.clock
         self.results[0] = self._with_explicit_transforms(self.results[0])
         if inference.clock != clock:
@@ -105,8 +107,11 @@ class Resolution:
                 return node
         return result
 
-    def _infer(self, source: Forest, result: Forest) -> None:
-        """Names carry types from the source to the result. Only the roots carry them back."""
+    def _infer(self, source: Forest, result: Forest) -> bool:
+        """Names carry types from the source to the result. Only the roots carry them back.
+
+        Returns false if types are left that a constraint of a fork's own may settle.
+        """
         inference = self._inference
         while True:
             is_source_settled = inference.settle(source, source)
@@ -118,10 +123,12 @@ class Resolution:
                     inference.tie(tree, index, root, index, self._context.same_root)
             if inference.clock != clock:
                 continue
+            if not (is_source_settled and is_result_settled) and _has_unknown_constraint(source.trees):
+                return False
             if not is_source_settled:
                 raise open_type_fault(self._context, source.trees, "Could not infer all types in pattern")
             if is_result_settled:
-                return
+                return True
             if not self._context.knows_legal_types or not self._choose_arbitrarily(root):
                 raise open_type_fault(self._context, result.trees, "Could not infer all types in pattern result")
 
@@ -173,16 +180,25 @@ class Resolution:
                 check_pairs(source)
                 pattern.variants = variants_of(source, self._context.limits.variants)
                 pattern.fits = unfit is None
+                pattern.reaches_table = pattern.fits or self._context.traits.matcher_keeps_modes
                 self._check_modes(pattern)
                 checked.patterns.append(pattern)
         if not any(pattern.fits for pattern in checked.patterns) and not checked.diagnostics:
-            checked.dropped = dropped
+            if dropped is not None and _has_unknown_constraint(self.sources):
+                checked.is_faulty = True
+            else:
+                checked.dropped = dropped
 
     def _check_modes(self, pattern: SelectionPattern) -> None:
         faults = self._context.modes_without_condition
-        for mode in named_modes(pattern) if faults else []:
+        for mode in named_modes(pattern) if faults and not self._context.traits.matcher_keeps_modes else []:
             if mode in faults:
                 raise Fault(faults[mode])
+
+
+def _has_unknown_constraint(trees: list[PatternNode]) -> bool:
+    nodes = [node.operator.sdnode for tree in trees for node in tree.preorder()]
+    return any(node is not None and node.has_unknown_constraint for node in nodes)
 
 
 def _untyped(node: PatternNode) -> PatternNode | None:

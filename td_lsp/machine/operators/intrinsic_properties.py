@@ -14,13 +14,15 @@ from td_lsp.analysis.records.reading import (
 )
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.rules.target import INVALID_INTRINSIC
-from td_lsp.base.spans import Span
+from td_lsp.machine.headers import is_in_headers
+from td_lsp.machine.operators.extensions import Extension, extension_of
 from td_lsp.machine.rejection import rejection
 from td_lsp.machine.value_types import ValueType
 
 # The kinds of memory that an intrinsic may touch.
 _ARGUMENTS: Final = 1
 _INACCESSIBLE: Final = 2
+_ELSEWHERE: Final = 16
 ANYWHERE: Final = 31
 _LOCATIONS: Final = {"ArgMem": _ARGUMENTS, "InaccessibleMem": _INACCESSIBLE, "TargetMem0": 4, "TargetMem1": 8}
 _CONFINEMENTS: Final = {
@@ -39,10 +41,21 @@ ATTRIBUTE_VALUES: Final[dict[str, tuple[str, ...]]] = {
 """The classes that give an argument an attribute, each with its fields besides `ArgNo`."""
 _ARGUMENT_NOTES: Final = {"ArgName": "Name", "ImmArgPrinter": "FuncName"}
 _PROPERTY: Final = "IntrinsicProperty"
+_KIND: Final = "intrinsic property"
+_KNOWN_CLASSES: Final = frozenset([*ATTRIBUTE_VALUES, "ArgInfo", "RangeSet", "IntrRead", "IntrWrite"])
+_FLAGS: Final = """
+    Commutative IntrCold IntrConvergent IntrHasSideEffects IntrNoCallback IntrNoCreateUndefOrPoison IntrNoDuplicate
+    IntrNoFree IntrNoMerge IntrNoReturn IntrNoSync IntrReadMem IntrSpeculatable IntrStrictFP IntrTriviallyScalarizable
+    IntrWillReturn IntrWriteMem Throws
+"""
+_KNOWN_DEFS: Final = frozenset([*_CONFINEMENTS, *_FLAGS.split()])
 
 
-def memory_effects(record: Record, stated: list[Record]) -> tuple[int, int]:
-    """Returns where the intrinsic may read and where it may write. Each property narrows those."""
+def memory_effects(record: Record, stated: list[Record], extensions: list[Extension]) -> tuple[int, int]:
+    """Returns where the intrinsic may read and where it may write. Each property narrows those.
+
+    A fork's own properties are added to `extensions`.
+    """
     reads = writes = ANYWHERE
     for each in stated:
         if each.name in _CONFINEMENTS:
@@ -57,47 +70,52 @@ def memory_effects(record: Record, stated: list[Record]) -> tuple[int, int]:
                 raise _bad_properties(record, "IntrWriteMem cannot be used after IntrNoMem or IntrReadMem")
             reads = 0
         elif each.derives("IntrRead"):
-            reads &= _locations(record, each)
+            reads &= _locations(record, each, extensions)
         elif each.derives("IntrWrite"):
-            writes &= _locations(record, each)
-        elif _is_foreign(each):
-            raise _bad_properties(record, _unknown(each))
+            writes &= _locations(record, each, extensions)
+        elif not _is_known(each):
+            extension = extension_of(each, _PROPERTY, _KIND)
+            if extension is None:
+                raise _bad_properties(record, _unknown(each))
+            extensions.append(extension)
     return reads, writes
 
 
-def check_property(record: Record) -> None:
-    """One that is a default is given to every DefaultAttrsIntrinsic."""
-    if record.has("IsDefault") and read_bit(record, "IsDefault") and _is_foreign(record):
+def check_property(record: Record) -> list[Extension]:
+    """One that is a default is given to every DefaultAttrsIntrinsic. Returns it if it is also a fork's own."""
+    if not record.has("IsDefault") or not read_bit(record, "IsDefault") or _is_known(record):
+        return []
+    extension = extension_of(record, _PROPERTY, _KIND)
+    if extension is None:
         raise rejection(INVALID_INTRINSIC, record, record.span, _unknown(record))
+    return [extension]
 
 
 def _unknown(stated: Record) -> str:
     return f"Unknown property '{stated.label}': LLVM only knows those of Intrinsics.td"
 
 
-def _is_foreign(stated: Record) -> bool:
-    """A fork that adds a property declares it beside the others, and teaches it to its own llvm-tblgen."""
+def _is_known(stated: Record) -> bool:
+    """One that a later release knows counts only where the headers declare it."""
     ancestors = stated.shape.ancestors
-    home = _path(ancestors[_PROPERTY].span)
-    if stated.instance is None and _path(stated.span) == home:
-        return False
-    return not any(name != _PROPERTY and _path(source.span) == home for name, source in ancestors.items())
+    spans = [source.span for name, source in ancestors.items() if name in _KNOWN_CLASSES]
+    if stated.instance is None and stated.name in _KNOWN_DEFS:
+        spans.append(stated.span)
+    return any(is_in_headers(span, ancestors[_PROPERTY].span) for span in spans)
 
 
-def _path(span: Span) -> str:
-    return span.anchor.source.path
-
-
-def _locations(record: Record, access: Record) -> int:
+def _locations(record: Record, access: Record, extensions: list[Extension]) -> int:
     mask = 0
     for location in read_records(access, "MemLoc"):
-        if location.name not in _LOCATIONS or _path(location.span) != _path(access.shape.ancestors[_PROPERTY].span):
+        if not is_in_headers(location.span, access.shape.ancestors[_PROPERTY].span):
             raise _bad_properties(record, f"unknown IRMemLocation: {location.label}")
-        mask |= _LOCATIONS[location.name]
+        if location.name not in _LOCATIONS:
+            extensions.append(Extension("memory location", location.label, location.span))
+        mask |= _LOCATIONS.get(location.name, _ELSEWHERE)
     return mask
 
 
-def check_arguments(record: Record, stated: list[Record], parameters: list[ValueType], is_overloaded: bool) -> None:
+def check_arguments(record: Record, stated: list[Record], parameters: list[ValueType], bars_defaults: bool) -> None:
     """Position 0 is the result, so `ArgNo` counts the parameters from 1."""
     of_arguments = [each for each in stated if each.has("ArgNo")]
     if not of_arguments:
@@ -108,7 +126,7 @@ def check_arguments(record: Record, stated: list[Record], parameters: list[Value
         _check_notes(record, [each for each in of_arguments if each.derives("ArgInfo")])
         immediates = [each for each in of_arguments if each.derives("ImmArg")]
         _check_ranges(record, [each for each in of_arguments if each.derives("RangeSet")], immediates)
-        _check_defaults(record, [each for each in immediates if each.has("Default")], parameters, is_overloaded)
+        _check_defaults(record, [each for each in immediates if each.has("Default")], parameters, bars_defaults)
     except Fault as fault:
         if fault.reported or fault.diagnostic.rule is INVALID_INTRINSIC:
             raise
@@ -130,9 +148,10 @@ def _check_notes(record: Record, stated: list[Record]) -> None:
         for note in read_list(each, "Properties"):
             if isinstance(note, Record):
                 fields = [field for kind, field in _ARGUMENT_NOTES.items() if note.derives(kind)]
-                if not fields:
+                if fields:
+                    read_string(note, fields[0])
+                elif extension_of(note, "ArgProperty", _KIND) is None:
                     raise _bad_properties(record, f"Unknown ArgProperty type: {note.label}")
-                read_string(note, fields[0])
 
 
 def _check_ranges(record: Record, stated: list[Record], immediates: list[Record]) -> None:
@@ -141,12 +160,12 @@ def _check_ranges(record: Record, stated: list[Record], immediates: list[Record]
             raise _bad_properties(record, f"RangeSet requires ImmArg for argument {position}")
 
 
-def _check_defaults(record: Record, stated: list[Record], parameters: list[ValueType], is_overloaded: bool) -> None:
+def _check_defaults(record: Record, stated: list[Record], parameters: list[ValueType], bars_defaults: bool) -> None:
     given = [each for each in stated if read_optional_int(read_record(each, "Default"), "Value") is not None]
     defaults = _by_parameter(record, given, "A default value")
     if not defaults:
         return
-    if is_overloaded:
+    if bars_defaults:
         raise _bad_properties(record, "default argument values are not supported for overloaded intrinsics")
     for position in range(min(defaults), len(parameters)):
         if position not in defaults:

@@ -13,6 +13,7 @@ from td_lsp.analysis.records.reading import (
 )
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.rules.target import INVALID_INTRINSIC
+from td_lsp.machine.operators.extensions import Extension
 from td_lsp.machine.operators.intrinsic_properties import ANYWHERE, check_arguments, memory_effects
 from td_lsp.machine.operators.properties import operator_properties
 from td_lsp.machine.rejection import rejection
@@ -33,6 +34,7 @@ class Intrinsic:
     """`immediates` holds the positions of the parameters that are ImmArg."""
 
     __slots__ = (
+        "extensions",
         "has_side_effects",
         "immediates",
         "is_commutative",
@@ -65,12 +67,13 @@ class Intrinsic:
         self.results = types[: len(results)]
         self.parameters = types[len(results) :]
         self.is_overloaded = any(each.derives("LLVMAnyType") for each in results + parameters)
-        self.properties = operator_properties(record)
+        self.extensions: list[Extension] = []
+        self.properties = operator_properties(record, self.extensions)
 
         stated = read_records(record, "IntrProperties")
         names = [each.name for each in stated]
-        reads, writes = memory_effects(record, stated)
-        check_arguments(record, stated, self.parameters, self.is_overloaded)
+        reads, writes = memory_effects(record, stated, self.extensions)
+        check_arguments(record, stated, self.parameters, self.is_overloaded and not traits.overloads_have_defaults)
         acts = "IntrHasSideEffects" in names
         self.is_commutative = "Commutative" in names
         self.immediates = {read_int(each, "ArgNo") - 1 for each in stated if each.derives("ImmArg")}

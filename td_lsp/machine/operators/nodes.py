@@ -9,6 +9,7 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Label
 from td_lsp.base.rules.target import INVALID_NODE
 from td_lsp.machine.hw_modes import DEFAULT_MODE
+from td_lsp.machine.operators.extensions import Extension, extension_of
 from td_lsp.machine.operators.properties import (
     WANTS_PARENT,
     WANTS_ROOT,
@@ -17,7 +18,6 @@ from td_lsp.machine.operators.properties import (
 )
 from td_lsp.machine.rejection import rejection
 from td_lsp.machine.value_types import TypeByMode, ValueType, ValueTypes, is_simple
-from td_lsp.releases.target import TargetTraits
 
 
 class ConstraintKind(Enum):
@@ -65,7 +65,18 @@ class TypeConstraint:
 class SDNode:
     """`num_operands` is negative where any number will do."""
 
-    __slots__ = ("_pointer", "constraints", "num_operands", "num_results", "opcode", "properties", "record", "sd_class")
+    __slots__ = (
+        "_pointer",
+        "constraints",
+        "extensions",
+        "has_unknown_constraint",
+        "num_operands",
+        "num_results",
+        "opcode",
+        "properties",
+        "record",
+        "sd_class",
+    )
 
     def __init__(self, record: Record, table: ValueTypes, types_of: Callable[[Record], TypeByMode]) -> None:
         profile = read_record(record, "TypeProfile")
@@ -74,18 +85,25 @@ class SDNode:
         self.sd_class = read_string(record, "SDClass")
         self.num_results = read_int(profile, "NumResults")
         self.num_operands = read_int(profile, "NumOperands")
-        self.properties = operator_properties(record)
-        self.constraints = [
-            _constraint(record, profile, stated, table, types_of) for stated in read_records(profile, "Constraints")
-        ]
+        self.extensions: list[Extension] = []
+        self.constraints: list[TypeConstraint] = []
+        for stated in read_records(profile, "Constraints"):
+            is_known = any(stated.derives(kind.value) for kind in ConstraintKind)
+            extension = None if is_known else extension_of(stated, "SDTypeConstraint", "type constraint")
+            if extension is None:
+                self.constraints.append(_constraint(record, profile, stated, table, types_of))
+            else:
+                self.extensions.append(extension)
+        self.has_unknown_constraint = bool(self.extensions)
+        self.properties = operator_properties(record, self.extensions)
         self._pointer = table.pointer
         if record.has("TSFlags") and read_bits(record, "TSFlags").entries is not None:
             raise rejection(INVALID_NODE, record, record.span_of("TSFlags"), "Invalid TSFlags: each bit must be 0 or 1")
 
-    def known_type(self, result: int) -> ValueType | None:
-        """Returns the type that a result has whatever the operands are."""
+    def known_type(self) -> ValueType | None:
+        """Returns the first type that a constraint fixes for a result. llvm-tblgen takes it for that of all results."""
         for constraint in self.constraints:
-            if constraint.operand == result:
+            if 0 <= constraint.operand < self.num_results:
                 if constraint.kind is ConstraintKind.PTR:
                     return self._pointer
                 if constraint.kind is ConstraintKind.VT and is_simple(constraint.types):
@@ -122,9 +140,10 @@ def _type_complaint(kind: ConstraintKind, types: TypeByMode, table: ValueTypes) 
 
 
 class ComplexPattern:
-    __slots__ = ("complexity", "function", "num_operands", "properties", "record", "roots", "type_record")
+    __slots__ = ("complexity", "extensions", "function", "num_operands", "properties", "record", "roots", "type_record")
 
-    def __init__(self, record: Record, traits: TargetTraits) -> None:
+    def __init__(self, record: Record, wants_are_properties: bool) -> None:
+        """In older headers it asks for its root or parent with an SDNodeProperty, not with a field."""
         self.record = record
         self.type_record = read_record(record, "Ty")
         self.num_operands = read_int(record, "NumOperands")
@@ -132,8 +151,9 @@ class ComplexPattern:
         self.roots = read_records(record, "RootNodes")
         stated = read_int(record, "Complexity")
         self.complexity = 3 * self.num_operands if stated == -1 else stated
-        self.properties = complex_pattern_properties(record, traits.wants_are_properties)
-        if not traits.wants_are_properties:
+        self.extensions: list[Extension] = []
+        self.properties = complex_pattern_properties(record, wants_are_properties, self.extensions)
+        if not wants_are_properties:
             self.properties |= WANTS_ROOT if read_bit(record, "WantsRoot") else 0
             self.properties |= WANTS_PARENT if read_bit(record, "WantsParent") else 0
 

@@ -5,6 +5,7 @@ from typing import Final
 from td_lsp.analysis.records.reading import read_records
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.rules.target import INVALID_NODE
+from td_lsp.machine.operators.extensions import Extension, extension_of
 from td_lsp.machine.rejection import rejection
 
 COMMUTATIVE: Final = 1 << 0
@@ -40,22 +41,27 @@ _OF_NODES: Final = {
 _WITH_WANTS: Final = {**_SHARED, "SDNPWantRoot": WANTS_ROOT, "SDNPWantParent": WANTS_PARENT}
 
 
-def operator_properties(record: Record) -> int:
-    """Reads the properties of an SDNode or an intrinsic."""
-    return _mask(record, _OF_NODES, "Unknown", "node")
+def operator_properties(record: Record, extensions: list[Extension]) -> int:
+    """Reads the properties of an SDNode or an intrinsic, and adds a fork's own to `extensions`."""
+    return _mask(record, _OF_NODES, "Unknown", "node", extensions)
 
 
-def complex_pattern_properties(record: Record, wants_are_properties: bool) -> int:
-    return _mask(record, _WITH_WANTS if wants_are_properties else _SHARED, "Unsupported", "ComplexPattern")
+def complex_pattern_properties(record: Record, wants_are_properties: bool, extensions: list[Extension]) -> int:
+    return _mask(record, _WITH_WANTS if wants_are_properties else _SHARED, "Unsupported", "ComplexPattern", extensions)
 
 
-def _mask(record: Record, allowed: dict[str, int], verdict: str, kind: str) -> int:
+def _mask(record: Record, allowed: dict[str, int], verdict: str, kind: str, extensions: list[Extension]) -> int:
     mask = 0
     for stated in read_records(record, "Properties"):
         bit = allowed.get(stated.name)
-        if bit is None:
+        if bit is not None:
+            mask |= bit
+            continue
+        is_known = stated.name in _OF_NODES or stated.name in _WITH_WANTS
+        extension = None if is_known else extension_of(stated, "SDNodeProperty", "node property")
+        if extension is None:
             message = f"{verdict} SD Node property '{stated.label}' on {kind} '{record.label}'"
             note = f"A {kind} can have: {', '.join(allowed)}."
             raise rejection(INVALID_NODE, record, record.span_of("Properties"), message, notes=(note,))
-        mask |= bit
+        extensions.append(extension)
     return mask

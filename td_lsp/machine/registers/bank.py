@@ -11,6 +11,7 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Label
 from td_lsp.base.rules.target import INVALID_REGISTER_CLASS
 from td_lsp.base.spans import Span
+from td_lsp.machine.headers import has_asserts
 from td_lsp.machine.hw_modes import DEFAULT_MODE, HwModes
 from td_lsp.machine.registers.class_families import Families
 from td_lsp.machine.registers.class_inference import ClassInference, MaskedClass
@@ -175,7 +176,7 @@ class RegisterBank:
         return {self._graph.anatomy(member).layout for member in self.sets.members.get(register_class)}
 
     def _read_types(self, record: Record) -> list[TypeByMode]:
-        return stated_types(record, self._types_of, self._traits)
+        return stated_types(record, self._types_of, has_asserts(self._program, "RegisterClass"))
 
     def _check_index(self, record: Record) -> None:
         ranges = read_optional_record(record, "SubRegRanges")

@@ -17,15 +17,14 @@ ClassSize = tuple[int, int, int]
 """The register size, spill size and spill alignment in the default mode."""
 
 _WORD: Final = 0xFFFF_FFFF
-_HIGHEST_PRIORITY: Final = 31
 _HIGHEST_COST: Final = 255
 _HIGHEST_STACK: Final = 255
 
 
-def stated_types(record: Record, types_of: Callable[[Record], TypeByMode], traits: TargetTraits) -> list[TypeByMode]:
+def stated_types(record: Record, types_of: Callable[[Record], TypeByMode], is_asserted: bool) -> list[TypeByMode]:
     types = read_records(record, "RegTypes")
     if not types:
-        if traits.asserts_register_lists:
+        if is_asserted:
             raise follow_on(record.span)
         message = f"RegTypes list must not be empty: give '{record.label}' a type, or [untyped]"
         raise rejection(INVALID_REGISTER_CLASS, record, record.span_of("RegTypes"), message)
@@ -72,8 +71,8 @@ def _size_of_type(record: Record, first: TypeByMode, traits: TargetTraits) -> in
 
 def check_allocation(record: Record, sets: RegisterSets, traits: TargetTraits) -> None:
     """Checks the fields that only the register allocator uses, which llvm-tblgen reads all the same."""
-    if not 0 <= read_int(record, "AllocationPriority") <= _HIGHEST_PRIORITY:
-        message = f"AllocationPriority out of range [0,{_HIGHEST_PRIORITY}]"
+    if not 0 <= read_int(record, "AllocationPriority") <= traits.highest_allocation_priority:
+        message = f"AllocationPriority out of range [0,{traits.highest_allocation_priority}]"
         raise rejection(INVALID_REGISTER_CLASS, record, record.span_of("AllocationPriority"), message)
     if traits.checks_copy_cost and read_int(record, "CopyCost") > _HIGHEST_COST:
         message = "'CopyCost' must be an 8-bit value, or negative where copying is impossible"

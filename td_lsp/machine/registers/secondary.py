@@ -1,5 +1,6 @@
 """Subregisters that no def states: D1_D2 lies within Q0_Q1, since D1 and D2 do."""
 
+from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Label
 from td_lsp.machine.registers.layouts import Layout, Subregisters, bad_register
 from td_lsp.machine.registers.sets import Register
@@ -62,6 +63,20 @@ class CompleteGraph:
                     labels = (Label(missed.record.span, f"{missed.name} is defined here"),)
                     return [bad_register(register, message, labels).diagnostic]
         return []
+
+    def twins(self) -> list[Diagnostic]:
+        """Two registers that are made up of the same others each lie within the other, and so within themselves."""
+        firsts: dict[frozenset[Register], Register] = {}
+        found: dict[Record, Diagnostic] = {}
+        for register in self._order:
+            stated = self._graph.anatomy(register).stated if register.is_covered else ()
+            first = firsts.setdefault(frozenset(stated), register) if len(stated) > 1 else register
+            if first is not register and first in self.subregisters(register).values():
+                earlier, later = sorted([first, register], key=lambda each: each.record.order())
+                message = f"No SubRegIndex for {later.name} in itself: {earlier.name} has the same subregisters"
+                labels = (Label(earlier.record.span, f"{earlier.name} is defined here"),)
+                found.setdefault(later.record, bad_register(later, message, labels).diagnostic)
+        return list(found.values())
 
     def _known_before(self, holder: Register, register: Register) -> list[Register]:
         if self._order[holder] < self._order[register]:

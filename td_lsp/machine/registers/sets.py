@@ -13,6 +13,7 @@ from td_lsp.analysis.values.value import Dag, ListValue, Value
 from td_lsp.base.diagnostics import Diagnostic, Label
 from td_lsp.base.rules.target import INVALID_REGISTER, INVALID_REGISTER_SET
 from td_lsp.base.spans import Span
+from td_lsp.machine.headers import has_asserts
 from td_lsp.machine.rejection import Remembered, rejection
 from td_lsp.machine.set_operators import SetError, combine, sequence_names, set_operand_count
 from td_lsp.releases.target import TargetTraits
@@ -162,7 +163,7 @@ class RegisterSets:
         columns = list(read_list(record, "SubRegs"))
         width = len(read_records(record, "SubRegIndices"))
         span = record.span_of("SubRegs")
-        if (width != len(columns) or width < 2) and self._traits.asserts_register_lists:
+        if (width != len(columns) or width < 2) and has_asserts(self._program, "RegisterTuples"):
             raise follow_on(span)
         if width != len(columns):
             message = f"SubRegIndices and SubRegs size mismatch: {width} indices for {len(columns)} lists of registers"

@@ -8,6 +8,7 @@ from td_lsp.analysis.program.program import Program
 from td_lsp.analysis.records.reading import read_records
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.machine.headers import has_asserts
 from td_lsp.machine.registers.layouts import Anatomy, Layout, Naming, bad_register
 from td_lsp.machine.registers.sets import Register, RegisterSets
 from td_lsp.machine.registers.subregister_indices import declared_indices
@@ -23,6 +24,7 @@ class SubregisterGraph:
     def __init__(self, program: Program, traits: TargetTraits) -> None:
         program.watch(GRAPH_CLASSES)
         self._traits = traits
+        self._asserts_sizes = has_asserts(program, "Register")
         self.sets = RegisterSets(program, traits)
         self.table = declared_indices(program)
         self._registers: list[Register] = []
@@ -91,7 +93,7 @@ class SubregisterGraph:
         stated = self._stated(register)
         numbers = self._indices_of(register.record)
         if len(numbers) != len(stated):
-            if self._traits.asserts_register_lists:
+            if self._asserts_sizes:
                 raise follow_on(register.record.span)
             message = (
                 f"SubRegs and SubRegIndices must have the same size, but '{register.name}' has "

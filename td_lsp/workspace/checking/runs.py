@@ -45,11 +45,12 @@ class Runs:
     def notices(self, files: Files) -> list[Diagnostic]:
         """Names each back end that td-lsp does not know."""
         flags = [backend.flag for backend in BACKENDS]
+        on_release = f" on LLVM {self._project.llvm_version}"
         notices = []
         for flag in self.unknown:
             if span := self._place_of(flag, files):
-                message = _UNCHECKED.format(flag)
-                slips = get_close_matches(flag, flags, 1, _LIKENESS_OF_A_SLIP)
+                message = _UNCHECKED.format(flag + on_release if flag in flags else flag)
+                slips = [] if flag in flags else get_close_matches(flag, flags, 1, _LIKENESS_OF_A_SLIP)
                 notes = tuple(f"Did you mean '{slip}'?" for slip in slips)
                 notices.append(Diagnostic(UNCHECKED_BACKEND, span, message, notes=notes))
         return notices
@@ -68,6 +69,8 @@ class Runs:
         options = {name: value for name, _, value in (word.lstrip("-").partition("=") for word in shlex.split(line))}
         release = self._project.release
         known = [each for each in BACKENDS if each.flag.lstrip("-") in options and each.checks_in(release)]
+        if not release.target.knows_every_backend:
+            known = [backend for backend in known if backend is DAG_ISEL]
         self.known += [Run(backend, options, reads_extension=reads_extension) for backend in known]
         flag = next((f"-{name}" for name in options if name.startswith("gen-")), line)
         if not known and flag and flag not in self.unknown:

@@ -84,7 +84,8 @@ class SoundHeaders:
         return not _fails_to_run(stretch) and all(unit.check() == list(unit.diagnostics) for unit in unproven)
 
     def _key(self, first: _Stretch) -> str:
-        return f"sound headers {self._project.llvm_version} {self._project.limits} {first.digest}"
+        project = self._project
+        return f"sound headers {project.llvm_version} {bool(project.release_doubt)} {project.limits} {first.digest}"
 
 
 def _fails_to_run(stretch: _Stretch) -> bool:

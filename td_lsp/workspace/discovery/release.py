@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Final
 
-from td_lsp.releases.landmarks import LANDMARK_HEADER, release_by_landmarks
+from td_lsp.releases.landmarks import LANDMARK_HEADER, is_on_the_way, release_by_landmarks
 from td_lsp.releases.profile import DEFAULT, RELEASES
 from td_lsp.workspace.discovery.disk_view import DiskView
 from td_lsp.workspace.project import Headers
@@ -37,7 +37,13 @@ def headers_in_use(disk: DiskView, include_dirs: Sequence[str], installed: Seque
     deciding = next((folder for folder in include_dirs if disk.find(folder, TARGET_HEADER)), None)
     deciding = deciding or next((folder for folder in include_dirs if release_of(disk, folder)), None)
     folders = dict.fromkeys(filter(None, [deciding, *installed]))
-    return tuple(Headers(folder, release_of(disk, folder), folder in installed) for folder in folders)
+    return tuple(_described(disk, folder, folder in installed) for folder in folders)
+
+
+def _described(disk: DiskView, folder: str, is_installed: bool) -> Headers:
+    release = release_of(disk, folder)
+    is_unfinished = release is not None and is_on_the_way(_text(disk, folder, LANDMARK_HEADER), release)
+    return Headers(folder, release, is_installed, is_unfinished)
 
 
 def choose_release(asked: int | None, headers: Sequence[Headers]) -> tuple[int, str]:
@@ -49,6 +55,11 @@ def choose_release(asked: int | None, headers: Sequence[Headers]) -> tuple[int, 
         return DEFAULT.version, (
             f"Nothing tells which release the headers in {headers[0].path} belong to. "
             f"The rules of LLVM {DEFAULT.version} apply, and may differ."
+        )
+    if headers[0].is_unfinished:
+        return tree, (
+            f"This tree says that it is LLVM {tree}, but its headers are from before that release. "
+            f"The rules of LLVM {tree - 1} apply, with what {tree} adds to them, and may differ."
         )
     if tree in RELEASES:
         return tree, ""

@@ -15,6 +15,7 @@ from tests.support.reference import reference_include_dirs, reference_tblgen
 
 KITE = REPOSITORY / "targets" / "Kite"
 RARE = Path(__file__).parent / "data" / "Rare.td"
+MODES = RARE.with_name("Modes.td")
 
 
 @dataclass
@@ -56,6 +57,15 @@ def test_example_target(llvm):
 @every_release
 def test_rare_opcodes_and_corners(llvm):
     llvm.compare(RARE)
+
+
+@pytest.mark.parametrize(
+    ("llvm", "macros"),
+    [(22, ""), (23, "SUBREG_TO_REG_HAS_TWO_OPERANDS"), (24, "SUBREG_TO_REG_HAS_TWO_OPERANDS ATOMICS_TRUNCATE")],
+    indirect=["llvm"],
+)
+def test_types_by_mode_and_what_else_is_new(llvm, macros):
+    llvm.compare(MODES, *[f"-D{macro}" for macro in macros.split()])
 
 
 @pytest.mark.parametrize("llvm", [min(EXACT), max(EXACT)], indirect=True)

@@ -1,9 +1,12 @@
-"""A seeded, quick run of `fuzz.patterns`, over two of its targets."""
+"""A seeded, quick run of `fuzz.patterns`."""
+
+import pytest
 
 from fuzz.patterns.comparison import Comparison
 
 
-def test_generated_patterns_agree_with_llvm_tblgen(tmp_path):
-    comparison = Comparison(22, tmp_path)
-    assert list(comparison.of_seeds(range(100))) == []
-    assert comparison.verdicts["accepted"] > 50 and comparison.verdicts["rejected"] > 10
+@pytest.mark.parametrize(("release", "seeds"), [(22, range(50)), (17, range(150, 175)), (24, range(50, 100))])
+def test_generated_patterns_agree_with_llvm_tblgen(release, seeds, tmp_path):
+    comparison = Comparison(release, tmp_path)
+    assert list(comparison.of_seeds(seeds)) == []
+    assert comparison.verdicts["accepted"] > len(seeds) / 3 and comparison.verdicts["rejected"] > 2

@@ -93,3 +93,30 @@ def test_a_node_that_is_reordered_needs_two_operands(kind):
     node = f'def lone : SDNode<"LONE", SDTypeProfile<1, 0, []>, [SDNP{kind}]>;'
     text = TARGET + node + "def : Pat<(i32 (|lone)), (ANY (i32 1))>;"
     assert_refused(text, FLAG, "operand-count", "two operands", verdict=Verdict.CRASHED)
+
+
+def test_operands_that_trade_places_must_fit_each_others_types():
+    node = 'def mix : SDNode<"MIX", SDTypeProfile<1, 2, [SDTCisVT<1, i64>]>, [SDNPCommutative]>;'
+    text = TARGET + node + "def : Pat<(i32 (|mix Long:$a, (i32 (ctpop (i32 srcvalue))))), (ANY $a)>;"
+    assert_refused(text, FLAG, "type-contradiction", "reordered")
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        (
+            "def X : Inst<(outs Word:$d, Extra:$e), (ins)>; def : Pat<(i32 undef), (|X)>;",
+            "invalid-pattern",
+        ),
+        ("def Made : OperandWithDefaultOps<i32, (ops (i32 (|IMPLICIT_DEF)))>;", "misplaced-node"),
+    ],
+)
+def test_default_operands_that_crash(text, code):
+    extra = "def Extra : OperandWithDefaultOps<i32, (ops (i32 zero_reg))>;"
+    assert_refused(TARGET + extra + text, FLAG, code, "crashes", verdict=Verdict.CRASHED)
+
+
+def test_a_constant_need_not_fit_32_bits_before_20():
+    text = TARGET + "def : Pat<(i32 (ctpop (i32 |0x100000000))), (ANY (i32 1))>;"
+    assert_refused(text, FLAG, "integer-out-of-range", version=20)
+    assert_accepted(text.replace("|", ""), FLAG, version=19)

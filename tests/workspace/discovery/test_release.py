@@ -6,7 +6,14 @@ from td_lsp.workspace.discovery.release import release_of
 from td_lsp.workspace.storage.files import DiskFiles
 from tests.support.trees import install, write_tree
 
-UP_TO_19 = "FLDEXP CONSTANT_FOLD_BARRIER FEXP10 PREFETCH TRAP SCMP"
+UP_TO_19 = (
+    "IS_FPCLASS ATOMICRMW_FMAX INVOKE_REGION_START ATOMICRMW_UINC_WRAP FLDEXP CONSTANT_FOLD_BARRIER FEXP10 PREFETCH "
+    "TRAP SCMP"
+)
+UP_TO_24 = (
+    f"{UP_TO_19} FPTOSI_SAT ABDS ATOMICRMW_FMAXIMUM FMINIMUMNUM SET_ROUNDING FMODF CTLS CLMUL CLMULH "
+    "VECREDUCE_FMINIMUMNUM"
+)
 
 
 def release(top, files):
@@ -31,6 +38,8 @@ def test_an_installs_cmake_package_states_it_too(tmp_path):
         (UP_TO_19 + " FPTOSI_SAT", None),
         (UP_TO_19 + " SET_ROUNDING FMODF", None),
         ("ADD", None),
+        (UP_TO_24, 24),
+        pytest.param(UP_TO_24 + "".join(f" NEW{number}" for number in range(300)), 25, id="more than the newest has"),
     ],
 )
 def test_bare_headers_show_a_release_only_if_they_fit_it_exactly(tmp_path, opcodes, expected):

@@ -4,7 +4,7 @@ from typing import Final
 
 from td_lsp.isel.matcher.encoding import Encoder
 from td_lsp.isel.matcher.kind import CAN, HAS, Kind, Route
-from td_lsp.isel.matcher.opcodes import Children, Form, typed
+from td_lsp.isel.matcher.opcodes import BY_MODE, Children, Form, by_mode, has_types_by_mode, typed
 from td_lsp.isel.matcher.running import Subject
 from td_lsp.isel.matcher.steps import OpcodeCheck, Step, TypeCheck
 from td_lsp.isel.patterns.trees import kinds as node_kinds
@@ -31,15 +31,29 @@ CHECK_OPCODE: Final[Kind[OpcodeCheck]] = Kind(
 )
 
 
+CHECK_UNDEF: Final[Kind[Step]] = Kind(
+    "CheckUndef",
+    help="Fails unless the current node is `undef` or `poison`.",
+    when=lambda traits: traits.has_undef_check,
+    is_pure_check=True,
+    decide=lambda step, subject: subject.is_a("ISD::UNDEF") or subject.is_a("ISD::POISON"),
+    covers=True,
+    is_looked_ahead=False,
+    wants=lambda step, _: "undef or poison",
+    instead=_other_operation,
+)
+
+
 def _encode_type_check(step: TypeCheck, out: Encoder) -> None:
     if step.number == 0:
         out.opcode_with_type(step.type)
     else:
-        out.opcode("Res").byte(str(step.number)).value_type(step.type)
+        out.opcode("Res" + (BY_MODE if step.type.only is None else "")).byte(str(step.number)).any_type(step.type)
 
 
 def _wanted_type(step: TypeCheck, route: Route) -> str:
-    wanted = "the pointer type" if step.is_wildcard else f"type {route.printed_type(step.type.name)}"
+    is_pointer = step.type.is_one_of("iPTR", "cPTR", "pAny")
+    wanted = "the pointer type" if is_pointer else f"type {step.type.words(route.printed_type)}"
     return f"{wanted} in result {step.number}" if step.number else wanted
 
 
@@ -49,6 +63,14 @@ CHECK_TYPE: Final[Kind[TypeCheck]] = Kind(
     forms=[
         *typed("I", [32, 64]),
         Form("Res", help="Fails unless the given result of the current node has the given type.", on_children=False),
+        by_mode(),
+        by_mode("0"),
+        Form(
+            "Res" + BY_MODE,
+            help="Fails unless the given result has the type at the given entry of `getValueTypeForHwMode()`.",
+            when=has_types_by_mode,
+            on_children=False,
+        ),
     ],
     children=Children("CheckChild{}Type", 0, 7),
     encode=_encode_type_check,
@@ -68,7 +90,7 @@ CHECK_VALUE_TYPE: Final[Kind[TypeCheck]] = Kind(
     is_selective=True,
     decide=lambda step, subject: subject.names_type(step.type),
     covers=True,
-    wants=lambda step, _: f"the type operand {step.type.name}",
+    wants=lambda step, _: f"the type operand {step.type.words(str)}",
 )
 
 

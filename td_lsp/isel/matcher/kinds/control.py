@@ -3,7 +3,7 @@
 from typing import Final
 
 from td_lsp.isel.matcher.kind import Kind
-from td_lsp.isel.matcher.opcodes import Children, numbered
+from td_lsp.isel.matcher.opcodes import Children, always, has_short_forms, numbered
 from td_lsp.isel.matcher.running import Cursor
 from td_lsp.isel.matcher.steps import Branch, Step
 
@@ -31,7 +31,7 @@ SWITCH_TYPE: Final[Kind[Branch]] = Kind(
 MOVE_CHILD: Final[Kind[Step]] = Kind(
     "MoveChild",
     help="Makes operand {number} of the current node the current node. A chain counts as operand 0.",
-    forms=numbered(),
+    forms=numbered(always),
     encode=lambda step, out: out.opcode_with_number(step.number),
     act=lambda step, cursor: cursor.descend(step.number),
     says=lambda step, _: f"go to operand {step.number}",
@@ -47,6 +47,7 @@ MOVE_SIBLING: Final[Kind[Step]] = Kind(
     "MoveSibling",
     help="Makes operand {number} of the parent the current node.",
     forms=numbered(),
+    when=has_short_forms,
     encode=lambda step, out: out.opcode_with_number(step.number),
     act=_move_to_sibling,
     says=lambda step, _: f"go to operand {step.number} of the parent",

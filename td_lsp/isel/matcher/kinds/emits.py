@@ -6,7 +6,7 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.isel.matcher.encoding import LARGEST_BYTE, Encoder
 from td_lsp.isel.matcher.kind import CAN, Kind
 from td_lsp.isel.matcher.kinds.checks import NEEDED_ELSEWHERE
-from td_lsp.isel.matcher.opcodes import Form, Opcodes, numbered, typed
+from td_lsp.isel.matcher.opcodes import BY_MODE, Form, Opcodes, by_mode, has_short_forms, numbered, typed
 from td_lsp.isel.matcher.steps import (
     ApplyTransform,
     CopyToRegister,
@@ -14,6 +14,7 @@ from td_lsp.isel.matcher.steps import (
     Step,
 )
 from td_lsp.machine.target import qualified_name
+from td_lsp.releases.matcher import MatcherTraits
 
 EMIT_STRING_INTEGER: Final = Opcodes(
     "EmitStringInteger",
@@ -29,12 +30,18 @@ def _encode_integer(step: EmitValue, out: Encoder) -> None:
     is_named = name != "" and value <= out.traits.largest_named_symbol
     if is_named and EMIT_STRING_INTEGER.has_form("32", out.traits):
         out.byte(EMIT_STRING_INTEGER.spelt("32"))
-    elif not out.short_form(step.type.name.removeprefix("i")):
+    elif is_named and out.traits.has_string_integers:
+        out.byte(EMIT_STRING_INTEGER.spelt()).any_type(step.type)
+    elif step.type.only is None or not out.short_form(step.type.only.name.removeprefix("i")):
         out.opcode_with_type(step.type)
     if is_named:
         out.byte(name)
     else:
         out.signed(value)
+
+
+def _has_bare_widths(traits: MatcherTraits) -> bool:
+    return traits.has_short_forms and not traits.integer_opcodes_name_type
 
 
 def _enumerator(symbol: Record, out: Encoder) -> tuple[int, str]:
@@ -54,7 +61,9 @@ EMIT_INTEGER: Final[Kind[EmitValue]] = Kind(
     help="Makes a target constant of {type}, in the next free slot.",
     forms=[
         *typed("I", [8, 16, 32, 64], when=lambda traits: traits.integer_opcodes_name_type),
-        *typed("", [8, 16, 32, 64], when=lambda traits: not traits.integer_opcodes_name_type),
+        *typed("", [8, 16, 32, 64], when=_has_bare_widths),
+        by_mode(),
+        by_mode("0"),
     ],
     encode=_encode_integer,
     note=_unless_in_code,
@@ -66,15 +75,15 @@ EMIT_INTEGER: Final[Kind[EmitValue]] = Kind(
 def _encode_register(step: EmitValue, out: Encoder) -> None:
     register = step.symbol
     if register is not None and out.target.register_number(register) > LARGEST_BYTE:
-        out.opcode("2").value_type(step.type).word(qualified_name(register))
+        out.opcode((BY_MODE if step.type.only is None else "") + "2").any_type(step.type).word(qualified_name(register))
     else:
-        out.opcode_with_type(step.type).byte("0" if register is None else qualified_name(register))
+        out.opcode_with_type(step.type).byte(out.traits.no_register if register is None else qualified_name(register))
 
 
 EMIT_REGISTER: Final[Kind[EmitValue]] = Kind(
     "EmitRegister",
     help="Makes an operand of {type} for the given physical register, in the next free slot. 0 is no register.",
-    forms=[*typed("I", [32, 64]), Form("2")],
+    forms=[*typed("I", [32, 64]), Form("2"), by_mode(), by_mode("2")],
     encode=_encode_register,
     note=lambda step: _unless_in_code(step) if step.symbol else "zero_reg",
     emit=lambda step, builder: builder.make_register(step.type, step.symbol),
@@ -115,7 +124,10 @@ MERGE_CHAINS: Final[Kind[Step]] = Kind(
 
 def _encode_copy(step: CopyToRegister, out: Encoder) -> None:
     if out.target.register_number(step.register) > LARGEST_BYTE:
-        out.opcode("TwoByte").byte(str(step.number)).word(qualified_name(step.register))
+        out.opcode("TwoByte" if out.has_form("TwoByte") else "2")
+        out.byte(str(step.number)).word(qualified_name(step.register))
+    elif not out.traits.has_short_forms:
+        out.opcode().byte(str(step.number)).byte(qualified_name(step.register))
     else:
         out.opcode_with_number(step.number).byte(qualified_name(step.register))
 
@@ -123,7 +135,12 @@ def _encode_copy(step: CopyToRegister, out: Encoder) -> None:
 COPY_TO_REGISTER: Final[Kind[CopyToRegister]] = Kind(
     "EmitCopyToReg",
     help="Copies the value in slot {number} to the given physical register, glued to the next instruction.",
-    forms=[*numbered(), Form("TwoByte")],
+    forms=[
+        *numbered(),
+        Form("TwoByte", when=has_short_forms),
+        # Until it stood for slot 2, this meant a register of two bytes.
+        Form("2", when=lambda traits: not traits.has_short_forms),
+    ],
     encode=_encode_copy,
     emit=lambda step, builder: builder.copy_to_register(step.number, step.register),
     says=lambda step, _: f"copy slot #{step.number} to {step.register.label}",

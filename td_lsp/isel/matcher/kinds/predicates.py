@@ -6,15 +6,15 @@ from typing import Final
 from td_lsp.isel.matcher.encoding import LARGEST_BYTE, Encoder
 from td_lsp.isel.matcher.kind import SATISFIES, Kind, Route
 from td_lsp.isel.matcher.matchable import MatchablePatterns
-from td_lsp.isel.matcher.opcodes import Form, numbered
+from td_lsp.isel.matcher.opcodes import Form, has_short_forms, numbered
 from td_lsp.isel.matcher.steps import ComplexCheck, PredicateCheck, Step
 
 _ONLY_RETURN: Final = re.compile(r"\s*return\s+([^;]{1,70}?)\s*;\s*")
 
 
 def _encode_condition(step: Step, out: Encoder) -> None:
-    if step.callback > LARGEST_BYTE:
-        out.opcode("TwoByte").word(str(step.callback))
+    if step.callback > LARGEST_BYTE and out.short_form("TwoByte"):
+        out.word(str(step.callback))
     else:
         out.opcode_with_number(step.callback)
 
@@ -23,7 +23,7 @@ CHECK_CONDITION: Final[Kind[Step]] = Kind(
     "CheckPatternPredicate",
     help="Fails unless condition {number} of `CheckPatternPredicate()` holds. "
     "It comes from the pattern's `Predicates` and its HwMode.",
-    forms=[*numbered(), Form("TwoByte")],
+    forms=[*numbered(), Form("TwoByte", when=has_short_forms)],
     encode=_encode_condition,
     note=lambda step: step.text,
     is_pure_check=True,

@@ -4,7 +4,7 @@ from typing import Final
 
 from td_lsp.isel.matcher.encoding import Encoder
 from td_lsp.isel.matcher.kind import Kind
-from td_lsp.isel.matcher.opcodes import Form, Opcodes, always
+from td_lsp.isel.matcher.opcodes import BY_MODE, Form, Opcodes, has_short_forms, has_types_by_mode
 from td_lsp.isel.matcher.running import Builder
 from td_lsp.isel.matcher.steps import (
     CHAIN,
@@ -42,18 +42,19 @@ def encode_coverage(index: int, out: Encoder) -> None:
 
 
 def _has_resultless_flags(traits: MatcherTraits) -> bool:
-    return traits.resultless_flag_opcodes
+    return traits.has_short_forms and traits.resultless_flag_opcodes
 
 
 def _node_forms(flags: list[int]) -> list[Form]:
     """An opcode may hold the count of results, and with it one of `flags`."""
-    forms = []
+    by_mode = {"shape": " whose types are entries of `getValueTypeForHwMode()`"}
+    forms = [Form(BY_MODE, by_mode, when=has_types_by_mode)]
     for count in range(3):
         shape = f" with {count} result{'' if count == 1 else 's'}"
         forms.append(Form(str(count), {"shape": shape}))
         for flag in flags:
             name, meaning = FLAGS[flag]
-            when = always if count > 0 or flag == CHAIN else _has_resultless_flags
+            when = has_short_forms if count > 0 or flag == CHAIN else _has_resultless_flags
             forms.append(Form(f"{count}{name}", {"shape": f"{shape} and {meaning}"}, when=when))
     return forms
 
@@ -62,11 +63,12 @@ def _encode_node(node: EmitNode, out: Encoder) -> None:
     if node.instruction.flag("supportsDeactivationSymbol"):
         out.byte(CAPTURE_DEACTIVATION_SYMBOL.spelt()).wrap()
     count = str(len(node.types))
-    has_one_flag = node.fixed_operands == NOT_VARIADIC and node.flags in FLAGS
+    is_by_mode = any(each.only is None for each in node.types)
+    has_one_flag = not is_by_mode and node.fixed_operands == NOT_VARIADIC and node.flags in FLAGS
     holds_flags = has_one_flag and out.short_form(count + FLAGS[node.flags][0])
-    holds_count = holds_flags or out.short_form(count)
+    holds_count = holds_flags or (not is_by_mode and out.short_form(count))
     if not holds_count:
-        out.opcode()
+        out.opcode(BY_MODE if is_by_mode else "")
     out.word(node.instruction.qualified_name())
     if not holds_flags:
         out.byte(_spell_flags(node))
@@ -74,10 +76,22 @@ def _encode_node(node: EmitNode, out: Encoder) -> None:
     if not holds_count:
         out.byte(count)
     for value_type in node.types:
-        out.value_type(value_type)
+        if is_by_mode:
+            out.type_index(value_type)
+        else:
+            out.any_type(value_type)
+    _encode_operands(node, out)
+
+
+def _encode_operands(node: EmitNode, out: Encoder) -> None:
     out.byte(f"{len(node.slots)}/*#Ops*/" if out.options.comments else str(len(node.slots)))
-    for slot in node.slots:
-        out.unsigned(slot)
+    if not out.traits.has_operand_lists:
+        for slot in node.slots:
+            out.unsigned(slot)
+    elif node.slots:
+        out.unsigned(out.side.operands.offset(node.slots))
+        if out.options.comments:
+            out.code += f" /*{' '.join([f'#{slot}' for slot in node.slots])}*/"
 
 
 def _spell_flags(node: EmitNode) -> str:
@@ -94,7 +108,7 @@ def _make_node(node: EmitNode, builder: Builder, is_morphed: bool) -> None:
 EMIT_NODE: Final[Kind[EmitNode]] = Kind(
     "EmitNode",
     help="Makes an instruction{shape}. Its results go to the next free slots. "
-    "Its result types and the slots of its operands follow.",
+    "Its result types and the slots of its operands follow, or their place in `OperandLists`.",
     forms=_node_forms([0, CHAIN]),
     encode=_encode_node,
     emit=lambda step, builder: _make_node(step, builder, is_morphed=False),
@@ -104,7 +118,7 @@ EMIT_NODE: Final[Kind[EmitNode]] = Kind(
 MORPH_NODE: Final[Kind[MorphNode]] = Kind(
     "MorphNodeTo",
     help="Turns the root into an instruction{shape}, which ends the match. "
-    "Its result types and the slots of its operands follow.",
+    "Its result types and the slots of its operands follow, or their place in `OperandLists`.",
     forms=_node_forms([0, CHAIN, GLUE_INPUT, GLUE_OUTPUT]),
     encode=lambda step, out: _encode_node(step.node, out),
     emit=lambda step, builder: _make_node(step.node, builder, is_morphed=True),

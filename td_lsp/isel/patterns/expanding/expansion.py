@@ -8,7 +8,7 @@ from td_lsp.isel.patterns.trees.pattern import RecordPatterns, SelectionPattern
 from td_lsp.isel.patterns.trees.tree import Scope
 
 
-def expand(context: PatternContext, checked: dict[Record, RecordPatterns]) -> list[SelectionPattern]:
+def expand(context: PatternContext, checked: dict[Record, RecordPatterns], keeps_modes: bool) -> list[SelectionPattern]:
     """llvm-tblgen collects instructions by ID, then Pats by name. Each copy that it makes gets a new, higher ID."""
     by_id = sorted([record for record, entry in checked.items() if entry.patterns], key=lambda record: record.order())
     ranks = {record: rank for rank, record in enumerate(by_id)}
@@ -27,6 +27,8 @@ def expand(context: PatternContext, checked: dict[Record, RecordPatterns]) -> li
         variant.order = order
         order += 1
         patterns.append(variant)
+    if keeps_modes:
+        return patterns
     splitter = ModeSplitter(context.space, context.target.modes())
     expanded = []
     for pattern in patterns:
@@ -35,7 +37,7 @@ def expand(context: PatternContext, checked: dict[Record, RecordPatterns]) -> li
             expanded.append(pattern)
             continue
         for copy in copies:
-            copy.order = order
+            copy.order = pattern.order if context.traits.matcher_keeps_modes else order
             order += 1
             expanded.append(copy)
     return expanded

@@ -18,7 +18,6 @@ from td_lsp.isel.patterns.trees.tree import ANY_NUMBER, PatternNode, subject
 from td_lsp.isel.patterns.types import constraints
 from td_lsp.isel.patterns.types.constraints import Constraint
 from td_lsp.isel.patterns.types.context import TypeContext
-from td_lsp.isel.patterns.types.typesets import TypeSpace
 
 
 def check_operands(node: PatternNode) -> None:
@@ -27,6 +26,12 @@ def check_operands(node: PatternNode) -> None:
     if kind == kinds.INSTRUCTION:
         if operator.word == "REG_SEQUENCE":
             _check_reg_sequence(node)
+        if len(operator.constraints) > len(operator.results):
+            message = (
+                f"'{operator.label}' has an operand with defaults among its outs, and no pattern of its own. "
+                "llvm-tblgen crashes on that in a result: move the operand to its ins"
+            )
+            raise fault_at(INVALID_PATTERN, node, message)
     elif kind == kinds.SET or kind == kinds.IMPLICIT:
         message = f"'{operator.label}' is only allowed at the top of an instruction's own Pattern"
         notes = ("A Pat matches the value itself, and its result says where the value goes.",)
@@ -134,15 +139,15 @@ def _input_count_fault(node: PatternNode, needed: int) -> Fault:
     return _count_fault(node, needed, message)
 
 
-def check_range(node: PatternNode, space: TypeSpace) -> None:
+def check_range(node: PatternNode, context: TypeContext) -> None:
     """A constant must fit its type, as signed or as unsigned."""
     types = node.types[0]
     if not types.is_exact or 0 <= node.value <= 1:
         return
     for mask in types.lanes.values():
-        value_type = space.types[mask.bit_length() - 1]
+        value_type = context.space.types[mask.bit_length() - 1]
         bits = value_type.size
-        if 0 < bits < 64 and not -(1 << bits - 1) <= node.value < 1 << bits:
+        if 0 < bits <= context.traits.widest_checked_type and not -(1 << bits - 1) <= node.value < 1 << bits:
             message = (
                 f"Integer value '{node.value}' is out of range for type '{value_type.name}', "
                 f"which holds {-(1 << bits - 1)} to {(1 << bits) - 1}"

@@ -193,7 +193,7 @@ class Inference:
         operator = node.operator
         if operator.kind == kinds.INTEGER:
             self._relate(node, 0, None, 0, self.context.constant, self.space.unknown)
-            operand_checks.check_range(node, self.space)
+            operand_checks.check_range(node, self.context)
         elif operator.kind == kinds.UNKNOWN_LEAF:
             raise operand_checks.unknown_leaf_fault(node)
         else:
@@ -281,7 +281,7 @@ class Inference:
         if node.operator.word == "bitconvert" and not node.name and node.children and node.types:
             types, child = node.types[0], node.children[0]
             if types.is_exact and not types.is_unknown and child.types and types.meaning is child.types[0].meaning:
-                if node.calls:
+                if node.calls and self.context.traits.refuses_tested_casts:
                     raise operand_checks.trivial_cast_fault(node, self.context)
                 self.touch(child)
                 return self._without_trivial_casts(child)

@@ -19,7 +19,6 @@ class PatternContext(TypeContext):
     def __init__(self, target: Target) -> None:
         super().__init__(target)
         self.program = program = target.program
-        self.traits = target.release.patterns
         self.has_integers = not self.knows_legal_types or has_integers(target.bank())
         self.modes_without_condition = target.hw_modes().without_condition()
         self.guesses_flags = target.guesses_properties()

@@ -9,11 +9,12 @@ from td_lsp.analysis.program.memos import RecordMap
 from td_lsp.analysis.records.reading import read_dag, read_list, read_record
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Label
-from td_lsp.base.rules.patterns import FRAGMENT_CYCLE, INVALID_FRAGMENT
+from td_lsp.base.rules.patterns import FRAGMENT_CYCLE, INVALID_FRAGMENT, MISPLACED_NODE
 from td_lsp.isel.patterns.explaining.open_types import open_type_fault
 from td_lsp.isel.patterns.inference.propagation import Forest, Inference
 from td_lsp.isel.patterns.reading.inlining import inline_all
 from td_lsp.isel.patterns.reading.parsing import Parser
+from td_lsp.isel.patterns.trees import kinds
 from td_lsp.isel.patterns.trees.places import fault_at
 from td_lsp.isel.patterns.trees.predicates import Predicate
 from td_lsp.isel.patterns.trees.tree import PatternNode, Scope
@@ -161,6 +162,10 @@ class Fragments:
         inference = Inference(self._context, True, None)
         trees = Parser(self._context, inference, False).operands(read_dag(record, "DefaultOps"))
         for index, tree in enumerate(trees):
+            for node in tree.preorder():
+                if node.kind == kinds.INSTRUCTION:
+                    message = f"llvm-tblgen crashes on an instruction, '{node.operator.label}', as a default operand"
+                    raise fault_at(MISPLACED_NODE, node, message)
             forest = Forest([tree])
             if not inference.settle(forest, None):
                 headline = f"Value #{index} of OperandWithDefaultOps '{record.label}' doesn't have a concrete type"

@@ -230,7 +230,6 @@ def _instruction(context: PatternContext, record: Record) -> Operator:
         operator.constraints.append(
             Constraint(constraints.OUTPUT, types, record, -1 - len(typed), 0, register, record.span)
         )
-    del operator.constraints[len(operator.results) :]
     operator.inputs = _slots(context, record, operands[explicit:], defaults[explicit:])
     return operator
 

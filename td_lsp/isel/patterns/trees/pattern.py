@@ -1,12 +1,17 @@
 """Typed patterns, as any selector takes them."""
 
+from dataclasses import replace
+
 from td_lsp.analysis.faults import Fault, unexpected
 from td_lsp.analysis.records.record import Record
-from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.base.diagnostics import Diagnostic, Severity
+from td_lsp.base.rules.patterns import TYPE_CONTRADICTION
 from td_lsp.isel.patterns.trees import kinds
 from td_lsp.isel.patterns.trees.tree import PatternNode, Scope
+from td_lsp.isel.patterns.types.typesets import TypeSet
 from td_lsp.machine.hw_modes import HwMode
 from td_lsp.machine.rejection import found_in
+from td_lsp.releases.patterns import PatternTraits
 
 
 class PatternOrigin:
@@ -42,6 +47,7 @@ class SelectionPattern:
         "mode_condition",
         "order",
         "origin",
+        "reaches_table",
         "result",
         "result_order",
         "source",
@@ -59,7 +65,9 @@ class SelectionPattern:
         self.variants: tuple[PatternNode, ...] = ()
         """The source commuted and reassociated in every way, itself included. Empty if there is one way only."""
         self.fits = True
-        """Whether it has all its types in some HwMode. If not, it never reaches the table."""
+        """Whether it has all its types in some HwMode."""
+        self.reaches_table = True
+        """Newer releases put it there even if it does not fit."""
         self.is_variant = False
         self.mode: HwMode | None = None
         self.mode_condition = ""
@@ -70,6 +78,7 @@ class SelectionPattern:
         copy = SelectionPattern(self.origin, source, result, result_order)
         copy.is_variant = self.is_variant
         copy.fits = self.fits
+        copy.reaches_table = self.reaches_table
         return copy
 
     @property
@@ -120,7 +129,7 @@ class RecordPatterns:
 
     def fitting(self, is_own: bool) -> list[SelectionPattern]:
         """Returns the patterns, of an instruction or of a Pat, that reach the table."""
-        return [pattern for pattern in self.patterns if pattern.fits and pattern.origin.is_own == is_own]
+        return [pattern for pattern in self.patterns if pattern.reaches_table and pattern.origin.is_own == is_own]
 
     def fail(self, record: Record, error: Exception) -> None:
         """Gives up all patterns. Any error but a `Fault` is a bug of ours."""
@@ -133,9 +142,11 @@ class RecordPatterns:
         else:
             self.diagnostics.append(error.diagnostic)
 
-    def finish(self, record: Record) -> None:
+    def finish(self, record: Record, traits: PatternTraits) -> None:
         """Says each fault once, since the alternatives of a pattern often share one."""
         located = [found_in(record, each) for each in self.diagnostics]
+        if not traits.refuses_contradictions:
+            located = [_as_warning(each) if each.rule is TYPE_CONTRADICTION else each for each in located]
         self.diagnostics = list({(each.span, each.message): each for each in located}.values())
 
     def include(self, other: "RecordPatterns") -> None:
@@ -147,6 +158,11 @@ class RecordPatterns:
         self.scopes += other.scopes
 
 
+def _as_warning(contradiction: Diagnostic) -> Diagnostic:
+    note = "This release of llvm-tblgen may drop the pattern without a word, unless it is built with assertions."
+    return replace(contradiction, severity=Severity.WARNING, notes=(*contradiction.notes, note))
+
+
 def _size(node: PatternNode) -> int:
     """A node counts 3, a given constant 2 more, and a predicate 1."""
     operator = node.operator
@@ -156,8 +172,7 @@ def _size(node: PatternNode) -> int:
     for child in node.children:
         kind = child.operator.kind
         if kind < kinds.FIRST_LEAF:
-            only = child.types[0].only if child.types else None
-            if child.types and (only is None or only.name != "Other"):
+            if child.types and _is_value(child.types[0]):
                 size += _size(child)
         elif kind == kinds.INTEGER or kind == kinds.INTRINSIC_ID:
             size += 5
@@ -168,3 +183,9 @@ def _size(node: PatternNode) -> int:
         elif child.calls:
             size += 1
     return size
+
+
+def _is_value(types: TypeSet) -> bool:
+    if types.only is not None:
+        return types.only.name != "Other"
+    return any(value_type.name != "Other" for value_type in types.by_mode.values())

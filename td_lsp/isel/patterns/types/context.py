@@ -12,13 +12,14 @@ from td_lsp.machine.value_types import ValueType
 class TypeContext:
     def __init__(self, target: Target) -> None:
         self.target = target
+        self.traits = target.release.patterns
         self.limits = target.program.limits
         value_types = target.types().all
         self.knows_legal_types = knows_legal_types(target.bank())
         """While a register class is faulty, every type passes for legal. A contradiction then holds whatever that
         class turns out to be, but an open type says nothing."""
         legal = target.legal_types() if self.knows_legal_types else {DEFAULT_MODE: _concrete(value_types)}
-        self.space = TypeSpace(value_types, legal, target.release.patterns.pointer_size)
+        self.space = TypeSpace(value_types, legal, self.traits.pointer_size)
         self.harmless_types = self.space.legal | self.space.pointer | self.space.of_name("Other").anywhere
         """The types that no operator is surprised by."""
         unknown = self.space.unknown

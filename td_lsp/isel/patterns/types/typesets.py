@@ -29,6 +29,7 @@ class TypeSet:
     __slots__ = (
         "alone",
         "anywhere",
+        "by_mode",
         "is_empty",
         "is_exact",
         "is_settled",
@@ -61,6 +62,8 @@ class TypeSet:
         self.is_exact = self.is_settled and all(masks)
         self.is_simple = self.modes == 1 << DEFAULT_MODE
         self.only: ValueType | None = types[masks[0].bit_length() - 1] if self.is_simple and self.is_exact else None
+        self.by_mode = {mode: types[mask.bit_length() - 1] for mode, mask in lanes.items() if mask and is_single(mask)}
+        """The type of each mode that has just one."""
         self.text = _text(lanes, types)
         self.meaning: TypeSet = self
         """The same set without lanes that say nothing. Two sets are equal if this is one object."""

@@ -1,0 +1,108 @@
+"""What -gen-register-info, -gen-register-bank and -gen-instr-info refuse. llvm-tblgen confirms each verdict."""
+
+import pytest
+
+from tests.support.backends import assert_accepted, assert_refused
+from tests.support.reference import Verdict
+
+REGISTERS, BANKS, INSTRUCTIONS = "-gen-register-info", "-gen-register-bank", "-gen-instr-info"
+REJECTED, CRASHED = Verdict.REJECTED, Verdict.CRASHED
+MACHINE = """include "llvm/Target/Target.td"
+let Namespace = "T" in {
+  def lo : SubRegIndex<32>;
+  def hi : SubRegIndex<32, 32>;
+  class Reg<list<Register> parts = []> : Register<NAME> {
+    let SubRegs = parts;
+    let SubRegIndices = !foreach(n, !range(parts), !if(n, hi, lo));
+  }
+  class Inst<dag inputs = (ins)> : Instruction { let OutOperandList = (outs); let InOperandList = inputs; }
+}
+foreach name = ["A", "B", "C"] in def name : Reg;
+class Class<dag members> : RegisterClass<"T", [i32], 32, members>;
+def GPR : Class<(add A, B)>;
+def NOP : Inst;
+def Info : InstrInfo;
+"""
+TARGET = MACHINE + "def T : Target { let InstructionSet = Info; }\n"
+REMAPPED = TARGET + "defm : RemapAllTargetPseudoPointerOperands<GPR>;\n"
+MODES = TARGET + 'def Wide : HwMode<[Predicate<"wide()">]>;\n'
+INTERVALS = MACHINE + "def T : Target { let InstructionSet = Info; let RegistersAreIntervals = true; }\n"
+
+REFUSED = [
+    (22, REGISTERS, TARGET + "def D : Reg { let DwarfNumbers = |[?]; }", "missing-value", REJECTED),
+    (22, REGISTERS, TARGET + "def Saved : CalleeSavedRegs<(add A, |NOP)>;", "invalid-register-set", REJECTED),
+    (
+        22,
+        REGISTERS,
+        TARGET + "let CoveredBySubRegs = true in { def P : Reg<[A, B]>; def |Q : Reg<[A, B]>; }",
+        "invalid-register",
+        REJECTED,
+    ),
+    (22, BANKS, TARGET + 'def |Empty : RegisterBank<"Empty", []>;', "invalid-register-bank", CRASHED),
+    (22, BANKS, TARGET.replace("def T ", "def |T "), "invalid-register-bank", CRASHED),
+    (22, INSTRUCTIONS, REMAPPED + "def |X : Inst { bit slow; let TSFlags{0} = slow; }", "unset-tsflags", REJECTED),
+    (22, INSTRUCTIONS, REMAPPED + "def X : Inst<(ins |ptr_rc:$p)>;", "pointer-operand", REJECTED),
+    (22, INSTRUCTIONS, TARGET.replace("def T ", "def |T "), "missing-target-override", REJECTED),
+    (
+        22,
+        INSTRUCTIONS,
+        REMAPPED + "def |Again : RemapPointerOperands<LOAD_STACK_GUARD, GPR>;",
+        "repeated-target-override",
+        REJECTED,
+    ),
+    (
+        22,
+        INSTRUCTIONS,
+        REMAPPED + 'def |EARLY : Inst { let Namespace = ""; }',
+        "no-instruction-namespace",
+        REJECTED,
+    ),
+    (24, INSTRUCTIONS, TARGET.replace("def T ", "def |T "), "missing-target-override", REJECTED),
+    (24, INSTRUCTIONS, REMAPPED + "def X : Inst<(ins |ptr_rc:$p)>;", "pointer-operand", REJECTED),
+    (
+        24,
+        INSTRUCTIONS,
+        REMAPPED + "def P : RegisterOperand<RegClassByHwMode<[], []>>; def X : Inst<(ins |P:$p)>;",
+        "pointer-operand",
+        REJECTED,
+    ),
+    (
+        24,
+        REGISTERS,
+        MODES + "def |S : RegisterByHwMode<GPR, [DefaultMode, Wide], [A, C]>;",
+        "invalid-register",
+        REJECTED,
+    ),
+    (24, REGISTERS, MODES + "def |S : RegisterByHwMode<GPR, [Wide, Wide], [A, B]>;", "invalid-hw-mode", REJECTED),
+    (
+        24,
+        REGISTERS,
+        INTERVALS + "def |P : Reg<[A, B]>; def Q : Reg<[B, C]>; def R : Reg<[A, C]>;",
+        "invalid-register",
+        REJECTED,
+    ),
+    (
+        24,
+        "-gen-dag-isel",
+        MODES + "def S : RegisterByHwMode<GPR, [DefaultMode], [A]>; "
+        "def X : Inst<(ins GPR:$a)>; def : Pat<(trap), (X |S)>;",
+        "misplaced-node",
+        REJECTED,
+    ),
+]
+ACCEPTED = [
+    (17, INSTRUCTIONS, TARGET + "def X : Inst<(ins ptr_rc:$p)>;"),
+    (24, INSTRUCTIONS, REMAPPED),
+    (24, REGISTERS, MODES + "def S : RegisterByHwMode<GPR, [DefaultMode, Wide], [A, B]>;"),
+    (24, REGISTERS, INTERVALS + "def P : Reg<[A, C]>;"),
+]
+
+
+@pytest.mark.parametrize(("version", "flag", "text", "code", "verdict"), REFUSED, ids=range(len(REFUSED)))
+def test_refused(version, flag, text, code, verdict):
+    assert_refused(text, flag, code, version=version, verdict=verdict)
+
+
+@pytest.mark.parametrize(("version", "flag", "text"), ACCEPTED, ids=range(len(ACCEPTED)))
+def test_accepted(version, flag, text):
+    assert_accepted(text, flag, version)
