@@ -6,7 +6,6 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.machine.hw_modes import DEFAULT_MODE
 from td_lsp.machine.registers.class_families import leading_into
 from td_lsp.machine.registers.class_inference import MaskedClass
-from td_lsp.machine.registers.classes import stated_types
 from td_lsp.machine.registers.secondary import CompleteGraph
 from td_lsp.machine.target import Target
 from td_lsp.machine.value_types import ValueType
@@ -110,9 +109,8 @@ class _Classes:
 
     def _allocates(self, register_class: MaskedClass, value_type: ValueType) -> bool:
         model, is_allocatable = self._model(register_class)
-        target = self._target
         wanted = {DEFAULT_MODE: value_type}
-        return is_allocatable and wanted in stated_types(model, target.type_by_mode, target.release.target)
+        return is_allocatable and wanted in self._target.bank().stated_types(model)
 
     def _model(self, register_class: MaskedClass) -> tuple[Record, bool]:
         """Returns the def whose types a class has, and whether it is allocatable. An inferred one inherits both."""
