@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import ClassVar, Final
 
 from td_lsp.analysis.faults import Fault, fault
+from td_lsp.analysis.program.instantiations import instances_of
 from td_lsp.analysis.program.memos import Once
 from td_lsp.analysis.records.reading import (
     read_bit,
@@ -93,19 +94,23 @@ class ConventionsCheck(Check):
         self._register_names: Once[dict[str, None]] = Once(self.program, self._name_registers)
 
     def check_record(self, record: Record) -> list[Diagnostic]:
-        if read_bit(record, "Custom"):
-            return []
-        read_bit(record, "Entry")
-        return [found for action in read_records(record, "Actions") for found in self._follow(record, action)]
+        return self._check_convention(record, record.span)
 
     def check_whole(self) -> Iterator[list[Diagnostic]]:
         yield missing_header(self.target, self.subjects, "llvm/Target/Target.td")
+        for record, place in instances_of(self.program, "CallingConv").items():
+            yield [replace(each, chain=()) for each in self._check_convention(record, place)]
 
-    def _follow(self, convention: Record, action: Record) -> list[Diagnostic]:
+    def _check_convention(self, record: Record, place: Span) -> list[Diagnostic]:
+        if read_bit(record, "Custom"):
+            return []
+        read_bit(record, "Entry")
+        return [found for action in read_records(record, "Actions") for found in self._follow(record, action, place)]
+
+    def _follow(self, convention: Record, action: Record, place: Span) -> list[Diagnostic]:
         """Checks an action and, if it is a test, the one that it guards."""
         found: list[Diagnostic] = []
         users = {convention: None}
-        place = convention.span
         while action not in users:
             place = _place_of(action, list(users), place)
             users[action] = None
@@ -146,7 +151,7 @@ class ConventionsCheck(Check):
         unknown = [name for name in read_strings(action, "RegList") if name not in known]
         if not unknown or self.program.may_have_lost("Register") or self.program.may_have_lost("RegisterTuples"):
             return []
-        writer = [user for user in users if user.instance is None][-1]
+        writer = next((user for user in reversed(users) if user.instance is None), None)
         names = [QuotedName(name, place, writer) for name in unknown]
         return [name.unknown(UNKNOWN_CC_REGISTER, f"register not defined: '{name.text}'", [*known]) for name in names]
 

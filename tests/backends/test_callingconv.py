@@ -20,6 +20,7 @@ def convention(actions, name="CC"):
         ("invalid-cc-action", 'def |Odd : CCPredicateAction<CCCustom<"f">>;' + convention("Odd"), "Unknown CCPred"),
         ("invalid-cc-action", convention("|CCAssignToRegWithShadow<[X1], [X2, X3]>"), "Invalid length"),
         ("invalid-cc-action", convention("CCIfType<[f32], |CCPromoteToUpperBitsInType<v2f32>>"), "floating point"),
+        ("invalid-cc-action", convention("CCDelegateTo<|CallingConv<[CCAction<>]>>"), "Unknown CCAction"),
         ("unknown-cc-register", convention('CCAssignToRegTuple<["|X1_X2", "X1", "|Pairs"]>'), "not defined: 'X1_X2'"),
         ("missing-value", convention('|CCAssignToStack<?, 4>, |CCIf<?, CCCustom<"f">>, |CCIfNest<?>'), "Size"),
         ("missing-value", convention("|CCAssignToReg<[X1, ?]>"), "RegList"),
