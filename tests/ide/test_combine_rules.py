@@ -3,6 +3,7 @@ import pytest
 from td_lsp.ide.completion.proposals import complete
 from td_lsp.ide.completion.signature_help import signature_at
 from td_lsp.ide.hover.combines import combine_hover
+from td_lsp.ide.navigation.definition import definitions
 from tests.support.marked import KITE
 from tests.support.snapshots import snapshot_of
 
@@ -66,6 +67,24 @@ def test_a_faulty_rule_still_has_its_hover_and_a_pattern_gets_none():
     faulty = RULE.replace("(SUBrr $left, $x, $y)", "(SUBrr $left), (add $x)")
     assert "matched `SUBrr`" in combine_hover(*marked_at(faulty, "$l|eft, i32").at()).markdown
     assert combine_hover(*snapshot_of(PRELUDE + "def : Pat<(not GPR:$|a), (COPY $a)>;").at()) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "use", "definition"),
+    [
+        (RULE, "root:$s|um", "(ADDrr $|sum"),
+        (RULE, "$l|eft, i32", "(SUBrr $|left"),
+        (RULE, "$new, $|x", "$left, $|x"),
+        (RULE, "$sum, $n|ew", "i64:$|new"),
+        (WITH_CODE, "${u|ses}", "count:$|uses"),
+        (WITH_CODE, "${c|opy}", "):$|copy"),
+        (FRAGMENT, "$own, $b|y", "gi_imm:$|by"),
+        (FRAGMENT, "$by, $o|wn", "(COPY $|own"),
+    ],
+)
+def test_definition(text, use, definition):
+    [wanted] = marked_at(text, definition).offsets
+    assert [place.start for place in definitions(*marked_at(text, use).at())] == [wanted]
 
 
 @pytest.mark.parametrize(

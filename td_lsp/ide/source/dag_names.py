@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Final
 
+from td_lsp.ide.source.combines import combine_at
 from td_lsp.ide.source.spot import Spot
 from td_lsp.syntax import nodes
 from td_lsp.syntax.lexer import tokenize
@@ -56,4 +57,13 @@ def dag_name_at(spot: Spot) -> list[Mention]:
     statement = statement_of(spot)
     mentions = mentions_in(spot.piece.text, statement.start, statement.end)
     name = next((each.text for each in mentions if each.start - 1 <= spot.offset <= each.end), None)
-    return sorted((each for each in mentions if each.text == name), key=lambda each: not each.is_bound)
+    defining = None if name is None else _start_in_combine_rule(spot, name)
+    same = (each for each in mentions if each.text == name)
+    return sorted(same, key=lambda each: (each.start != defining, not each.is_bound))
+
+
+def _start_in_combine_rule(spot: Spot, name: str) -> int | None:
+    """There an instruction defines its results, with or without a colon."""
+    combine = combine_at(spot)
+    meaning = None if combine is None else combine.meanings().get(name)
+    return meaning.name.bare_span.start if meaning and meaning.name.span.anchor is spot.piece else None
