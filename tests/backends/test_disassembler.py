@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 
 from fuzz.decoder_tables import differences
@@ -210,8 +212,7 @@ def test_a_little_endian_target_is_cut_at_the_other_end():
     assert_refused(tiny(text, little_endian=True), DECODER, "encoding-size", "bit 15")
 
 
-@pytest.mark.parametrize("version", [21, 22])
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize(("version", "seed"), [*product((21, 22), range(4)), (23, 4), (24, 5)])
 def test_random_tables_get_the_verdict_of_llvm_tblgen(seed, version):
     conflicts, wrong = differences(seed, version, tables=30)
     assert conflicts and wrong == []

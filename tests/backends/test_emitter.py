@@ -136,3 +136,9 @@ def test_old_releases_need_an_encoding_in_each_mode():
     assert_refused(tiny(text, 18), EMITTER, "missing-encoding", "HwMode M2", 18)
     assert_refused(tiny("def |a : ByMode<[], []>;", 18), EMITTER, "missing-encoding", "any HwMode", 18)
     assert_accepted(tiny(text.replace("|", ""), 19), EMITTER, 19)
+
+
+def test_new_releases_let_bits_through_among_dags():
+    text = "def a : V<(ascend 0b1)>; def |b : B<2>;"
+    assert_refused(tiny(text, 23), EMITTER, "mixed-encodings", version=23, verdict=CRASHED)
+    assert_accepted(tiny(text.replace("|", ""), 24), EMITTER, 24)
