@@ -16,6 +16,7 @@ from td_lsp.analysis.records.reading import (
     read_strings,
 )
 from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.values.value import as_int
 from td_lsp.backends.shared.headers import missing_header
 from td_lsp.backends.shared.machine import RegistersCheck, TargetCheck
 from td_lsp.base.diagnostics import Diagnostic, Rule, Severity
@@ -142,7 +143,7 @@ class ConventionsCheck(Check):
             _READERS[field](action, field)
         if kind == "CCAssignToRegWithShadow":
             _check_shadows(len(read_records(action, "RegList")), len(read_records(action, "ShadowRegList")), place)
-        elif kind == "CCPromoteToUpperBitsInType" and read_bit(read_record(action, "DestTy"), "isFP"):
+        elif kind == "CCPromoteToUpperBitsInType" and as_int(read_record(action, "DestTy").get("isFP")):
             raise fault(INVALID_CC_ACTION, place, f"{kind} does not handle floating point: use CCPromoteToType")
         return []
 

@@ -61,6 +61,12 @@ def test_only_newer_releases_need_a_target():
     assert_refused("|def A;", FLAG, "missing-class", version=20)
 
 
+def test_older_headers_tell_a_float_by_an_int():
+    header = NO_TARGET.replace("class ValueType;", '\ninclude "llvm/CodeGen/ValueTypes.td"')
+    assert_accepted(header + convention("CCPromoteToUpperBitsInType<i64>"), FLAG, 18)
+    assert_refused(header + convention("|CCPromoteToUpperBitsInType<f64>"), FLAG, "invalid-cc-action", version=18)
+
+
 @pytest.mark.pure_python
 def test_an_edit_checks_only_its_convention(monkeypatch):
     text = KITE + convention("CCAssignToReg<[X1]>")
