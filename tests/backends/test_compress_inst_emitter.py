@@ -94,3 +94,9 @@ def PICK : I<(outs Low:$d), (ins Varying:$a), "pick">;"""
     fitting, partial = (compress(f"(PICK Low:$d, |{name})", "(ONE Low:$d)", before) for name in ("R0", "R3"))
     assert_refused(fitting, FLAG, "invalid-compression", "cannot resolve HwMode")
     assert_refused(partial, FLAG, "invalid-compression", "not in register class", version=23)
+
+
+def test_before_22_a_shared_name_means_the_first_register_in_the_enum():
+    before = """def X1_H : Register<"x1">; def X1 : Register<"x1">; def X : RegisterClass<"Tiny", [i32], 32, (add X1)>;
+def PICK : I<(outs Low:$d), (ins X:$a), "pick">;"""
+    assert_accepted(compress("(PICK Low:$d, X1)", "(ONE Low:$d)", before), FLAG, 20)

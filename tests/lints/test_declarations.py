@@ -82,6 +82,7 @@ QUIET = [
     alias("CanMul"),
     alias("CanFloat"),
     alias("NoMul"),
+    'def Old : Predicate<"!Subtarget->hasMul()">;' + alias("Old"),
     SQUARE + 'def : InstAlias<"sq $rd", (SQ GPR:$rd, X0), 1, "printed only">;',
     pattern("HasFloat"),
     pattern("CanMul"),

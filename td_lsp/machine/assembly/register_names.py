@@ -6,6 +6,7 @@ from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.program.memos import Once
 from td_lsp.analysis.records.reading import read_records, read_string, read_strings
 from td_lsp.analysis.records.record import Record
+from td_lsp.machine.registers.sets import Register
 from td_lsp.machine.target import Target
 
 _BLANKS: Final = " \t\n\v\f\r"
@@ -17,7 +18,7 @@ class RegisterNames:
         self._all: Once[dict[str, Record]] = Once(target.program, self._read_all)
 
     def owner(self, name: str) -> Record | None:
-        """Returns the first def that makes a register of that name. A tuple without one has the empty name."""
+        """Returns the def of the first register in the enum with that name. A tuple without one has the empty name."""
         return self._all.get().get(name)
 
     def owners(self) -> list[Record]:
@@ -52,4 +53,14 @@ class RegisterNames:
         return self.alternative_names(owner)[indices.index(index) :][:1] if index in indices else []
 
     def _read_all(self) -> dict[str, Record]:
-        return {name: owner for owner in reversed(self.owners()) for name in self.names(owner)}
+        sharing: dict[str, list[Record]] = {}
+        for owner in self.owners():
+            for name in self.names(owner):
+                sharing.setdefault(name, []).append(owner)
+        return {name: self._first_in_enum(owners) for name, owners in sharing.items()}
+
+    def _first_in_enum(self, owners: list[Record]) -> Record:
+        declared = [owner for owner in owners if owner.derives("Register")]
+        if len(declared) < 2:
+            return (declared or owners)[0]
+        return min([self._target.bank().sets.register(owner) for owner in declared], key=Register.enum_key).record

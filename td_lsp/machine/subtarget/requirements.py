@@ -81,10 +81,12 @@ class Requirements:
         known = all_of([self._formula(kind, each, True) for each in given])
         failing = self._formula(kind, needed, False)
         if kind == _SELECTION:
-            failing = [case for case in failing if any(_is_feature(atom) for atom in case.off)]
+            stated = self._formula(_ASSEMBLY, needed, False) if has_feature_bit(needed) else failing
+            lacking = {atom for case in stated for atom in case.off if _is_feature(atom)}
+            failing = [case for case in failing if not lacking.isdisjoint(case.off)]
         failing = all_of([known, failing])
         # Predicates that rule the other out do so on purpose.
-        if not failing or not all_of([known, self._formula(kind, needed, True)]):
+        if not failing or not all_of([self._formula(_ANY_TEST, each, True) for each in [*given, needed]]):
             return None
         processors = self._processors.get()
         passing = [each for each, features in processors.items() if holds_with(known, features)]
