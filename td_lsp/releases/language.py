@@ -45,5 +45,7 @@ class LanguageTraits:
     short_circuits_cond: bool = allowed_since(24)
     prints_dollar_in_operator_name: bool = since(21)
     allows_shared_ancestors: bool = allowed_since(21)
+    allows_fields_without_value: bool = allowed_since(23)
+    """Otherwise it crashes on a field that is set to `!getdagopname` of an unnamed operator."""
     dump_needs_string: bool = since(20)
     allows_list_as_dag_operator: bool = allowed_since(20)

@@ -236,6 +236,12 @@ _INHERITED = "multiclass M<%s> { def a { bit v = %s; } } multiclass N : M<%s>; d
 # Here llvm-tblgen crashes.
 CRASHES = [
     ("class A; class B : A; class A : B;", "invalid-inheritance", "B", "inherits itself"),
+    (
+        "class A<list<int> l> { int v = !cond(!empty(l): 0, true: !add(!head(l), 1)); } def D : A<[]>;",
+        "invalid-operation",
+        "!head(l)",
+        "empty list",
+    ),
     ("defvar v = !cond(0: 1);", "invalid-operation", "!cond(0: 1)", "true condition"),
     ("class A<int n> { A v = A<n>; } def D { A v = A<1>; }", "limit-exceeded", "A<n>", "Endless recursion"),
     ("class A<list<int> l> { list<int> v = !tail(l); } def D : A<[]>;", "invalid-operation", "!tail(l)", "empty list"),

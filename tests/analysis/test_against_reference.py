@@ -2,6 +2,7 @@
 
 import pytest
 
+from fuzz.programs.comparison import compare
 from tests.analysis.cases import NUMBERS, PROGRAMS, VALUES, program_of
 from tests.analysis.error_cases import CRASHES, ERRORS
 from tests.support.programs import Evaluated
@@ -9,6 +10,29 @@ from tests.support.reference import Verdict, run_tblgen
 
 VALID = [program_of(kind, value) for kind, value, _ in VALUES]
 VALID += [text for text, _ in [*PROGRAMS.values(), *NUMBERS.values()]]
+
+FOUND_BY_MACHINE = [
+    "class C<int n> { bit f = !cond(1: !eq(n, n), true: !eq(1, 1)); } def D : C<1>;",
+    "class C<list<int> l> { int v = !cond(!empty(l): 0, true: !head(l)); } def D : C<[]>;",
+    "class C<list<int> l> { list<int> v = !foreach(x, l, !head(l)); } def D : C<[]>;",
+    "class C<int n> { list<int> v = !listsplat(n, -1); }",
+    "class C<list<Op> l = !instances<Op>()> { list<Op> v = l; } def D : C;",
+    "class C<int n = !size(!instances<Op>())> { int v = n; } def late : Op; def D : C;",
+    "class C : Op { list<Op> all = !instances<Op>(); } def A { C c = C<>; } def B { C c = C<>; }",
+    "multiclass M<bit b> { if b then def a; } defm D : M<0>, Box<>;",
+    "multiclass M<bit b> { if b then def a; } defm D : M<1>, Box<>;",
+    "multiclass M<bit b> { if b then def a; } multiclass N<bit c> { defm D : M<c>, Box<>; }",
+    "class C<int n> { list<Box> v = !foreach(x, [Box<n>, Box<!add(n, 1)>], Box<!add(x.v, 10)>); } def D : C<1>;",
+    "class C<int n> { dag v = !foreach(x, (op Box<n>), !subst(Box<!add(n, 1)>, op, x)); } def D : C<1>;",
+    "class C<dag d> { dag v = !foreach(x, (op d), !subst(op, op, x)); } def D : C<(op op)>;",
+    "class C<int n> { list<Box> v = !filter(x, !listremove([Box<n>], [Box<0>]), 0); } def D : C<1>;",
+    "def D { bits<2> a; bits<2> b = a; bits<2> c = b; let a = c; }",
+    "foreach n = [5] in def D { int v = !foldl(n, [1, 2], total, n, !add(total, 100)); }",
+    "def D { bits<2> v = !eq(1, 1); }",
+    "multiclass M { foreach i = !range(!size(NAME)) in def a # i; } defm : M;",
+    "multiclass M { foreach i = !if(!empty(NAME), [1], [2]) in def a # i; } defm : M;",
+    "def D : Box<1> { let v = !sub(v, D.v); }",
+]
 
 
 @pytest.mark.parametrize("text", VALID)
@@ -24,3 +48,9 @@ def test_llvm_tblgen_rejects_it_too(text):
 @pytest.mark.parametrize("text", [text for text, *_ in CRASHES])
 def test_llvm_tblgen_crashes_where_we_give_an_error(text):
     assert run_tblgen(text).verdict is Verdict.CRASHED
+
+
+@pytest.mark.parametrize("text", FOUND_BY_MACHINE)
+def test_what_generated_programs_found_stays_mended(text):
+    verdict, difference = compare(f"class Op; def op : Op; class Box<int n> {{ int v = n; }}\n{text}", 22)
+    assert verdict is not Verdict.CRASHED and difference is None

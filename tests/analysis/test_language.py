@@ -95,6 +95,15 @@ def test_an_error_in_a_multiclass_has_the_chain_of_defms():
     assert problem.instance == "Dba"
 
 
+def test_an_instance_that_lists_records_follows_its_first_user():
+    head = "class Op; class C : Op { int seen = !size(!instances<Op>()); } def a : Op;\n"
+    early, rest = "def Early { C c = C<>; }\n", "def b : Op; def Late { int v = C<>.seen; }"
+    result = Evaluated(head + rest, False)
+    for text, seen in [(head + early + rest, "1"), (head + rest, "2"), (head + early + rest, "1")]:
+        result.edit(text)
+        assert result.value("Late.v") == Evaluated(text).value("Late.v") == seen
+
+
 def test_names_sort_with_digits_as_numbers():
     program = Evaluated("def R10; def R9; def R_; def Q;").program
     assert [record.name for record in program.by_name(program.records())] == ["Q", "R9", "R10", "R_"]

@@ -59,6 +59,8 @@ NEW = [
     ),
     ('def D { code v = [{a}]; let prepend v = "b"; }', "[{ba}]"),
     ('def D { string append = "a"; let append = "b"; let append append = "c"; string v = append; }', '"bc"'),
+    (OP + "def D { dag d = (op); string s = !getdagopname(d); int v = 1; }", "1"),
+    (OP + "def D { dag d = (op); string v; string s = !getdagopname(d); let v = s; }", None),
     ("def D { int v; let append v = 1; }", "1"),
     ("def D { int v = 0; let append v = 1; }", None),
     ('def D { string v = "a"; let append v = 1; }', None),

@@ -96,6 +96,8 @@ class Arguments:
         self.exprs: list[Expr] = []
         self.targets: list[int] = []
         self.mismatch: Diagnostic | None = None
+        self.missing: Diagnostic | None = None
+        """A parameter without a value, which is for the caller to report."""
         for position, argument in enumerate(written):
             try:
                 self._add(self._target(position, argument), argument)
@@ -167,11 +169,16 @@ class Arguments:
             if index < len(template.defaults) and template.defaults[index] is None and index not in self.targets:
                 message = f"value not specified for template argument '{_qualified(template, parameter.name)}'"
                 declared = Label(parameter.span, f"declared in '{template.name}'")
-                self._env.report(Diagnostic(TEMPLATE_ARGUMENTS, self._span, message, (declared,)))
+                self.missing = Diagnostic(TEMPLATE_ARGUMENTS, self._span, message, (declared,))
                 self._is_faulty = True
                 return
 
+    def report_missing(self) -> None:
+        if self.missing is not None:
+            self._env.report(self.missing)
+
     def require_valid(self) -> None:
+        self.report_missing()
         values.all_valid(self.exprs)
         if self._is_faulty:
             raise follow_on(self._span)

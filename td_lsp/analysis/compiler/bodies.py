@@ -17,7 +17,7 @@ from td_lsp.analysis.records.hierarchy import is_convertible
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.records.shapes import OWN, Check, Declaration, Field, Shape
 from td_lsp.analysis.records.templates import Class
-from td_lsp.analysis.state.frames import HAS_EFFECT, LOOKS_UP, PENDING, Call, Const, Expr
+from td_lsp.analysis.state.frames import HAS_EFFECT, LOOKS_UP, PENDING, Const, Expr
 from td_lsp.analysis.substitution.visits import visit_after_parent
 from td_lsp.analysis.values.types import STRING, BitsType, Type, bits_type
 from td_lsp.base.diagnostics import Label
@@ -26,7 +26,7 @@ from td_lsp.base.spans import Span
 from td_lsp.syntax import nodes
 
 
-def compile_parent(env: Environment, node: nodes.Parent) -> tuple[Class, Call]:
+def compile_parent(env: Environment, node: nodes.Parent) -> tuple[Class, Arguments]:
     try:
         parent = resolve_class(env, node.name)
     except Fault:
@@ -40,7 +40,7 @@ def compile_parent(env: Environment, node: nodes.Parent) -> tuple[Class, Call]:
         env.flags |= LOOKS_UP
     if parent.has_effect:
         env.flags |= HAS_EFFECT
-    return parent, Arguments(env, parent, node.arguments, node.name, True).call(parent.frame_size)
+    return parent, Arguments(env, parent, node.arguments, node.name, True)
 
 
 def compile_let(env: Environment, node: nodes.Assignment, expected: Type | None) -> Let:
@@ -125,7 +125,9 @@ class BodyCompiler:
     def _inherit(self, node: nodes.Parent) -> None:
         env = self._env
         try:
-            parent, call = compile_parent(env, node)
+            parent, given = compile_parent(env, node)
+            given.report_missing()
+            call = given.call(parent.frame_size)
             inherit(env.evaluator, self._shape, parent, call, OWN, env.span(node.name))
         except Fault as failure:
             env.absorb(failure, node)

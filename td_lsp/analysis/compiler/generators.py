@@ -182,12 +182,12 @@ class GeneratorCompiler:
         extension = Extension()
         for parent in classes:
             try:
-                source, call = compile_parent(env, parent)
+                source, given = compile_parent(env, parent)
             except Fault as failure:
                 env.absorb(failure, parent)
                 self._emit(Lost(span, False))
                 return
-            extension.add_parent(source, call, env.span(parent.name))
+            extension.add_parent(source, given.call(source.frame_size), env.span(parent.name), given.missing)
             statement.extension = extension
             expansion.extend_held(True)
         if env.lets and not is_inheritance:
@@ -222,6 +222,7 @@ class GeneratorCompiler:
             env.notes.shapes.extend(shapes_in(target.body))
         is_checked = not is_inheritance or env.evaluator.traits.checks_inherited_arguments
         given = Arguments(env, target, node.arguments, node.name, is_checked)
+        given.report_missing()
         use = MulticlassUse(target, given.call(target.frame_size, name), env.span(node.name))
         use.mismatch = given.mismatch
         return use

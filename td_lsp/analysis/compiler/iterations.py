@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from td_lsp.analysis.compiler import values
 from td_lsp.analysis.evaluation.expressions.control import Filter, Foldl, Foreach, Iteration, Sort
 from td_lsp.analysis.evaluation.expressions.data import ListLiteral
-from td_lsp.analysis.evaluation.expressions.variables import Slot, unaliased
+from td_lsp.analysis.evaluation.expressions.variables import LoopVariable, Slot, unaliased
 from td_lsp.analysis.faults import fault
 from td_lsp.analysis.records.hierarchy import type_of
 from td_lsp.analysis.state.frames import HAS_EFFECT, VARIES, Const, Expr
@@ -56,7 +56,31 @@ def compile_foldl(use: "Application") -> Expr:
     if body.type is not start.type:
         message = f"!foldl expression must be of same type as start ({start.type}), but is of type {body.type}"
         raise use.mismatch(4, message)
-    return _parsed(use, Foldl("foldl", [start, source], variables, body, start.type, use.span))
+    return _parsed(use, Foldl("foldl", [_captured(use, start, source), source], variables, body, start.type, use.span))
+
+
+def _captured(use: "Application", start: Expr, source: Expr) -> Expr:
+    """As it unrolls a known list, llvm-tblgen takes a loop's variable in `start` for the item of the same name."""
+    env = use.env
+    name = use.node.operands[3]
+    assert isinstance(name, nodes.Name)
+    items = source.value.items if isinstance(source, Const) and isinstance(source.value, ListValue) else []
+    scope = env.scope
+    while scope is not None and name.text not in scope.variables:
+        scope = scope.outer
+    hidden = None if scope is None else scope.variables[name.text].expr
+    if (
+        not items
+        or env.notes is not None
+        or not isinstance(hidden, LoopVariable)
+        or hidden.type is not type_of(items[0])
+    ):
+        return start
+    env.open_scope(name)
+    env.declare(name, "variable", Const(items[0], hidden.type))
+    start = use.compile(0)
+    env.close_scope()
+    return start
 
 
 def _body(use: "Application", first: int, types: list[Type], expected: Type | None) -> tuple[list[Slot], Expr]:

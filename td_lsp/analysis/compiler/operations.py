@@ -265,7 +265,8 @@ def _instances(use: Application) -> Expr:
     use.require_count(0, 1)
     pattern = use.operands((signatures.NAME_OPERAND,))[0] if use.count else Const(".*", STRING)
     use.env.evaluator.stages.note_classes((), [wanted.text])
-    return Instances(pattern, wanted, use.span, use.env.shape is not None)
+    is_in_record = use.env.shape is not None or use.env.evaluator.names.draft is not None
+    return Instances(pattern, wanted, use.span, is_in_record)
 
 
 def _getdagop(use: Application) -> Expr:
@@ -325,8 +326,11 @@ def _as_parsed(use: Application, removal: Operation) -> Expr:
     source, unwanted = [env.evaluator.evaluate_early(operand, env.frame) for operand in removal.operands]
     if not isinstance(source, ListValue) or not isinstance(unwanted, ListValue):
         return removal
-    kept = ListValue(list(lists.kept_indexes(removal, source, unwanted, env.evaluator)), INT)
-    operands = [removal.operands[0], Const(kept, INT.listed())]
+    kept = lists.kept_indexes(removal, source, unwanted, env.evaluator)
+    written = removal.operands[0]
+    if isinstance(written, ListLiteral):
+        return ListLiteral([written.items[index] for index in kept], written.element, use.span)
+    operands = [written, Const(ListValue(list(kept), INT), INT.listed())]
     return Subscript("listslice", operands, source.element.listed(), use.span, lists.subscript)
 
 
@@ -343,6 +347,9 @@ def _listsplat(use: Application) -> Expr:
     use.require_count(2, 2)
     operands = use.operands((signatures.TYPED_OPERAND, signatures.COUNT_OPERAND))
     use.require_result(operands[0].type.listed())
+    count = _known_number(operands[1])
+    if count is not None and count < 0:
+        raise fault(INVALID_OPERATION, use.span, f"!listsplat count {count} is negative")
     return Operation(use.name, operands, operands[0].type.listed(), use.span, lists.splat)
 
 

@@ -12,7 +12,7 @@ from td_lsp.analysis.state.frames import Frame
 from td_lsp.analysis.substitution.visits import visit
 from td_lsp.analysis.values.printing import brief
 from td_lsp.analysis.values.types import STRING
-from td_lsp.analysis.values.value import Unresolved, Value, as_int, is_concrete, parts_of, reference
+from td_lsp.analysis.values.value import Unresolved, Value, Void, as_int, is_concrete, parts_of, reference
 from td_lsp.base.diagnostics import Diagnostic, Label
 from td_lsp.base.rules.language import ASSERTION_FAILED, DUMP, LIMIT_EXCEEDED, TYPE_MISMATCH, UNRESOLVED_VALUE
 from td_lsp.base.spans import Span
@@ -142,6 +142,8 @@ def _first_unknown(value: Value) -> str:
 
 def _unresolved(record: Record, field: Field, value: Value, cause: Diagnostic | None) -> Diagnostic:
     head = f"Initializer of '{field.name}' in '{record.label}' could not be fully resolved"
+    if cause is not None and isinstance(value, Void):
+        return cause
     if cause is not None:
         return Diagnostic(UNRESOLVED_VALUE, cause.span, f"{head}: {cause.message}")
     unknown = _first_unknown(value)

@@ -148,14 +148,18 @@ class Extension:
         self.has_effect = False
         self._parents: list[tuple[Class, Call, Span]] = []
         self._lets: list[Let] = []
+        self._problems: tuple[Diagnostic, ...] = ()
         self._shapes: dict[Shape, Shape] = {}
 
     @property
     def has_parents(self) -> bool:
         return bool(self._parents)
 
-    def add_parent(self, parent: Class, call: Call, span: Span) -> None:
+    def add_parent(self, parent: Class, call: Call, span: Span, missing: Diagnostic | None) -> None:
+        """A `missing` argument is an error only for a def that gets the class."""
         self._parents.append((parent, call, span))
+        if missing is not None:
+            self._problems += (missing,)
         self.has_effect = self.has_effect or bool(call.flags & HAS_EFFECT or parent.has_effect)
         self._shapes.clear()
 
@@ -169,6 +173,7 @@ class Extension:
         if shape is not None:
             return shape
         shape = self._shapes[inner] = inner.copy()
+        shape.problems += self._problems
         level = len(shape.levels)
         shape.levels = [*shape.levels, Level(None, None, 0, self)]
         for parent, call, span in self._parents:

@@ -58,19 +58,30 @@ def instantiate(
     unit = evaluator.unit()
     parts = [_identity(value, evaluator.exact) for value in values]
     parts.append(spelling)
-    if source.looks_up and not evaluator.exact:
-        # What it finds depends on where it is used, and each statement must be rerun for its own reads.
+    # What it finds depends on where it is used, and each statement must be rerun for its own reads.
+    has_twins = source.looks_up and not evaluator.exact
+    if has_twins:
         parts.append((unit, horizon))
     key = tuple(parts)
-    record = source.instances.get(key)
+    is_shared = has_twins and evaluator.stages.is_prompt
+    record = source.instances.get(key) or (_earlier_twin(source, key, unit) if is_shared else None)
     is_new = record is None
     if record is None:
         record = source.instances[key] = _create(evaluator, source, key, targets, values, span)
         record.index = record.early_index = horizon
+        if is_shared:
+            source.first_twins[key[:-1]] = record
     _obtain(evaluator, record, span)
     if is_new and (source.has_effect or not source.is_finished):
         visit_instance(record)
     return record
+
+
+def _earlier_twin(source: Class, key: tuple[object, ...], unit: "Unit") -> Record | None:
+    """`!instances` can tell twins apart. Reading the class's members reruns the unit if an earlier user changes."""
+    unit.evaluator.names.read_members(source.name, unit)
+    twin = source.first_twins.get(key[:-1])
+    return twin if twin is not None and twin.unit.alive and twin.unit.position <= unit.position else None
 
 
 def _create(
@@ -134,6 +145,8 @@ def release(evaluator: Evaluator, obtained: dict[Record, Span] | None) -> list[R
         instance.users -= 1
         if instance.users == 0 and instance.source.instances.get(instance.key) is record:
             del instance.source.instances[instance.key]
+            if instance.source.first_twins.get(instance.key[:-1]) is record:
+                del instance.source.first_twins[instance.key[:-1]]
             del evaluator.names.anonymous[record.name]
             evaluator.record_count -= 1
             pending.extend(instance.obtained or ())

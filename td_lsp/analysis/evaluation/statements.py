@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from td_lsp.analysis.evaluation.expansion import Expansion
+from td_lsp.analysis.evaluation.expressions.control import If
 from td_lsp.analysis.faults import Fault, fault, follow_on
 from td_lsp.analysis.records.shapes import Check, Shape
 from td_lsp.analysis.records.storing import cause_of
@@ -153,7 +154,7 @@ class Loop(Statement):
         if not expansion.can_decide(self.items):
             return
         outer = frame.evaluator.stages.begin_reading()
-        items = self.items.outline(frame)
+        items = self._outline(frame)
         is_fresh = frame.evaluator.stages.end_reading(outer) != EARLIER or origin is None
         # A loop that an earlier stage unrolled has kept only the items that its body uses.
         if is_fresh and not is_concrete(items):
@@ -172,6 +173,19 @@ class Loop(Statement):
             )
         else:
             raise _unresolved(items, self.span, f"attempting to loop over '{brief(items)}', expected a list")
+
+    def _outline(self, frame: Frame) -> Value:
+        """The name of an anonymous `defm` is no string yet, except in the condition of an `!if` around the list."""
+        evaluator = frame.evaluator
+        anonymous_reads = evaluator.stages.anonymous_reads
+        items = self.items.outline(frame)
+        if evaluator.stages.anonymous_reads == anonymous_reads or isinstance(self.items, If):
+            return items
+        without_name = evaluator.evaluate_early(self.items, frame)
+        if isinstance(without_name, ListValue):
+            return items
+        message = "attempting to loop over a list that depends on the NAME of an anonymous defm, expected a list"
+        raise fault(UNRESOLVED_VALUE, self.span, message)
 
     def _turn(self, item: Value, index: int, frame: Frame) -> Frame:
         """An index of -1 stands for all the turns of an unknown list."""

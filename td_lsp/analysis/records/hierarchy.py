@@ -24,8 +24,10 @@ def type_of(value: Value) -> Type:
         return value.shape.type()
     if isinstance(value, str):
         return STRING
+    if isinstance(value, bool):  # First, since compiled code makes a plain int of what it knows to be one.
+        return BIT
     if isinstance(value, int):
-        return BIT if value is True or value is False else INT
+        return INT
     if isinstance(value, ListValue):
         return value.element.listed()
     if isinstance(value, Dag):

@@ -16,7 +16,8 @@ def _by_length(digits: re.Match[str]) -> str:
 def name_key(record: Record) -> str:
     if record.unit.evaluator.exact or "anonymous_" not in record.name:
         return _DIGITS.sub(_by_length, record.name)
-    return _key_at(record, record.unit.position, record.index)
+    # A `defm` takes its number before its arguments make instances.
+    return _key_at(record, record.unit.position, record.index + (0 if record.instance is None else 1))
 
 
 def _key_at(record: Record, position: int, index: int) -> str:

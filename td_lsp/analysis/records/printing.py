@@ -3,6 +3,7 @@
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.values.code_string import Code
 from td_lsp.analysis.values.printing import Printer
+from td_lsp.analysis.values.value import Void
 
 
 def show_record(record: Record) -> str:
@@ -16,7 +17,8 @@ def show_record(record: Record) -> str:
         if line is None:
             value = record.raw(field)
             kind = "code" if isinstance(value, Code) else field.type.text
-            line = f"  {'field ' if field.is_open else ''}{kind} {field.name} = {printer.show(value)};\n"
+            initializer = "" if isinstance(value, Void) else f" = {printer.show(value)}"
+            line = f"  {'field ' if field.is_open else ''}{kind} {field.name}{initializer};\n"
             if field.is_constant:
                 field.printed = line
         if field.is_open:

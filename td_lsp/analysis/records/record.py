@@ -156,10 +156,15 @@ class Record(Definition):
 
     def _reenter(self, field: Field, values: dict[str, Value], state: Value) -> Value:
         # Bits of a field may be set from its other bits, so a cycle is followed once before it stays a name.
-        if state is _REENTERED:
+        in_progress = [name for name, each in values.items() if isinstance(each, _InProgress)]
+        is_outermost = field.name == in_progress[0] and all(values[name] is _COMPUTING for name in in_progress)
+        if state is _REENTERED or not (is_outermost or field.name == in_progress[-1]):
             return reference(field.name, field.type)
+        del values[field.name]
         value = self._compute(field, values, _REENTERED)
         values[field.name] = _COMPUTING
+        if isinstance(value, Failure) and value.diagnostic is not None:
+            raise Fault(value.diagnostic)
         return value
 
     def _compute(self, field: Field, values: dict[str, Value], state: _InProgress) -> Value:

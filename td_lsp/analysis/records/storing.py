@@ -5,7 +5,7 @@ from td_lsp.analysis.records.shapes import Field
 from td_lsp.analysis.values.conversion import converted
 from td_lsp.analysis.values.printing import brief
 from td_lsp.analysis.values.types import BIT
-from td_lsp.analysis.values.value import UNSET, Bits, Unresolved, Value, is_concrete, parts_of
+from td_lsp.analysis.values.value import UNSET, Bits, Unresolved, Value, Void, is_concrete, parts_of
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.rules.language import TYPE_MISMATCH, UNRESOLVED_VALUE
 
@@ -28,6 +28,8 @@ def stored(field: Field, value: Value) -> Value:
 
 def is_acceptable(field: Field, value: Value) -> bool:
     """Whether a def may keep this value, which is not concrete."""
+    if isinstance(value, Void):
+        return value.may_stay
     if field.is_open:
         return True
     if not isinstance(value, Bits):
@@ -38,7 +40,7 @@ def is_acceptable(field: Field, value: Value) -> bool:
 def require_no_error(value: Value) -> None:
     """A value may stay unresolved, but not for a `!cast` that failed."""
     cause = cause_of(value)
-    if cause is not None and cause.rule is not UNRESOLVED_VALUE:
+    if cause is not None and cause.rule is not UNRESOLVED_VALUE and not isinstance(value, Void):
         raise Fault(cause)
 
 

@@ -10,6 +10,8 @@ def converted(value: Value, wanted: Type) -> Value | None:
         return value if wanted is STRING else None
     if isinstance(value, Dag):
         return value if wanted is DAG else None
+    if isinstance(value, bool):  # First, since compiled code makes a plain int of what it knows to be one.
+        return None if isinstance(wanted, BitsType) and wanted.width != 1 else _from_number(int(value), wanted)
     if isinstance(value, int):
         return _from_number(value, wanted)
     if isinstance(value, ListValue):
@@ -30,12 +32,7 @@ def converted(value: Value, wanted: Type) -> Value | None:
     return value if isinstance(wanted, RecordType) and value.is_a(wanted) else None
 
 
-def _from_number(value: Value, wanted: Type) -> Value | None:
-    is_bit = value is True or value is False
-    if wanted is BIT and is_bit:
-        return value
-    assert isinstance(value, int)
-    number = value + 0
+def _from_number(number: int, wanted: Type) -> Value | None:
     if wanted is INT:
         return number
     if wanted is BIT:
@@ -43,8 +40,6 @@ def _from_number(value: Value, wanted: Type) -> Value | None:
     if not isinstance(wanted, BitsType):
         return None
     width = wanted.width
-    if is_bit and width != 1:
-        return None
     if number >= 0:
         return Bits(width, number) if number >> width == 0 else None
     if width == 0 or number >> (width - 1) != -1:

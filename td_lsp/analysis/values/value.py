@@ -70,6 +70,18 @@ class Unresolved(Compound):
         """Why it did not fold, though its operands did. An error only if it ends up in a field."""
 
 
+class Void(Unresolved):
+    """No value at all, as from `!head` of an empty list. llvm-tblgen can drop that, but crashes if it uses it."""
+
+    __slots__ = ("may_stay",)
+
+    def __init__(self, value_type: Type, cause: Diagnostic, may_stay: bool) -> None:
+        super().__init__(value_type, "(no value)", [], "")
+        self.cause = cause
+        self.may_stay = may_stay
+        """Whether a field that nothing reads may hold it."""
+
+
 class Reference(Unresolved):
     """A variable without a value. Thousands of encodings refer to the same bits, so each bit is made once."""
 

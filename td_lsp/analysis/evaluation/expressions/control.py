@@ -2,10 +2,11 @@
 
 from typing import Final
 
-from td_lsp.analysis.evaluation.expressions.data import Applied, ListLiteral, Operation
+from td_lsp.analysis.evaluation.expressions.data import Applied, DagLiteral, ListLiteral, Operation
 from td_lsp.analysis.evaluation.expressions.variables import Slot
 from td_lsp.analysis.evaluation.instances import is_same_value
-from td_lsp.analysis.state.frames import Expr, Frame
+from td_lsp.analysis.state.frames import HAS_EFFECT, VARIES, Const, Expr, Frame
+from td_lsp.analysis.substitution.outlines import Part
 from td_lsp.analysis.substitution.stages import COMPLETION
 from td_lsp.analysis.substitution.visits import visit
 from td_lsp.analysis.values.conversion import converted
@@ -117,7 +118,7 @@ class ShortCircuit(Operation):
 class Iteration(Applied):
     """An operator that evaluates a body for each item, with its variables in slots of the current frame."""
 
-    __slots__ = ("body", "source", "variables")
+    __slots__ = ("body", "is_unrolled", "source", "variables")
 
     def __init__(
         self, name: str, inputs: list[Expr], variables: list[Slot], body: Expr, static_type: Type, span: Span
@@ -127,6 +128,9 @@ class Iteration(Applied):
         self.source = inputs[-1]
         self.variables = variables
         self.body = body
+        has_effect = isinstance(self.source, ListLiteral) and bool(self.source.flags & HAS_EFFECT)
+        self.is_unrolled = name in ("foreach", "foldl") and (has_effect or isinstance(self.source, DagLiteral))
+        """Whether the items went into the body as it was parsed, so that each is worked out only where it is used."""
 
     def evaluate(self, frame: Frame) -> Value:
         evaluator = frame.evaluator
@@ -134,7 +138,7 @@ class Iteration(Applied):
         inputs = [self.operands[0].evaluate(frame)] if len(self.operands) > 2 else []
         stage = stages.current
         outer = stages.begin_reading()
-        source = self.source.evaluate(frame)
+        source = self.source.outline(frame) if self.is_unrolled else self.source.evaluate(frame)
         source_stage = stages.end_reading(outer)
         inputs.append(source)
         slots = frame.at(self.variables[0].depth).slots
@@ -161,7 +165,7 @@ class Iteration(Applied):
         """Unless it is unrolled already, llvm-tblgen resolves the body, and then substitutes each item."""
         stages = frame.evaluator.stages
         is_known = isinstance(source, ListValue | Dag)
-        if not is_known or (source_stage >= stages.current and not isinstance(self.source, ListLiteral)):
+        if not is_known or (source_stage >= stages.current and not isinstance(self.source, ListLiteral | DagLiteral)):
             postponed = stages.postponed
             for variable in self.variables:
                 slots[variable.index] = reference("_", variable.type)
@@ -196,14 +200,23 @@ class Foreach(Iteration):
 
     def _map_dag(self, dag: Dag, slots: list[Value], frame: Frame) -> Dag:
         operator = self.apply(dag.operator, slots, frame)
-        operands = [
-            self._map_dag(operand, slots, frame) if isinstance(operand, Dag) else self.apply(operand, slots, frame)
-            for operand in dag.operands
-        ]
+        operands = [self._map_operand(operand, slots, frame) for operand in dag.operands]
         mapped = Dag(operator, dag.operator_name, operands, dag.names, dag.origin)
         if dag.operator_name is not None and not frame.evaluator.traits.foreach_keeps_operator_name:
-            mapped.operator_name = dag.operator_name if is_same_value(mapped, dag) else None
+            mapped.operator_name = None if self._changes(dag, mapped) else dag.operator_name
         return mapped
+
+    def _map_operand(self, operand: Value, slots: list[Value], frame: Frame) -> Value:
+        if isinstance(operand, Part) and isinstance(operand.expr, DagLiteral):
+            operand = operand.expr.outline(operand.frame)
+        return self._map_dag(operand, slots, frame) if isinstance(operand, Dag) else self.apply(operand, slots, frame)
+
+    def _changes(self, dag: Dag, mapped: Dag) -> bool:
+        """A written dag also changes if the body does not fold as it is parsed."""
+        if self.body is self.variables[0]:
+            return False
+        is_written = isinstance(self.source, DagLiteral | Const)
+        return (is_written and bool(self.body.flags & VARIES)) or not is_same_value(mapped, dag)
 
 
 class Filter(Iteration):

@@ -6,7 +6,7 @@ from td_lsp.analysis.state.frames import HAS_EFFECT, PENDING, VARIES, Expr, Fram
 from td_lsp.analysis.substitution.outlines import Part
 from td_lsp.analysis.substitution.stages import COMPLETION, EARLIER
 from td_lsp.analysis.values.types import STRING, UNTYPED, Type
-from td_lsp.analysis.values.value import UNSET, ListValue, Value, reference
+from td_lsp.analysis.values.value import UNSET, ListValue, Value, Void, reference
 from td_lsp.base.spans import Span
 
 
@@ -37,7 +37,11 @@ class Slot(Expr):
 
     def evaluate(self, frame: Frame) -> Value:
         frame.evaluator.stages.note(self.stage)
-        return frame.at(self.depth).slots[self.index]
+        slots = frame.at(self.depth).slots
+        value = slots[self.index]
+        if isinstance(value, Part):
+            value = slots[self.index] = value.expr.evaluate(value.frame)
+        return value
 
 
 class Parameter(Slot):
@@ -172,7 +176,7 @@ class FieldRead(Expr):
             if field is not None:
                 value = record.raw(field)
                 evaluator.stages.note(COMPLETION)
-                if value is not UNSET:
+                if value is not UNSET and not isinstance(value, Void):
                     return value
         if self._reference is None:
             self._reference = reference(self.name, self.type)

@@ -7,7 +7,7 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.state.evaluator import Evaluator
 from td_lsp.analysis.values.conversion import converted
 from td_lsp.analysis.values.printing import brief
-from td_lsp.analysis.values.value import UNSET, Dag, DagOrigin, ListValue, Value
+from td_lsp.analysis.values.value import UNSET, Dag, DagOrigin, ListValue, Value, Void
 from td_lsp.base.rules.language import TYPE_MISMATCH
 from td_lsp.base.spans import Span
 
@@ -81,7 +81,8 @@ def get_operator_name(operation: Applied, values: list[Value], evaluator: Evalua
     if not isinstance(dag, Dag):
         return None
     if dag.operator_name is None:
-        raise operation.illegal(f"The operator of {brief(dag)} has no name, which llvm-tblgen can't handle here")
+        failure = operation.illegal(f"The operator of {brief(dag)} has no name, which llvm-tblgen can't handle here")
+        return Void(operation.type, failure.diagnostic, evaluator.traits.allows_fields_without_value)
     return dag.operator_name
 
 

@@ -5,7 +5,7 @@ from td_lsp.analysis.evaluation.operators.numbers import are_equal
 from td_lsp.analysis.records.hierarchy import type_of
 from td_lsp.analysis.state.evaluator import Evaluator
 from td_lsp.analysis.values.types import INT, ListType
-from td_lsp.analysis.values.value import UNSET, Dag, ListValue, Value, is_concrete
+from td_lsp.analysis.values.value import UNSET, Dag, ListValue, Value, Void, is_concrete
 from td_lsp.base.text import encode
 
 
@@ -34,7 +34,10 @@ def head_or_tail(operation: Applied, values: list[Value], evaluator: Evaluator) 
     if not isinstance(source, ListValue):
         return None
     if not source.items:
-        raise operation.illegal(f"empty list argument in !{operation.name}")
+        failure = operation.illegal(f"empty list argument in !{operation.name}")
+        if operation.name == "tail":
+            raise failure
+        return Void(operation.type, failure.diagnostic, False)
     return source.items[0] if operation.name == "head" else ListValue(source.items[1:], source.element)
 
 
