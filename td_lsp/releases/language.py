@@ -28,8 +28,12 @@ class LanguageTraits:
     """Holds from the first release that td-lsp does not know."""
     has_joining_lets: bool = allowed_since(23)
     """`let append` and `let prepend`"""
-    braces_bits_of_outer_let: bool = since(23)
-    """`let b{1-0} = 0 in`, and no longer `let b<1-0> = 0 in`"""
+    has_braced_outer_bits: bool = allowed_since(23)
+    """`let b{1-0} = 0 in`"""
+    has_angled_outer_bits: bool = before(23)
+    """`let b<1-0> = 0 in`"""
+    fields_hide_variables: bool = before(17)
+    """Otherwise a field and a `defvar` of one body can't share a name."""
     checks_inherited_arguments: bool = since(23)
     """Those that a multiclass gives its parent. Otherwise they are neither checked nor converted."""
     clamps_decimals: bool = before(18)

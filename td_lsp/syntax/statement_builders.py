@@ -45,8 +45,8 @@ def _bits_assignment(building: Building, start: int, end: int) -> nodes.Assignme
 
 def _bits_binding(building: Building, start: int, end: int, written: str) -> object:
     binding = _bits_assignment(building, start, end)
-    wanted = "{}" if building.traits.braces_bits_of_outer_let else "<>"
-    if written != wanted:
+    if not (building.traits.has_braced_outer_bits if written == "{}" else building.traits.has_angled_outer_bits):
+        wanted = "<>" if written == "{}" else "{}"
         opening = skip_trivia(building.text, binding.name.end)
         closing = skip_trivia(building.text, binding.ranges[-1].end)
         message = f"Expected '=' in let expression: bits go in '{wanted}' here. LLVM 23 changed '<>' to '{{}}'"

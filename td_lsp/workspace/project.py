@@ -56,11 +56,12 @@ class Project:
 
     @property
     def release(self) -> Release:
+        tree = self.headers[0].release if self.headers else None
+        if self.llvm_version == FUTURE.version and tree is not None and tree > FUTURE.version:
+            return FUTURE
         if self.release_doubt and self.headers and self.headers[0].is_unfinished:
             return UNFINISHED[self.llvm_version]
-        tree = self.headers[0].release if self.headers else None
-        is_beyond = self.llvm_version == FUTURE.version and tree is not None and tree > FUTURE.version
-        return FUTURE if is_beyond else RELEASES[self.llvm_version]
+        return RELEASES[self.llvm_version]
 
     def outline_reader(self, files: Files, cache: Cache | None) -> OutlineReader:
         return OutlineReader(self.root, self.include_dirs, self.defines, files, cache, self.limits, self.release)

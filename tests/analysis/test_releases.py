@@ -14,6 +14,7 @@ LIST = "class C<list<int> x> { list<int> v = x; } "
 
 # The release that changed it, a program, and what `D.v` is before and from then on. None is an error.
 CHANGES = [
+    (17, "def D { int a = 1; defvar a = 2; defvar b = 3; int b = 4; int v = !add(a, b); }", "5", None),
     (18, "def dump; def D { dag v = (dump 1,\ndump); }", "(dump 1, dump)", None),
     (19, "def D { int deftype = 1; int v = deftype; }", "1", None),
     (18, 'dump "a"; def D { int v = 1; }', None, "1"),

@@ -84,6 +84,8 @@ def compile_local(env: Environment, node: nodes.Defvar) -> None:
     if name in env.scope.variables:
         raise fault(DUPLICATE_DEFINITION, env.span(node.name), f"local variable of this name already exists: '{name}'")
     if env.shape is not None and env.shape.field(name) is not None:
+        if env.evaluator.traits.fields_hide_variables:
+            return
         raise fault(DUPLICATE_DEFINITION, env.span(node.name), f"field of this name already exists: '{name}'")
     if env.frame.depth and not isinstance(expr, Const | Invalid):
         expr = Local(expr, env.frame.depth, env.allocate(PENDING))
@@ -173,6 +175,8 @@ class BodyCompiler:
         assert env.scope is not None
         if name == "NAME":
             raise fault(DUPLICATE_DEFINITION, span, "'NAME' is a reserved variable name")
+        if env.evaluator.traits.fields_hide_variables:
+            env.scope.variables.pop(name, None)
         if name in env.scope.variables:
             raise fault(DUPLICATE_DEFINITION, span, f"local variable of this name already exists: '{name}'")
         try:
