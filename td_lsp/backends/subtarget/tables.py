@@ -16,13 +16,14 @@ from td_lsp.base.name_lists import few_of
 from td_lsp.checks.protocol import Check, Options
 from td_lsp.machine.rejection import problems_of, rejection
 from td_lsp.machine.scheduling.classes import operand_read_writes, sched_class
+from td_lsp.machine.scheduling.costs import Costs
 from td_lsp.machine.scheduling.definitions import Definitions, is_write
 from td_lsp.machine.scheduling.fields import blamed_on, read_fields
 from td_lsp.machine.scheduling.mc_predicates import check_predicate
 from td_lsp.machine.scheduling.models import MachineModel, MachineModels
 from td_lsp.machine.scheduling.resources import Resources
 from td_lsp.machine.scheduling.rules import MISSING_SCHED_RESOURCES
-from td_lsp.machine.scheduling.schedule import Schedule
+from td_lsp.machine.scheduling.schedule import ByCosts, Schedule
 from td_lsp.machine.scheduling.usage import Expansion, Usage, Use
 from td_lsp.machine.target import Target
 
@@ -43,8 +44,8 @@ class TablesCheck(Check):
         self._schedule = target.model(Schedule)
         self._usage = target.model(Usage)
         self._flaws: ByRecord[list[Diagnostic]] = ByRecord(self.program, flaws_of)
-        self._lookups: ByRecord[Lookups] = ByRecord(self.program, self._make_lookups)
-        self._taken: ByRecord[list[Record]] = ByRecord(self.program, self._taken_resources)
+        self._lookups: ByCosts[Lookups] = ByCosts(target, self._make_lookups)
+        self._taken: ByCosts[list[Record]] = ByCosts(target, self._taken_resources)
 
     def check_record(self, record: Record) -> list[Diagnostic]:
         read_fields(record, "ReorderBufferSize MaxRetirePerCycle QueueDescriptor")
@@ -124,13 +125,12 @@ class TablesCheck(Check):
             found += problems_of(lambda record: _check_itineraries(record, entries), model.itineraries)
         return found
 
-    def _make_lookups(self, key: Record) -> Lookups:
-        plain = plain_resources(self.target, key)
-        return Lookups(self._schedule.costs(key), self._usage.expansions(key), self._flaws, plain)
+    def _make_lookups(self, costs: Costs) -> Lookups:
+        key = costs.model.key
+        return Lookups(costs, self._usage.expansions(key), self._flaws, plain_resources(self.target, key))
 
-    def _taken_resources(self, key: Record) -> list[Record]:
+    def _taken_resources(self, costs: Costs) -> list[Record]:
         """Returns those that the model's own writes bring into it."""
-        costs = self._schedule.costs(key)
         users: dict[Record, Record] = {}
         for write in costs.writes:
             with suppress(Fault):  # Its own check reports it.

@@ -32,6 +32,9 @@ class Costs:
         self.is_per_operand = bool(self.writes or definitions.itinrws.get().of(key))
         """Otherwise it has at most itineraries, and SchedReadWrites mean nothing to it."""
         self.variants = Variants(model, self._aliases)
+        own = [index.get().of(key) for index in definitions.of_costs()]
+        self.inputs: list[object] = [model.record, own, self._aliases.by_model]
+        """The defs on which its answers depend."""
 
     def of_operand(self, writes: list[Record]) -> list[Record]:
         """Returns a WriteRes or SchedWriteRes for each step of these writes. One that is Unsupported ends the list."""

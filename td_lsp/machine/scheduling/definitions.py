@@ -1,15 +1,18 @@
 """The defs of each machine model, found by what they are about."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Final
 
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.program.memos import Once
 from td_lsp.analysis.records.reading import read_optional_record, read_record, read_records
 from td_lsp.analysis.records.record import Record
+from td_lsp.machine.scheduling.fields import read_fields
 from td_lsp.machine.target import Target
 
 RecordsByRecord = dict[Record, list[Record]]
+_RECORDS_A_STEP: Final = 250
 _NONE: Final[list[Record]] = []
 
 
@@ -51,7 +54,14 @@ class Definitions:
 
     def __init__(self, target: Target) -> None:
         def index(class_name: str, topics: Callable[[Record], list[Record]] | None = None) -> Once[Index]:
-            return Once(target.program, lambda: Index(target, class_name, topics))
+            memo = Once(target.program, lambda: Index(target, class_name, topics))
+            self._sources[memo] = class_name
+            return memo
+
+        self._program = target.program
+        self._sources: dict[Once[Index], str] = {}
+        self._prepared: dict[Once[Index], int] = {}
+        """How often each had been dropped when it was last built."""
 
         self.write_res = index("WriteRes", lambda record: [read_record(record, "WriteType")])
         self.read_advances = index("ReadAdvance", lambda record: [read_record(record, "ReadType")])
@@ -62,6 +72,18 @@ class Definitions:
         self.instrws = index("InstRW")
         self.units = index("ProcResourceUnits", lambda record: [read_record(record, "Kind")])
         self.groups = index("ProcResGroup")
+
+    def prepare(self) -> Iterator[None]:
+        """Evaluates the fields in short steps, after which building an index is quick."""
+        for memo, class_name in self._sources.items():
+            if self._prepared.get(memo) != memo.drops:
+                for count, record in enumerate(self._program.derived(class_name), 1):
+                    with suppress(Fault):
+                        read_fields(record, "SchedModel WriteType ReadType")
+                    if count % _RECORDS_A_STEP == 0:
+                        yield None
+            memo.get()
+            self._prepared[memo] = memo.drops
 
     def of_costs(self) -> list[Once[Index]]:
         """Returns the indexes that tell what a SchedReadWrite costs."""

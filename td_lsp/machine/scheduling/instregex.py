@@ -14,6 +14,7 @@ _SPECIAL: Final = "()^$|*+?.[]\\{}"
 _SIMPLE_ATOM: Final = re.compile(
     r"(?:(?P<letter>\w)|\[(?P<letters>\w+)\]|\((?P<words>[\w|]+)\))(?P<count>[?*+{]?)", re.ASCII
 )
+_OPTIONAL_LETTER: Final = re.compile(r"^\((\w\?)\)(?![?*+{])", re.ASCII)
 _PLAIN_PARENTHESIS: Final = re.compile(r"\\[()]|\[[^]]*[()]")
 _MOST_STARTS: Final = 64
 _AFTER_ALL: Final = "\U0010ffff"
@@ -60,6 +61,7 @@ class InstRegex:
 
 def _possible_starts(text: str) -> list[str]:
     """Spells out the choices that an expression begins with, such as `(S|U)?ADD[LW]`. None starts with another."""
+    text = _OPTIONAL_LETTER.sub(r"\1", text)
     starts = [""]
     position = len(text) if _may_have_outer_choice(text) else 0
     while (atom := _SIMPLE_ATOM.match(text, position)) is not None and atom["count"] not in ("*", "{"):

@@ -45,6 +45,10 @@ class InstRWs:
         known.generation = generation
         return known
 
+    def is_known(self, instrw: Record) -> bool:
+        known = self._known.entries.get(instrw)
+        return known is not None and known.generation == self._instructions.generation()
+
     def _still_holds(self, coverage: Coverage) -> bool:
         matching = self._instructions.matching
         if not coverage.is_whole or not coverage.is_lasting:

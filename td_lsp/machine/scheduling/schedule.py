@@ -1,9 +1,10 @@
 """The questions that can be asked about scheduling. Each raises `Fault` where the model gives no answer."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from typing import Final, Generic, TypeVar
 
 from td_lsp.analysis.faults import fault
-from td_lsp.analysis.program.memos import ByRecord
+from td_lsp.analysis.program.memos import ByRecord, RecordMap
 from td_lsp.analysis.records.reading import read_bit, read_int, read_optional_record, read_records
 from td_lsp.analysis.records.record import Record
 from td_lsp.machine.scheduling.classes import ReadWrites, has_write, operand_read_writes, sched_class
@@ -16,6 +17,9 @@ from td_lsp.machine.scheduling.resources import Occupation, occupations
 from td_lsp.machine.scheduling.rules import MISSING_SCHED_RESOURCES
 from td_lsp.machine.scheduling.variants import Case
 from td_lsp.machine.target import Target
+
+Result = TypeVar("Result")
+_INSTRWS_A_STEP: Final = 20
 
 
 class Timing:
@@ -46,13 +50,23 @@ class Schedule:
         self._models = target.model(MachineModels)
         self._definitions = target.model(Definitions)
         self._costs: ByRecord[Costs] = ByRecord(target.program, self._read_costs)
-        self._overrides: ByRecord[dict[str, list[Record]]] = ByRecord(target.program, self._index_overrides)
+        self._last: RecordMap[Costs] = RecordMap(target.program)
+
+    def prepare(self) -> Iterator[None]:
+        """Does in short steps the whole-target work that makes every question quick. Once done, it yields nothing."""
+        yield from self._definitions.prepare()
+        instrws = self._target.model(InstRWs)
+        stale = [each for each in self._target.program.derived("InstRW") if not instrws.is_known(each)]
+        for count, instrw in enumerate(stale, 1):
+            instrws.coverage(instrw)
+            if count % _INSTRWS_A_STEP == 0:
+                yield None
 
     def models(self) -> list[MachineModel]:
         return [model for model in self._models.all() if not model.is_placeholder()]
 
     def costs(self, key: Record) -> Costs:
-        """Takes the key of a model."""
+        """Takes the key of a model. The object stays the same through edits to other models."""
         return self._costs.get(key)
 
     def matches(self, pattern: str) -> list[Record]:
@@ -66,7 +80,10 @@ class Schedule:
 
     def overrides(self, instruction: Record, model: MachineModel) -> list[Record]:
         """Returns the model's InstRWs that match it. The first counts."""
-        return self._overrides.get(model.key).get(instruction.name, [])
+        instrws = self._target.model(InstRWs)
+        candidates = self._definitions.instrws.get().of(model.key)
+        found = [each for each in candidates if instruction.name in instrws.coverage(each).names]
+        return self._target.program.by_name(found) if len(found) > 1 else found
 
     def assignment(self, instruction: Record, model: MachineModel) -> Assignment | None:
         """An InstRW comes first, then SchedRW, then the ItinRW of its itinerary class."""
@@ -104,20 +121,28 @@ class Schedule:
         itinerary = read_optional_record(instruction, "Itinerary")
         return None if itinerary is None else model.itinerary_data.get(itinerary)
 
-    def _index_overrides(self, key: Record) -> dict[str, list[Record]]:
-        found: dict[str, list[Record]] = {}
-        for instrw in self._target.program.by_name(self._definitions.instrws.get().of(key)):
-            for name in self._target.model(InstRWs).coverage(instrw).names:
-                found.setdefault(name, []).append(instrw)
-        return found
-
     def _read_costs(self, key: Record) -> Costs:
         model = self._models.find(key)
         assert model is not None
-        self._target.program.watch(["SchedReadWrite"])  # It remembers them, and must not keep dead ones.
-        return Costs(model, self._definitions, self._target.release.subtarget)
+        fresh, last = Costs(model, self._definitions, self._target.release.subtarget), self._last.entries.get(key)
+        return last if last is not None and last.inputs == fresh.inputs else self._last.put(key, fresh)
 
 
 def supports(model: MachineModel, predicates: Iterable[Record]) -> bool:
     """Whether none of an instruction's Predicates is among the model's UnsupportedFeatures."""
     return set(predicates).isdisjoint(read_records(model.record, "UnsupportedFeatures"))
+
+
+class ByCosts(Generic[Result]):
+    """One result for each model, which lasts as long as that model's `Costs`."""
+
+    def __init__(self, target: Target, compute: Callable[[Costs], Result]) -> None:
+        self._schedule = target.model(Schedule)
+        self._compute = compute
+        self._known: RecordMap[tuple[Costs, Result]] = RecordMap(target.program)
+
+    def get(self, key: Record) -> Result:
+        costs, known = self._schedule.costs(key), self._known.entries.get(key)
+        if known is None or known[0] is not costs:
+            known = self._known.put(key, (costs, self._compute(costs)))
+        return known[1]

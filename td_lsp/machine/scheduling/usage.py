@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Final, Generic, TypeVar
 
 from td_lsp.analysis.faults import Fault
-from td_lsp.analysis.program.memos import ByRecord, Groups, Once
+from td_lsp.analysis.program.memos import Groups, Once
 from td_lsp.analysis.records.reading import read_optional_record, read_record
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic
@@ -21,7 +21,7 @@ from td_lsp.machine.scheduling.costs import Costs
 from td_lsp.machine.scheduling.definitions import Definitions
 from td_lsp.machine.scheduling.fields import read_fields
 from td_lsp.machine.scheduling.models import MachineModel, model_key
-from td_lsp.machine.scheduling.schedule import Schedule
+from td_lsp.machine.scheduling.schedule import ByCosts, Schedule
 from td_lsp.machine.scheduling.variants import Case, flattened
 from td_lsp.machine.target import Target
 
@@ -75,7 +75,7 @@ class Usage:
         self._classes: Groups[Use] = Groups(target.program)
         self._overrides: Groups[tuple[Record, ReadWrites]] = Groups(target.program)
         self._uses: Once[dict[Record | None, set[Use]]] = Once(target.program, self._collect_uses)
-        self._sieves: ByRecord[Sieve[Expansion]] = ByRecord(target.program, self._make_sieve)
+        self._sieves: ByCosts[Sieve[Expansion]] = ByCosts(target, _make_sieve)
 
     def file(self, record: Record) -> ReadWrites:
         """Takes an instruction or an InstRW, and returns what it lists."""
@@ -126,9 +126,7 @@ class Usage:
 
     def expand_all(self, found: dict[MachineModel, list[Expansion]]) -> Iterator[None]:
         """Fills `found` in short steps."""
-        for index in self._definitions.of_costs():
-            index.get()
-            yield None
+        yield from self._definitions.prepare()
         for model in self._schedule.models():
             sieve, uses = self.expansions(model.key), self.uses(model)
             yield from sieve.work(uses)
@@ -149,10 +147,9 @@ class Usage:
                         own.update([(sched_class(each)[0], ()) for each in self._schedule.instructions_of(instrw)])
         return uses
 
-    def _make_sieve(self, key: Record) -> Sieve[Expansion]:
-        costs = self._schedule.costs(key)
-        self._program.watch(["InstrItinClass"])
-        return Sieve(lambda use: _expand(use, costs))
+
+def _make_sieve(costs: Costs) -> Sieve[Expansion]:
+    return Sieve(lambda use: _expand(use, costs))
 
 
 def _order(use: Use) -> list[tuple[int, int]]:

@@ -15,6 +15,7 @@ NAMES = sorted(["ADD", "ADDL", "ADDW", "AADD", "DD", "SADDL", "SUB", "SUBB", "UA
         "(S|U)?ADD[LW]",
         "^[SU]Q?ADD",
         "A+DD",
+        "(V?)ADD",
         "A*DD",
         "^SUB{2}|^V",
         "ADD|SUB",

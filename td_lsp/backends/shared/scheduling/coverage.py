@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import ClassVar, Final
+from typing import ClassVar
 
 from td_lsp.analysis.faults import Fault, follow_on
 from td_lsp.analysis.program.memos import ByGroup, Groups
@@ -19,13 +19,12 @@ from td_lsp.machine.scheduling.definitions import Definitions
 from td_lsp.machine.scheduling.instrws import InstRWs
 from td_lsp.machine.scheduling.models import MachineModel, MachineModels
 from td_lsp.machine.scheduling.rules import INVALID_INSTRW
-from td_lsp.machine.scheduling.schedule import supports
+from td_lsp.machine.scheduling.schedule import Schedule, supports
 from td_lsp.machine.target import Target
 
 _Need = tuple[bool, bool, tuple[Record, ...]]
 """Of instructions that list no write: whether they have an itinerary class, whether they say `Sched<[]>` and no more,
 and their Predicates."""
-_INSTRWS_A_STEP: Final = 20
 
 
 class CoverageCheck(Check):
@@ -48,25 +47,24 @@ class CoverageCheck(Check):
         return []
 
     def check_whole(self) -> Iterator[list[Diagnostic]]:
+        for _ in self.target.model(Schedule).prepare():
+            yield []
         index = self.target.model(Definitions).instrws.get()
-        instrws = self.target.model(InstRWs)
-        may_lack_names = self.program.may_have_lost("Instruction")
         covered: dict[Record | None, set[str]] = {}
         doubtful: set[Record | None] = set()
+        overlapping: list[Record] = []
         for key, records in index.by_model.items():
+            coverages = [self.target.model(InstRWs).coverage(record) for record in records]
             names = covered[key] = set()
-            count = 0
-            for position, record in enumerate(records):
-                coverage = instrws.coverage(record)
+            for coverage in coverages:
                 names.update(coverage.names)
-                count += len(coverage.names)
-                if not coverage.is_whole:
-                    doubtful.add(key)
-                    yield [] if may_lack_names else coverage.problems
-                elif position % _INSTRWS_A_STEP == 0:
-                    yield []
-            if key is not None and count > len(names):
-                yield overlaps(self.target, key)
+            if key is not None and sum([len(each.names) for each in coverages]) > len(names):
+                overlapping.append(key)
+            if not all(each.is_whole for each in coverages):
+                doubtful.add(key)
+            problems = [problem for each in coverages for problem in each.problems]
+            yield [] if problems and self.program.may_have_lost("Instruction") else problems
+        yield from overlaps(self.target, overlapping)
         complete = [model for model in self.target.model(MachineModels).all() if _is_complete(model)]
         is_sound = index.is_sound and None not in index.by_model
         known = [model for model in complete if is_sound and model.record not in doubtful]

@@ -36,6 +36,8 @@ class CostsCheck(Check):
     def check_whole(self) -> Iterator[list[Diagnostic]]:
         if self.target.release.subtarget.rejects_repeated_costs:
             definitions = self.target.model(Definitions)
+            for _ in definitions.prepare():
+                yield []
             yield _repeated_costs(definitions.write_res.get(), "WriteType", "WriteRes")
             yield _repeated_costs(definitions.read_advances.get(), "ReadType", "ReadAdvance")
 

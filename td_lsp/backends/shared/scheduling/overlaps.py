@@ -1,5 +1,6 @@
 """InstRWs of one model that match the same instruction."""
 
+from collections.abc import Iterator
 from typing import Final
 
 from td_lsp.analysis.faults import Fault
@@ -24,21 +25,31 @@ OVERLAPPING_INSTRW: Final = Rule(
     faulty=ON_KITE + 'def : InstRW<[KiteWriteLoad], (instregex "^LOAD", "^STORE")>;',
     fixed=ON_KITE + 'def : InstRW<[KiteWriteLoad], (instregex "^STORE")>;',
 )
+_INSTRWS_A_STEP: Final = 500
 
 
-def overlaps(target: Target, key: Record) -> list[Diagnostic]:
-    """Takes the key of a model."""
-    instrws = target.model(InstRWs)
-    records = target.model(Definitions).instrws.get().of(key)
-    is_lenient = not read_bit(key, "FullInstRWOverlapCheck")
-    classes = _Classes(target) if is_lenient else None
+def overlaps(target: Target, keys: list[Record]) -> Iterator[list[Diagnostic]]:
+    """Takes the keys of the models in which some instruction has two InstRWs."""
+    lenient = {key for key in keys if not read_bit(key, "FullInstRWOverlapCheck")}
+    splitting: dict[Record, list[str]] = {}
+    if lenient:
+        yield from _find_splits(target, splitting)
+    for key in keys:
+        records = target.model(Definitions).instrws.get().of(key)
+        if key in lenient:
+            yield _overlaps(target.model(InstRWs), key, target.program.by_name(records), splitting)
+        else:
+            yield _overlaps(target.model(InstRWs), key, records, None)
+
+
+def _overlaps(
+    instrws: InstRWs, key: Record, records: list[Record], splitting: dict[Record, list[str]] | None
+) -> list[Diagnostic]:
     firsts: dict[str, Record] = {}
     found: list[Diagnostic] = []
-    for record in target.program.by_name(records) if is_lenient else records:
+    for record in records:
         names = instrws.coverage(record).names
-        shared = sorted(firsts.keys() & names)
-        if classes is not None:
-            shared = [name for name in shared if classes.is_split(name, firsts[name], record)]
+        shared = sorted([name for name in (names if splitting is None else splitting[record]) if name in firsts])
         if shared:
             first = firsts[shared[0]]
             quoted = few_of([f'"{name}"' for name in shared])
@@ -50,28 +61,26 @@ def overlaps(target: Target, key: Record) -> list[Diagnostic]:
     return found
 
 
-class _Classes:
-    """Each InstRW, of whichever model, parts the instructions that it matches from those that it does not."""
-
-    def __init__(self, target: Target) -> None:
-        self._instrws = target.model(InstRWs)
-        self._instructions = target.model(InstructionNames).by_name()
-        ordered = target.program.by_name(target.program.derived("InstRW"))
-        self._ranks = {record: rank for rank, record in enumerate(ordered)}
-        self._covering: dict[str, list[int]] = {}
-        for record, rank in self._ranks.items():
-            for name in self._instrws.coverage(record).names:
-                self._covering.setdefault(name, []).append(rank)
-
-    def is_split(self, name: str, first: Record, later: Record) -> bool:
-        """Whether the later InstRW matches that instruction, but not all that were of one class with it."""
-        left_out = self._instrws.coverage(first).names - self._instrws.coverage(later).names
+def _find_splits(target: Target, splitting: dict[Record, list[str]]) -> Iterator[list[Diagnostic]]:
+    """Fills in, for each InstRW of any model, the instructions that it parts from others of their class."""
+    classes: dict[object, set[str]] = {}
+    class_of: dict[str, set[str]] = {}
+    for name, instruction in target.model(InstructionNames).by_name().items():
         try:
-            own = self._class_before(name, later)
-            return any(self._class_before(other, later) == own for other in left_out)
+            class_of[name] = classes.setdefault(sched_class(instruction), set())
         except Fault:
-            return False  # The instruction's own check reports it.
-
-    def _class_before(self, name: str, instrw: Record) -> object:
-        limit = self._ranks[instrw]
-        return sched_class(self._instructions[name]), [rank for rank in self._covering[name] if rank < limit]
+            class_of[name] = set()  # Its own check reports it.
+        class_of[name].add(name)
+    yield []
+    instrws = target.model(InstRWs)
+    for count, record in enumerate(target.program.by_name(target.program.derived("InstRW"))):
+        names = instrws.coverage(record).names
+        parted = splitting[record] = []
+        for members in {id(class_of[name]): class_of[name] for name in names}.values():
+            if not names.issuperset(members):
+                leaving = members.intersection(names)
+                members.difference_update(leaving)
+                class_of.update(dict.fromkeys(leaving, leaving))
+                parted += leaving
+        if count % _INSTRWS_A_STEP == 0:
+            yield []

@@ -54,11 +54,12 @@ class ProcessorsCheck(Check):
         if self.program.may_have_lost("Processor") or not self.target.model(MachineModels).is_sound():
             return
         definitions = self.target.model(Definitions)
+        for _ in definitions.prepare():
+            yield []
         members: dict[Record | None, Record] = {}
         for index in [*definitions.of_costs(), definitions.instrws, definitions.own_reads]:
             for key, records in index.get().by_model.items():
                 members.setdefault(key, records[0])
-            yield []
         for part in [part for name in (*_PARTS, "STIPredicate") for part in self.program.derived(name)]:
             with suppress(Fault):
                 members.setdefault(read_optional_record(part, "SchedModel"), part)
