@@ -22,6 +22,7 @@ from td_lsp.lints.understated_pseudo import UnderstatedPseudo
 from td_lsp.lints.unencoded_operand import UnencodedOperand
 from td_lsp.lints.unflagged_memory_operand import UnflaggedMemoryOperand
 from td_lsp.lints.unset_encoding_bits import UnsetEncodingBits
+from td_lsp.lints.too_few_sched_operands import TooFewSchedOperands
 from td_lsp.lints.untested_predicate import UntestedPredicate
 from td_lsp.lints.untied_input import UntiedInput
 from td_lsp.lints.wrong_memory_property import WrongMemoryProperty
@@ -49,4 +50,5 @@ LINTS: Final[list[type[Check]]] = [
     WrongMemoryProperty,
     UnderstatedPseudo,
     SubregisterPastEnd,
+    TooFewSchedOperands,
 ]
