@@ -18,11 +18,11 @@ from td_lsp.lints.replaced_list.lint import ReplacedList
 from td_lsp.lints.shadowed_pattern.lint import ShadowedPattern
 from td_lsp.lints.skipped_pattern import SkippedPattern
 from td_lsp.lints.subregister_past_end import SubregisterPastEnd
+from td_lsp.lints.too_few_sched_operands import TooFewSchedOperands
 from td_lsp.lints.understated_pseudo import UnderstatedPseudo
 from td_lsp.lints.unencoded_operand import UnencodedOperand
 from td_lsp.lints.unflagged_memory_operand import UnflaggedMemoryOperand
 from td_lsp.lints.unset_encoding_bits import UnsetEncodingBits
-from td_lsp.lints.too_few_sched_operands import TooFewSchedOperands
 from td_lsp.lints.untested_predicate import UntestedPredicate
 from td_lsp.lints.untied_input import UntiedInput
 from td_lsp.lints.wrong_memory_property import WrongMemoryProperty

@@ -6,12 +6,11 @@ Every module of `td_lsp.lsp.features` has a tuple named `FEATURES`. Handlers run
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from td_lsp.ide.hover.section import HoverSection
+from td_lsp.ide.hover.section import Provider
 from td_lsp.lsp import shapes
 from td_lsp.lsp.request import Request
 from td_lsp.lsp.routes import HOVER, Need, Reach
 from td_lsp.lsp.shapes import Json
-from td_lsp.workspace.snapshot import Snapshot
 
 __all__ = ["Feature", "Need", "Reach", "hover_feature"]
 
@@ -33,7 +32,7 @@ class Feature:
     """If there is one, the editor shows it with the request's progress, and offers to cancel."""
 
 
-def hover_feature(provider: Callable[[Snapshot, str, int], HoverSection | None], rank: int) -> Feature:
+def hover_feature(provider: Provider, rank: int) -> Feature:
     """Adds a section to the hover."""
 
     def handler(request: Request) -> shapes.Hover | None:

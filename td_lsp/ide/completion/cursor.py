@@ -66,6 +66,7 @@ class Cursor:
     """Outermost first."""
     is_in_text: bool
     """In a comment, a string or a code block."""
+    is_in_string: bool
 
     @property
     def level(self) -> Level:
@@ -81,7 +82,8 @@ def cursor_at(outline: Outline, source: SourceText, offset: int) -> Cursor:
     for token in tokens:
         if token.kind != "COMMENT":
             _advance(levels, token)
-    return Cursor(piece, len(text), typed, levels, bool(tokens) and _is_open_text(tokens[-1], text))
+    is_in_text = bool(tokens) and _is_open_text(tokens[-1], text)
+    return Cursor(piece, len(text), typed, levels, is_in_text, is_in_text and tokens[-1].text.startswith('"'))
 
 
 def _text_before(outline: Outline, source: SourceText, offset: int) -> tuple[Piece | None, str]:

@@ -9,6 +9,7 @@ from td_lsp.analysis.symbols import occurrences as symbols
 from td_lsp.analysis.symbols.occurrences import Symbol
 from td_lsp.analysis.values.types import BIT, UNTYPED, RecordType, Type
 from td_lsp.base.text import SourceText
+from td_lsp.ide.completion.assembly_names import complete_in_string
 from td_lsp.ide.completion.combines import combine_side, complete_substitution
 from td_lsp.ide.completion.cursor import Role, argument_name, cursor_at
 from td_lsp.ide.completion.dag_sides import side_at
@@ -37,6 +38,8 @@ def complete(snapshot: Snapshot, source: SourceText, offset: int) -> CompletionL
     if (names := complete_substitution(snapshot, source, offset)) is not None:
         return names
     cursor = cursor_at(snapshot.outline, source, offset)
+    if cursor.is_in_string and (names := complete_in_string(snapshot, source, offset, cursor)) is not None:
+        return names
     found = CompletionList(source.text, offset, cursor.word)
     if not cursor.is_in_text and not cursor.word[:1].isdigit():
         _Completer(snapshot, Surroundings(snapshot, cursor), found).complete()

@@ -1,28 +1,39 @@
-"""Hover on an instruction: its operands, its flags, and the patterns that select it."""
+"""Hover on an instruction: its assembly, features, operands, patterns, flags, latencies and encoding."""
 
-from itertools import islice
+from itertools import groupby, islice
 from typing import Final
 
 from td_lsp.analysis.faults import Fault
+from td_lsp.analysis.records.reading import read_optional_int, read_record, read_records
 from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.symbols.occurrences import symbol_of
 from td_lsp.base.markup import markdown_code, markdown_text
+from td_lsp.base.name_lists import few_of
 from td_lsp.base.spans import Span
-from td_lsp.ide.hover.section import HoverSection
+from td_lsp.ide.hover.encoding_layout import encoding_layout
+from td_lsp.ide.hover.scheduling import instruction_costs
+from td_lsp.ide.hover.section import HoverSection, Provider
+from td_lsp.ide.hover.selection import selection_lines
+from td_lsp.ide.hover.subtarget import needs
+from td_lsp.ide.hover.symbols import summary_of
+from td_lsp.ide.hover.words import bullets, labels, paragraphs
 from td_lsp.ide.source.declarations import place_name
 from td_lsp.ide.source.spot import Spot, spot_at
 from td_lsp.isel.patterns.checker import PatternChecker
 from td_lsp.isel.patterns.checks.flags import FIELDS
-from td_lsp.isel.patterns.explaining.wording import describe_types
-from td_lsp.isel.patterns.trees.places import whole_of
-from td_lsp.isel.patterns.trees.printing import sketch
+from td_lsp.isel.patterns.explaining.wording import describe_types, either
+from td_lsp.isel.patterns.trees.places import counted
+from td_lsp.machine.assembly.text import AssemblyText
 from td_lsp.machine.instructions.instruction import Instruction
 from td_lsp.machine.instructions.operands import Operand
 from td_lsp.syntax import nodes
 from td_lsp.workspace.snapshot import Snapshot
 
 _MOST_INSTANCES: Final = 12
-_MOST_PATTERNS: Final = 8
-_LONGEST_SOURCE: Final = 100
+_MOST_LINES: Final = 20
+_LEAST_ROOM: Final = 4
+_MOST_PATTERNS: Final = 5
+_MOST_PREDICATES: Final = 5
 _PLAIN_FLAGS: Final = (
     "isBranch",
     "isIndirectBranch",
@@ -51,14 +62,23 @@ def instruction_hover(snapshot: Snapshot, path: str, offset: int) -> HoverSectio
         return None
     span, records = found
     try:
-        parts = _describe(snapshot.patterns, snapshot.patterns.target.instruction(records[0]), snapshot.is_checked())
+        return HoverSection(_describe(snapshot.patterns, records, snapshot.is_checked()), span.locate())
     except Fault:
         return None  # A diagnostic says what is wrong with it.
-    heading = f"**Instruction** {markdown_code(records[0].label)}"
-    if len(records) > 1:
-        others = ", ".join(markdown_code(record.label) for record in records[1:4])
-        heading += f" (this text also stands for {others}{' and more' if len(records) > 4 else ''})"
-    return HoverSection("\n\n".join([heading, *parts]), span.locate())
+
+
+def unless_instruction(provider: Provider) -> Provider:
+    """An instruction's hover says all in one section, so that it fits on a screen."""
+
+    def narrowed(snapshot: Snapshot, path: str, offset: int) -> HoverSection | None:
+        spot = spot_at(snapshot, path, offset)
+        named = spot.occurrence.symbol.definition if spot and spot.occurrence else None
+        is_instruction = isinstance(named, Record) and named.derives("Instruction")
+        if is_instruction and instruction_hover(snapshot, path, offset):
+            return None
+        return provider(snapshot, path, offset)
+
+    return narrowed
 
 
 def _instructions_at(spot: Spot, checker: PatternChecker) -> tuple[Span, list[Record]] | None:
@@ -88,49 +108,81 @@ def _is_name(definition: nodes.Def, offset: int) -> bool:
     return definition.name is not None and definition.name.start <= offset <= definition.name.end
 
 
-def _describe(checker: PatternChecker, instruction: Instruction, is_complete: bool) -> list[str]:
-    registers = [
-        f"{role} {', '.join(markdown_code(register.label) for register in listed)}."
-        for role, listed in (("Also writes", instruction.implicit_defs()), ("Also reads", instruction.implicit_uses()))
-        if listed
-    ]
-    parts = [_operands(checker, instruction), " ".join(registers), _flags(checker, instruction, is_complete)]
-    parts.append(_selected_by(checker, instruction.record, is_complete))
-    return [part for part in parts if part]
+def _describe(checker: PatternChecker, records: list[Record], is_complete: bool) -> str:
+    """The lists of patterns and of latencies share the lines that the rest leaves."""
+    record, target = records[0], checker.target
+    instruction = target.instruction(record)
+    heading = f"**Instruction** {markdown_code(record.label)}"
+    if len(records) > 1:
+        heading += f" (this text also stands for {labels(records[1:], 3)})"
+    assembly = " ".join(AssemblyText(record).text.split())
+    size = read_optional_int(record, "Size") or 0
+    summary = ", ".join(filter(None, [assembly and markdown_code(assembly), counted(size, "byte") * (size > 0)]))
+    heading += f": {summary}" * bool(summary)
+    predicates = few_of([needs(target, each) for each in read_records(record, "Predicates")], _MOST_PREDICATES)
+    facts = [f"Needs {predicates}"] * bool(predicates) + _operands(checker, instruction)
+    layout = encoding_layout(target, record) or ""
+    origin = summary_of(symbol_of(record))
+    fixed = paragraphs(heading, bullets([*facts, "flags"]), layout, origin).count("\n") + 1
+    room = max(_MOST_LINES - fixed, _LEAST_ROOM)
+    selection = selection_lines(checker, record, is_complete, min(room - 2, _MOST_PATTERNS))
+    costs = instruction_costs(target, record, room - len(selection))
+    flags = _flags(checker, instruction, is_complete)
+    return paragraphs(heading, bullets([*facts, *selection, flags, *costs]), layout, origin)
 
 
-def _operands(checker: PatternChecker, instruction: Instruction) -> str:
-    constraints = checker.context.target.constraints(instruction.record)
-    lines = []
-    for position, operand in enumerate(instruction.operands):
-        remarks = [_types(checker, operand)]
-        if operand.has_default:
-            remarks.append("has a default")
-        for source, result in constraints.ties.items():
-            if source in operand.numbers:
-                remarks.append(f"tied to {markdown_code('$' + instruction.operand_at(result).name)}")
-        if any(number in operand.numbers for number in constraints.early_clobbers):
-            remarks.append("early clobber")
-        role = "out" if position < instruction.num_defs else "in"
-        lines.append(f"- {role} {markdown_code(f'{operand.record.label}:${operand.name}')}: {'; '.join(remarks)}")
-    if instruction.is_variadic:
-        lines.append("- any number of further operands")
-    return "\n".join(lines)
+def _operands(checker: PatternChecker, instruction: Instruction) -> list[str]:
+    """Returns a line for the results and one for the inputs. Neighbours share what is said of both."""
+    lines: list[str] = []
+    results, inputs = instruction.operands[: instruction.num_defs], instruction.operands[instruction.num_defs :]
+    for role, operands, verb, implicit in (
+        ("Out", results, "writes", instruction.implicit_defs()),
+        ("In", inputs, "reads", instruction.implicit_uses()),
+    ):
+        parts = [
+            f"{', '.join(markdown_code(f'{each.record.label}:${each.name}') for each in alike)} ({remarks})"
+            for remarks, alike in groupby(operands, lambda operand: _remarks(checker, instruction, operand))
+        ]
+        parts += ["any number more"] * (instruction.is_variadic and operands is inputs)
+        clauses = [f"{role}: {', '.join(parts)}."] * bool(parts) + [f"Also {verb} {labels(implicit, 6)}."] * bool(
+            implicit
+        )
+        lines.append(" ".join(clauses))
+    return [line for line in lines if line]
+
+
+def _remarks(checker: PatternChecker, instruction: Instruction, operand: Operand) -> str:
+    constraints = checker.target.constraints(instruction.record)
+    remarks = [_types(checker, operand)] + ["has a default"] * operand.has_default
+    for source, result in constraints.ties.items():
+        if source in operand.numbers:
+            remarks.append(f"tied to {markdown_code('$' + instruction.operand_at(result).name)}")
+    if any(number in operand.numbers for number in constraints.early_clobbers):
+        remarks.append("early clobber")
+    return "; ".join(remarks)
 
 
 def _types(checker: PatternChecker, operand: Operand) -> str:
     if len(operand.sub_operands) < 2:
         return _type_of(checker, operand.record)
     names = operand.aliases or operand.sub_operand_names
-    return "made of " + ", ".join(
-        f"{markdown_code(f'{sub.label}:${name}' if name else sub.label)} ({_type_of(checker, sub)})"
-        for sub, name in zip(operand.sub_operands, names, strict=True)
-    )
+    parts = zip(operand.sub_operands, names, strict=True)
+    return "made of " + ", ".join(markdown_code(f"{sub.label}:${name}" if name else sub.label) for sub, name in parts)
 
 
 def _type_of(checker: PatternChecker, record: Record) -> str:
+    """Names the types as the operand's def does."""
+    if record.derives("RegisterOperand"):
+        record = read_record(record, "RegClass")
+    written = read_records(record, "RegTypes") if record.derives("RegisterClass") else []
+    written += [read_record(record, "Type")] if record.derives("Operand") else []
+    if written and not any(each.is_anonymous for each in written):
+        names = [each.label for each in written]
+        return markdown_text(either(names if len(names) < 3 else [names[0], f"{len(names) - 1} other types"]))
     types = checker.context.operand_types(record)
-    return "any type" if types is None or types.is_unknown else markdown_text(describe_types(checker.context, types))
+    if types is None or types.is_unknown:
+        return "any type"
+    return markdown_text(describe_types(checker.context, types, as_written=True))
 
 
 def _flags(checker: PatternChecker, instruction: Instruction, is_complete: bool) -> str:
@@ -152,25 +204,6 @@ def _flags(checker: PatternChecker, instruction: Instruction, is_complete: bool)
         if instruction.flag(field):
             by_origin.setdefault("stated", []).append(f"`{field}`")
     return "Flags: " + "; ".join(f"{', '.join(listed)} ({origin})" for origin, listed in by_origin.items())
-
-
-def _selected_by(checker: PatternChecker, instruction: Record, is_complete: bool) -> str:
-    records = [instruction, *sorted(checker.selecting(instruction), key=Record.order)]
-    patterns = [checked.patterns[0] for checked in map(checker.check, records) if checked.patterns]
-    if not patterns:
-        return "No pattern selects it." if is_complete else "None of the patterns checked so far selects it."
-    lines = []
-    for pattern in patterns[:_MOST_PATTERNS]:
-        conditions = ", ".join(markdown_code(predicate.label) for predicate in pattern.predicates)
-        source = markdown_code(_shortened(sketch(pattern.source)))
-        lines.append(f"- {source} at {_place(whole_of(pattern.source))}" + (f", if {conditions}" if conditions else ""))
-    if len(patterns) > _MOST_PATTERNS:
-        lines.append(f"- and {len(patterns) - _MOST_PATTERNS} more")
-    return "\n".join(["Selected by:" if is_complete else "Among the patterns checked so far, selected by:", *lines])
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_SOURCE else text[: _LONGEST_SOURCE - 3] + "..."
 
 
 def _place(span: Span) -> str:

@@ -10,11 +10,13 @@ from td_lsp.isel.patterns.expanding.modes import named_modes, viable_modes
 from td_lsp.isel.patterns.expanding.variants import matches_the_same, repeated_names
 from td_lsp.isel.patterns.explaining.reasons import reasons_for
 from td_lsp.isel.patterns.explaining.wording import describe_types, mode_name
+from td_lsp.isel.patterns.explaining.written_types import written_types
 from td_lsp.isel.patterns.reading.context import PatternContext
 from td_lsp.isel.patterns.trees.pattern import SelectionPattern
 from td_lsp.isel.patterns.trees.places import counted, place_of
 from td_lsp.isel.patterns.trees.printing import sketch
-from td_lsp.isel.patterns.trees.tree import subject
+from td_lsp.isel.patterns.trees.tree import PatternNode, subject
+from td_lsp.isel.patterns.types.typesets import TypeSet
 from td_lsp.workspace.snapshot import Snapshot
 
 _MOST_STEPS: Final = 8
@@ -33,12 +35,19 @@ def pattern_hover(snapshot: Snapshot, path: str, offset: int) -> HoverSection | 
         wholes = [each for each in sample.instances if each.patterns and each.is_at_whole]
         return HoverSection(_whole(context, wholes, sample)) if wholes else None
     first = at_node[0]
+    if not first.is_faulty and _names_instruction(first.hits[0].written, sample):
+        return None
     parts = [_types(context, at_node, sample), _steps(context, first, len(at_node) > 1)]
     if first.hits[0].is_root and first.patterns:
         parts.append(_whole(context, [instance for instance in at_node if instance.patterns], sample))
     place = place_of(first.hits[0].written)
     location = place.locate() if place.contains(sample.position) else None
     return HoverSection("\n\n".join(part for part in parts if part), location)
+
+
+def _names_instruction(node: PatternNode, sample: Sample) -> bool:
+    """That has a hover of its own, with the types of its results."""
+    return node.operator.instruction is not None and node.fragment is None and node.span.contains(sample.position)
 
 
 def _label(record: Record) -> str:
@@ -49,11 +58,14 @@ def _label(record: Record) -> str:
 
 
 def _type_text(context: PatternContext, hits: list[Hit]) -> str:
-    texts = [
-        "; ".join(describe_types(context, hit.node.types[index]) for index in hit.results) or "no result"
-        for hit in hits
-    ]
+    texts = ["; ".join(_named(context, hit.node.types[index]) for index in hit.results) or "no result" for hit in hits]
     return markdown_text(", or ".join(dict.fromkeys(texts)))
+
+
+def _named(context: PatternContext, types: TypeSet) -> str:
+    """A single def such as XLenVT is spelt out here, and nowhere else in the hover."""
+    name = describe_types(context, types, as_written=True)
+    return f"{name}: {describe_types(context, types)}" if len(written_types(context, types)) == 1 else name
 
 
 def _types(context: PatternContext, instances: list[PatternInstance], sample: Sample) -> str:

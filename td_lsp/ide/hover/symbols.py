@@ -1,5 +1,6 @@
 """Hover on a name: its declaration, its comment, and where it was made."""
 
+from textwrap import shorten
 from typing import Final
 
 from td_lsp.analysis.records.record import Record
@@ -8,6 +9,7 @@ from td_lsp.base.markup import markdown_block, markdown_code, markdown_text
 from td_lsp.ide.hover.doc_comments import doc_comment
 from td_lsp.ide.hover.fields import field_values
 from td_lsp.ide.hover.section import HoverSection
+from td_lsp.ide.hover.words import paragraphs
 from td_lsp.ide.navigation.definition import makers_of
 from td_lsp.ide.navigation.includes import include_at
 from td_lsp.ide.navigation.lookups import lookup_at, records_looked_up
@@ -19,6 +21,7 @@ from td_lsp.syntax import nodes
 from td_lsp.workspace.snapshot import Snapshot
 
 _MOST_NAMES: Final = 12
+_LONGEST_SUMMARY: Final = 240
 
 
 def symbol_hover(snapshot: Snapshot, path: str, offset: int) -> HoverSection | None:
@@ -30,20 +33,30 @@ def symbol_hover(snapshot: Snapshot, path: str, offset: int) -> HoverSection | N
     if spot.occurrence is not None:
         symbol = spot.occurrence.symbol
         values = field_values(spot, symbol.name) if symbol.kind == "field" else ""
-        return HoverSection(_paragraphs(describe(symbol), values), spot.locate(spot.occurrence))
+        return HoverSection(paragraphs(describe(symbol), values), spot.locate(spot.occurrence))
     return _operator_hover(spot) or _generator_hover(spot)
 
 
 def describe(symbol: Symbol) -> str:
     """Returns Markdown that holds wherever the name is used."""
-    return _paragraphs(markdown_block(declaration(symbol)), documentation(symbol), _origin(symbol))
+    return paragraphs(markdown_block(declaration(symbol)), documentation(symbol), _origin(symbol))
 
 
-def documentation(symbol: Symbol) -> str:
+def summary_of(symbol: Symbol) -> str:
+    """Like `describe`, in one line."""
+    comment = shorten(_comment(symbol).partition("\n\n")[0], _LONGEST_SUMMARY, placeholder=" ...")
+    return " — ".join(filter(None, [markdown_code(declaration(symbol)), markdown_text(comment), _origin(symbol)]))
+
+
+def _comment(symbol: Symbol) -> str:
     spans = makers_of(symbol.definition) if isinstance(symbol.definition, Record) else [symbol.span]
     # The comment above a parameter's line is that of its class.
     above = symbol.kind != "template argument"
-    comment = next(filter(None, (doc_comment(span.locate(), above) for span in spans)), "")
+    return next(filter(None, (doc_comment(span.locate(), above) for span in spans)), "")
+
+
+def documentation(symbol: Symbol) -> str:
+    comment = _comment(symbol)
     # Indented lines are a table or an example, which Markdown would reflow.
     return markdown_block(comment, "text") if "\n " in comment or "\n\t" in comment else markdown_text(comment)
 
@@ -66,7 +79,7 @@ def _operator_hover(spot: Spot) -> HoverSection | None:
     found = "" if lookup is None else _listed("Finds", records_looked_up(spot, lookup))
     name = operation.name if isinstance(operation, nodes.Operation) else None
     if name is spot.nodes[-1] and name is not None and (known := OPERATOR_HELP.get(name.text)):
-        markdown = _paragraphs(markdown_block(known.signature), known.summary, found if lookup is operation else "")
+        markdown = paragraphs(markdown_block(known.signature), known.summary, found if lookup is operation else "")
         return HoverSection(markdown, spot.locate(name))
     return HoverSection(found, spot.locate(lookup)) if found and lookup else None
 
@@ -81,7 +94,3 @@ def _listed(verb: str, records: list[Record]) -> str:
     if len(records) > _MOST_NAMES:
         return f"{verb} {names} and {records_count(len(records) - _MOST_NAMES)} more"
     return f"{verb} {names}" if records else ""
-
-
-def _paragraphs(*parts: str) -> str:
-    return "\n\n".join(filter(None, parts))

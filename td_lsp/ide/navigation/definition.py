@@ -8,6 +8,7 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.base.spans import Location, Span
 from td_lsp.ide.navigation.includes import include_at
 from td_lsp.ide.navigation.lookups import lookup_at, records_looked_up
+from td_lsp.ide.navigation.name_sets import name_set_at
 from td_lsp.ide.source.dag_names import dag_name_at
 from td_lsp.ide.source.spot import Spot, spot_at
 from td_lsp.syntax.piece import Piece
@@ -38,6 +39,8 @@ def makers_of(record: Record) -> list[Span]:
 
 
 def _declarations(spot: Spot) -> list[Span]:
+    if (picked := name_set_at(spot)) is not None:
+        return [makers_of(record)[0] for record in picked.records]
     if spot.occurrence is not None:
         symbol = spot.occurrence.symbol
         return makers_of(symbol.definition) if isinstance(symbol.definition, Record) else [symbol.span]

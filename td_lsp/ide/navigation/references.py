@@ -8,8 +8,10 @@ from typing import Final
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.symbols.occurrences import Symbol
 from td_lsp.base.spans import Location, Span
+from td_lsp.ide.navigation.definition import makers_of
 from td_lsp.ide.navigation.includes import include_at, included_files
 from td_lsp.ide.navigation.lookups import lookups_of
+from td_lsp.ide.navigation.name_sets import name_set_at, name_sets_of
 from td_lsp.ide.source.dag_names import dag_name_at
 from td_lsp.ide.source.resolved_names import occurrences
 from td_lsp.ide.source.spot import Spot, spot_at
@@ -68,6 +70,10 @@ def _references_at(spot: Spot, pieces: list[Piece], with_lookups: bool) -> Itera
     if mentions := dag_name_at(spot):
         yield from (Reference(spot.piece.locate(each.start, each.end), each is mentions[0]) for each in mentions)
         return
+    if occurrence is None and (picked := name_set_at(spot)) is not None:
+        yield Reference(picked.span.locate())
+        yield from (Reference(makers_of(record)[0].locate()) for record in picked.records)
+        return
     if occurrence is not None and occurrence.symbol.kind != "def":
         yield from symbol_references(snapshot, occurrence.symbol, pieces)
         return
@@ -81,6 +87,7 @@ def _references_at(spot: Spot, pieces: list[Piece], with_lookups: bool) -> Itera
     yield from _written(snapshot, mentioning, lambda other: other.kind == "def" and other.name in records)
     if with_lookups:
         lookups: list[Span] = list(dict.fromkeys(lookups_of(snapshot.program.units, records.keys())))
+        lookups += name_sets_of(snapshot, list(records.values()))
         yield from (Reference(span.locate()) for span in lookups)
 
 

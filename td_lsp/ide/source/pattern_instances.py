@@ -7,12 +7,12 @@ from typing import Final
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.spans import Span
+from td_lsp.ide.source.spot import Spot, spot_at
 from td_lsp.isel.patterns.checker import PatternChecker
 from td_lsp.isel.patterns.trees.pattern import SelectionPattern
 from td_lsp.isel.patterns.trees.places import place_of, whole_of
 from td_lsp.isel.patterns.trees.tree import PatternNode
-from td_lsp.syntax.nodes import DagLiteral
-from td_lsp.syntax.walk import path_to
+from td_lsp.syntax import nodes
 from td_lsp.workspace.snapshot import Snapshot
 
 # A class may have thousands of instances. A hover samples them.
@@ -49,13 +49,14 @@ class Sample:
 
 
 def sample_at(snapshot: Snapshot, checker: PatternChecker, path: str, offset: int) -> Sample | None:
-    piece = snapshot.outline.piece_at(path, offset)
-    relative = None if piece is None else piece.relative(path, offset)
-    if piece is None or relative is None:
+    spot = spot_at(snapshot, path, offset)
+    if spot is None:
         return None
-    position = Span(piece, relative, relative + 1)
-    records = iter(snapshot.program.records_using(piece, relative))
-    is_in_dag = any(isinstance(node, DagLiteral) for node in path_to(piece.parse(), relative))
+    position = Span(spot.piece, spot.offset, spot.offset + 1)
+    is_in_dag = any(isinstance(node, nodes.DagLiteral) for node in spot.nodes)
+    if not is_in_dag and _is_about_something_else(spot):
+        return None
+    records = iter(snapshot.program.records_using(spot.piece, spot.offset))
     instances = []
     for record in islice(records, _MOST_RECORDS):
         instance = _instance(checker, record, position) if is_in_dag or _is_at_head(record, position) else None
@@ -66,9 +67,20 @@ def sample_at(snapshot: Snapshot, checker: PatternChecker, path: str, offset: in
     return Sample(instances, position, next(records, None) is None) if instances else None
 
 
+def _is_about_something_else(spot: Spot) -> bool:
+    """Outside dags, only the heads of a `def`, a `defm` and a class of Pats stand for patterns."""
+    if spot.occurrence is not None and spot.occurrence.symbol.kind not in ("class", "multiclass", "def"):
+        return True
+    statement = next((node for node in reversed(spot.nodes) if isinstance(node, nodes.Statement)), None)
+    if isinstance(statement, nodes.Class):
+        template = spot.snapshot.program.find_class(statement.name.text)
+        return template is None or "Pattern" not in template.lineage()
+    return not isinstance(statement, (nodes.Def, nodes.Defm))
+
+
 def _is_at_head(record: Record, position: Span) -> bool:
-    """All of a Pat's text is about its pattern. Of an instruction's, only the name is."""
-    return record.derives("Pattern") or any(label.span.contains(position) for label in record.chain())
+    """An instruction's name has a hover of its own, which lists its patterns."""
+    return record.derives("Pattern") or any(label.span.contains(position) for label in record.chain()[1:])
 
 
 def _instance(checker: PatternChecker, record: Record, position: Span) -> PatternInstance | None:

@@ -66,10 +66,26 @@ def records_count(count: int) -> str:
 
 
 def _add_record(document: LinkedText, record: Record) -> None:
+    """Each field leads to the `let` or the declaration that gave it its value."""
     try:
-        document.add(f"def {show_record(record)}".rstrip(), record.span.locate())
+        text = f"def {show_record(record)}"
     except Fault:
         document.add(f"def {record.name};  // A field has an error, so it can't be shown.", record.span.locate())
+        return
+    start, span = 0, record.span
+    for field in sorted(record.shape.fields().values(), key=lambda field: not field.is_open):
+        end = _end_of_entry(text, start, f" {field.name} = ")
+        document.add(text[start:end], span.locate())
+        start, span = end + 1, field.span
+    document.add(text[start:].removesuffix("\n}\n"), span.locate())
+    document.add("}", record.span.locate())
+
+
+def _end_of_entry(text: str, start: int, following: str) -> int:
+    """A value may run over several lines, which can look like the next field."""
+    opening = text.find(" = [{", start, text.index("\n", start))
+    end = text.index("\n", max(start, -1 if opening < 0 else text.find("}]", opening)))
+    return text.rfind("\n", 0, max(text.find(following, end), end + 1))
 
 
 def _records_at(snapshot: Snapshot, path: str, offset: int | None) -> Iterable[Record]:

@@ -29,5 +29,5 @@ def _hint_json(request: Request, hint: InlayHint) -> shapes.InlayHint:
 
 FEATURES = (
     Feature("textDocument/inlayHint", _inlay_hints, {"inlayHintProvider": True}),
-    hover_feature(instruction_hover, rank=40),
+    hover_feature(instruction_hover, rank=5),
 )

@@ -123,3 +123,18 @@ def test_the_selected_item_gets_its_documentation(editor):
     [item] = items(editor.show("// A zebra.\nclass Zebra<int stripes>;\ndef a : Zeb|"))
     documentation = editor.request("completionItem/resolve", item)["documentation"]["value"]
     assert "class Zebra<int stripes>" in documentation and "A zebra." in documentation
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        ('def NEW : KiteInst<(outs GPR:$rd), (ins GPR:$rs), "new $rd, $|">;', ["$rd", "$rs"]),
+        ('def NEW : RegReg<0xf0, "new", sra> { let AsmString = "new ${rs|}"; }', ["${rs1", "${rs2"]),
+        ('def NEW : RegImm<0xf0, "new", sra, uimm5> { let Constraints = "$i|', ["$imm"]),
+        ('def : InstAlias<"twice $|", (ADDrr GPR:$to, GPR:$to, GPR:$to)>;', ["$to"]),
+        ('def NEW : KiteInst<(outs GPR:$rd), (ins), "new r|">;', []),
+        ('def NEW : KiteInst<(outs GPR:$rd), (ins), "new">; // $|', []),
+    ],
+)
+def test_operands_in_a_string(editor, text, expected):
+    assert labels(editor.show(KITE + text)) == expected

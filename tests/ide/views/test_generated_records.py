@@ -1,3 +1,6 @@
+from td_lsp.ide.views.generated_records import show_records
+from tests.support.snapshots import snapshot_of
+
 TEXT = """\
 class Op<int n> { int size = n; }
 multiclass |Pair { def a : Op<1>; defm b : Missing; }
@@ -24,7 +27,24 @@ def test_a_lens_counts_what_a_defm_or_foreach_makes_and_its_command_shows_them(e
     results = [editor.command("td-lsp.showRecords", **lens["command"]["arguments"][0]) for lens in found]
     assert [names(result) for result in results[::2]] == [["Xa", "Xb"], ["Za", "Zb"]]
     assert len(names(results[1])) == 6 and "  int size = 2;" in results[0]["text"]
-    assert {link["location"]["range"]["start"]["line"] for link in results[0]["links"]} == {2}
+    assert {link["location"]["range"]["start"]["line"] for link in results[0]["links"]} == {0, 2}
+
+
+def test_each_field_leads_to_what_set_it():
+    text = """class A { string text = ""; int kept = 0; int size = 0; field int open = 0; }
+    let size = 1 in
+    def |a : A {
+      let text = [{ one
+      int kept = 5; }];
+    }"""
+    document = show_records(*snapshot_of(text).at())
+    linked = [(document.lines[link.line].strip(), link.location.line) for link in document.links]
+    assert linked[1:5] == [
+        ("field int open = 0;", 1),
+        ("code text = [{ one", 4),
+        ("int kept = 0;", 1),
+        ("int size = 1;", 2),
+    ]
 
 
 def test_a_def_in_a_multiclass_shows_its_instances_and_a_file_all_of_its_records(editor):

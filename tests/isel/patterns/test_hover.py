@@ -12,8 +12,8 @@ def hover(text):
 
 def test_types_by_hw_mode_and_their_reason():
     shown = hover("def : Pat<(sra GPR:$|a, GPR:$b), (SUBrr $a, $b)>;")
-    assert shown.startswith("`$a`: **i32 in the default HwMode and i64 in HwMode Kite64**")
-    assert "(register class GPR)" in shown
+    assert shown.startswith("`$a`: **XLenVT: i32 in the default HwMode and i64 in HwMode Kite64**")
+    assert "`$a` is XLenVT (register class GPR)" in shown and shown.count("HwMode Kite64") == 1
 
 
 def test_steps_lead_from_the_node_that_gave_the_type():
@@ -89,3 +89,21 @@ def test_nothing_outside_patterns():
 def test_a_broken_hw_mode_costs_only_the_names_of_modes():
     text = "def Wider : HwMode<?>;\ndef : Pat<(sra GPR:$|a, GPR:$b), (SUBrr $a, $b)>;"
     assert "i64 in HwMode 1" in hover(text)
+
+
+def test_a_class_with_several_types_shows_them_as_written():
+    text = """
+    def Half : ValueTypeByHwMode<[DefaultMode, Kite64], [i8, i16]>;
+    def Any : RegisterClass<"Kite", [XLenVT, Half, f32], 32, (add GPR)> { let Size = 32; }
+    def : Pat<(sra Any:$|a, GPR:$b), (SUBrr $a, $b)>;
+    """
+    assert "`$a` is XLenVT, Half or f32 (register class Any)" in hover(text)
+
+
+def test_a_field_shows_no_pattern_that_merely_has_it():
+    text = """
+    class Tagged { int |Tag = 0; }
+    let |AddedComplexity = 1 in def : Pat<(sra GPR:$a, GPR:$b), (SUBrr $a, $b)>, Tagged { let |Tag = 1; }
+    """
+    marked = snapshot_of(KITE + text)
+    assert [pattern_hover(*marked.at(mark)) for mark in range(3)] == [None] * 3

@@ -4,6 +4,7 @@ from typing import Final
 
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.records.record import Record
+from td_lsp.isel.patterns.explaining.written_types import written_types
 from td_lsp.isel.patterns.types import constraints
 from td_lsp.isel.patterns.types.constraints import Constraint, Step
 from td_lsp.isel.patterns.types.context import TypeContext
@@ -39,10 +40,13 @@ def either(names: list[str]) -> str:
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} or {names[-1]}"
 
 
-def describe_types(context: TypeContext, types: TypeSet) -> str:
-    """Names a HwMode only where it makes a difference."""
+def describe_types(context: TypeContext, types: TypeSet, as_written: bool = False) -> str:
+    """Names a HwMode only where it makes a difference, and `as_written` only where no def names the types."""
     if types.is_unknown:
         return "unknown"
+    names = written_types(context, types) if as_written else []
+    if names:
+        return either(names if len(names) <= _MOST_LISTED else [*names[:2], f"{len(names) - 2} more types"])
     lanes = types.meaning.lanes or types.lanes
     if types.meaning.is_simple:
         return describe_lane(context.space, types.meaning.lane(0))
@@ -88,8 +92,8 @@ def is_statement(constraint: Constraint) -> bool:
     return constraint.kind in (constraints.STATED, constraints.CAST, constraints.OUTPUT, constraints.ARBITRARY)
 
 
-def describe_rule(context: TypeContext, step: Step) -> str:
-    rule = describe_constraint(context, step.constraint, step.subject)
+def describe_rule(context: TypeContext, step: Step, as_written: bool = False) -> str:
+    rule = describe_constraint(context, step.constraint, step.subject, as_written)
     return rule if step.fragment is None else f"in the fragment {step.fragment.label}, {rule}"
 
 
@@ -99,16 +103,16 @@ def says_it_all(context: TypeContext, step: Step) -> bool:
 
 
 def describe_step(context: TypeContext, step: Step) -> str:
-    rule = describe_rule(context, step)
+    rule = describe_rule(context, step, as_written=True)
     if says_it_all(context, step):
         return rule
-    return f"{rule}, which leaves {describe_types(context, step.types)} for {step.subject}"
+    return f"{rule}, which leaves {describe_types(context, step.types, as_written=True)} for {step.subject}"
 
 
-def describe_constraint(context: TypeContext, constraint: Constraint, subject: str) -> str:
+def describe_constraint(context: TypeContext, constraint: Constraint, subject: str, as_written: bool = False) -> str:
     """Returns the rule as a clause. `subject` names the node that it was applied to."""
     kind = constraint.kind
-    types = describe_types(context, context.space.expand_overloads(constraint.types))
+    types = describe_types(context, context.space.expand_overloads(constraint.types), as_written)
     owner = "" if constraint.owner is None else constraint.owner.label
     if kind == constraints.STATED:
         return _stated(constraint, subject, types)
