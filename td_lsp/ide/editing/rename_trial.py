@@ -91,7 +91,7 @@ class _Trial:
         if side.is_other:
             check_inactive_text(self._snapshot, self._renamed, side, self._name, self._plan)
             check_tables(self._checker.program, self._name, self._new_name, self._plan.kinds)
-        if OPERAND in self._plan.kinds:
+        if self._plan.kinds & {OPERAND, "field"}:
             self._operands[side.is_other] = operand_uses(side.reached, self._name, self._new_name)
         if not self._needs_back_ends:
             found = [*side.outline.diagnostics, *(each for unit in side.reached for each in unit.check())]

@@ -135,6 +135,7 @@ def test_preparing_refuses_and_says_why(editor, text, reason):
             "C.. at Main.td:4",
         ),
         (KITE + "class F { bits<8> |SoftFail = 0; }", "Soft", "A back end reads 'SoftFail'"),
+        (KITE + 'def I : KiteInst<(outs GPR:$d), (ins), "i"> { bits<4> |spare; }', "d", "is taken in I"),
         (KITE + "class F { bits<8> |Soft = 0; }", "SoftFail", "A back end reads 'SoftFail'"),
         (KITE + "def |int_kite_new : Intrinsic<[], []>;", "int_kite_newer", "name in LLVM IR"),
         (
