@@ -12,7 +12,7 @@ from td_lsp.base.spans import Location, Span
 from td_lsp.cli.errors import CommandError
 from td_lsp.cli.formats.paths import shown_path
 from td_lsp.cli.options import add_project_options, open_builds
-from td_lsp.cli.output import print_findings, write_output
+from td_lsp.cli.output import print_findings, print_notice, write_output
 from td_lsp.cli.progress import Progress
 from td_lsp.ide.views.work_list import stopped_at, work_list
 from td_lsp.isel.imports.verdict import Verdict
@@ -34,6 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
     builds = open_builds(arguments, [arguments.file])
     chosen = next((each for each in builds if global_isel_run(each.project)), builds[0])
     invocation = replace(chosen, project=as_global_isel_reads(chosen.project))
+    print_notice(invocation.project.release_doubt, "warning")
     outline = invocation.read_outline()
     try:
         with Progress() as progress:

@@ -23,8 +23,6 @@ class ImportTraits:
     renders_by_name: bool = since(20)
     """Whether a result's operand is told by its name first. Otherwise it is told by its kind, and needs a type."""
     renders_frame_indexes: bool = since(19)
-    renders_bare_names: bool = since(18)
-    """Whether a result may say `$x` for `GPR:$x`."""
     counts_implicit_defs: bool = since(20)
     """Whether an instruction's `Defs` can stand for results of the source."""
     has_optional_defs: bool = since(20)

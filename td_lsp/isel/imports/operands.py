@@ -31,8 +31,7 @@ def _emit_by_kind(attempt: Attempt, node: PatternNode) -> None:
     if kind == kinds.TRANSFORM:
         _emit_transformed(attempt, node)
     elif kind == kinds.BARE_NAME:
-        is_of_root = any(child.name == node.name for child in attempt.source.children)
-        if not (is_of_root and attempt.traits.renders_bare_names):
+        if all(child.name != node.name for child in attempt.source.children):
             raise obstacles.unknown_name(node)
         attempt.need_operand(node)
     elif kind != kinds.INTEGER:

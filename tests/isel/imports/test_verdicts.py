@@ -26,7 +26,7 @@ def is_for(line, version):
     return limit is None or (version >= int(limit[2])) == (limit[1] == "from")
 
 
-@pytest.mark.parametrize("version", [19, 20, 21, 22])
+@pytest.mark.parametrize("version", [18, 19, 20, 21, 22, 24])
 def test_the_same_patterns_are_skipped_as_by_llvm_tblgen(version):
     listed = (Path(__file__).parent / "patterns.txt").read_text().splitlines()
     lines = TOY.splitlines() + [line.replace("@", str(n)) for n, line in enumerate(listed, 1) if is_for(line, version)]
