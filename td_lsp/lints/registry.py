@@ -26,6 +26,7 @@ from td_lsp.lints.unset_encoding_bits import UnsetEncodingBits
 from td_lsp.lints.untested_predicate import UntestedPredicate
 from td_lsp.lints.untied_input import UntiedInput
 from td_lsp.lints.wrong_memory_property import WrongMemoryProperty
+from td_lsp.lints.wrong_result import WrongResult
 
 LINTS: Final[list[type[Check]]] = [
     DroppedPattern,
@@ -41,6 +42,7 @@ LINTS: Final[list[type[Check]]] = [
     UntiedInput,
     UnsetEncodingBits,
     SkippedPattern,
+    WrongResult,
     AliasLacksFeature,
     PatternLacksFeature,
     ReplacedList,

@@ -1,4 +1,4 @@
-"""Which constants an ImmLeaf, or a PatLeaf of `imm`, lets through."""
+"""Which constants an ImmLeaf, or a PatLeaf of `imm`, lets through, and what an SDNodeXForm makes of one."""
 
 import re
 from collections.abc import Sequence
@@ -9,7 +9,8 @@ from typing import Final
 from td_lsp.analysis.records.reading import read_list, read_optional_record, read_string
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.values.value import Dag, Value
-from td_lsp.isel.debugger.cxx.integers import INT64, sign_extend, truncate
+from td_lsp.isel.debugger.conditions.value_types import type_object
+from td_lsp.isel.debugger.cxx.integers import INT64, Integer, sign_extend, truncate
 from td_lsp.isel.debugger.cxx.numbers import ApInt
 from td_lsp.isel.debugger.cxx.values import Object
 
@@ -17,6 +18,7 @@ USUAL_WIDTH: Final = 32
 """Stands in where the type is open, or depends on the HwMode."""
 _INTEGER_TYPE: Final = re.compile(r"i(1|8|16|32|64)")
 _LITERAL: Final = re.compile(r"\b(?:0x[0-9a-fA-F]{1,16}|[1-9][0-9]{0,18})\b")
+_MAKES_CONSTANT: Final = re.compile(r"get\w*(?:Imm|Constant)")
 _MOST_LITERALS: Final = 8
 
 
@@ -82,7 +84,21 @@ def _decide(code: str, is_apint: bool, width: int, value: int) -> bool | None:
     from td_lsp.isel.debugger.cxx.evaluator import decide  # Its parser is slow to import, and most commands lack a use.
 
     number = ApInt(truncate(value, width), width)
-    return decide(code, _NoLibrary(), {"Imm": number if is_apint else INT64.of(number.signed), "N": _Constant(number)})
+    return decide(code, _Selector(), {"Imm": number if is_apint else INT64.of(number.signed), "N": _Constant(number)})
+
+
+@lru_cache(maxsize=1 << 16)
+def transformed(code: str, width: int, value: int) -> int | None:
+    """Returns the constant that an SDNodeXForm's code makes of another, if that is understood."""
+    from td_lsp.isel.debugger.cxx.evaluator import evaluate
+
+    made = evaluate(code, _Selector(), {"N": _Constant(ApInt(truncate(value, width), width))})
+    return made.value if isinstance(made, _Made) else None
+
+
+@dataclass(frozen=True)
+class _Made(Object):
+    value: int
 
 
 class _Constant(Object):
@@ -94,12 +110,31 @@ class _Constant(Object):
         self._number = number
 
     def call(self, method: str, arguments: Sequence[Object]) -> Object | None:
+        if method in ("getValueType", "getSimpleValueType"):
+            return type_object(f"i{self._number.bits}")
         return self._number if method == "getAPIntValue" else self._number.call(method, arguments)
 
 
-class _NoLibrary:
+class _Selector:
+    """The names that the members of an instruction selector see, as far as constants need them."""
+
     def name(self, name: str) -> Object | None:
-        return None
+        if name.startswith("MVT::"):
+            return type_object(name.removeprefix("MVT::"))
+        return _Dag() if name == "CurDAG" else None
 
     def call(self, function: str, template: str, arguments: Sequence[Object]) -> Object | None:
-        return None
+        return _Dag() if function == "SDLoc" else _Dag().call(function, arguments)
+
+
+class _Dag(Object):
+    """Also stands for a location, of which nothing matters."""
+
+    is_handle = True
+
+    def call(self, method: str, arguments: Sequence[Object]) -> Object | None:
+        """Targets wrap `getTargetConstant` in helpers such as `getI32Imm`, which take one number."""
+        numbers = [each for each in arguments if isinstance(each, Integer | ApInt)]
+        if len(numbers) != 1 or not _MAKES_CONSTANT.fullmatch(method):
+            return None
+        return _Made(numbers[0].value if isinstance(numbers[0], Integer) else numbers[0].signed)
