@@ -6,6 +6,8 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.base.markup import markdown_block, markdown_code, markdown_prose, markdown_text
 from td_lsp.ide.hover.section import HoverSection
 from td_lsp.ide.source.pattern_instances import Hit, PatternInstance, Sample, sample_at
+from td_lsp.isel.meaning.meanings import meanings_of
+from td_lsp.isel.meaning.trials import Verdict
 from td_lsp.isel.patterns.expanding.modes import named_modes, viable_modes
 from td_lsp.isel.patterns.expanding.variants import matches_the_same, repeated_names
 from td_lsp.isel.patterns.explaining.reasons import reasons_for
@@ -133,4 +135,12 @@ def _facts(context: PatternContext, patterns: list[SelectionPattern]) -> str:
     if named_modes(first):
         modes = ", ".join(markdown_text(mode_name(context, mode)) for mode in sorted(viable_modes(first)))
         facts.append(f"- Applies in: {modes or 'no HwMode'}")
-    return "\n".join(facts)
+    return "\n".join([*facts, f"- Result: {_trial(meanings_of(context.target).summary(first.record))}"])
+
+
+def _trial(verdict: Verdict) -> str:
+    if verdict.counterexample is not None:
+        return "**wrong** on some input, or another pattern of its instructions is"
+    if verdict.trials:
+        return f"right on {counted(verdict.trials, 'input')}, by what other patterns say of its instructions"
+    return f"not tested, since {markdown_prose(verdict.obstacle)}"

@@ -1,4 +1,4 @@
-"""The claims of a target's patterns, and the verdict on each. An edit retries only those whose instructions it touched."""
+"""The claims of a target's patterns, and their verdicts. An edit retries only the users of its instruction."""
 
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.program.memos import ByGroup, Groups, Once, RecordMap
@@ -56,12 +56,12 @@ class Meanings:
             known = self._verdicts.put(record, (definitions, [try_claim(claim, definitions) for claim in claims]))
         return known[1]
 
-    def summary(self, record: Record) -> Verdict | None:
-        """Returns the most telling verdict on a record, or None if it has no pattern of scalar integers."""
+    def summary(self, record: Record) -> Verdict:
+        """Returns the most telling verdict on a record."""
         self.learn(record)
         if record not in self.claims.entries:
             patterns = [pattern for pattern in self._checker.check(record).patterns if self._may_claim(pattern)]
-            return Verdict(obstacle=self._read(patterns[0])[1]) if patterns else None
+            return Verdict(obstacle=self._read(patterns[0])[1] if patterns else "only scalar integers are")
         for instruction in {each for claim in self.claims.entries[record] for each in claim.result.instructions()}:
             for other in [instruction, *self._checker.selecting(instruction)]:
                 self.learn(other)
