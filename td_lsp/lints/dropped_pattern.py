@@ -13,13 +13,14 @@ from td_lsp.isel.patterns.trees.places import diagnostic_at, place_of
 from td_lsp.isel.patterns.trees.tree import PatternNode, subject
 from td_lsp.lints.shared.pattern_lint import SOME_INSTANCES, PatternLint
 
+_PICK: Final = KITE + 'def PICK : KiteInst<(outs GPR:$rd), (ins GPR:$a, GPR:$b, GPR:$c), "pick $rd, $a, $b, $c">;\n'
 DROPPED_PATTERN: Final = Rule(
     "dropped-pattern",
     Severity.WARNING,
     "A pattern is dropped in every HwMode",
     "Each node has a type in some mode, but no one mode gives a type to all of them." + SOME_INSTANCES,
-    faulty=KITE + "def : Pat<(select (i32 GPR:$test), GPR:$yes, (i64 GPR:$no)), (MAC $test, $yes, $no)>;",
-    fixed=KITE + "def : Pat<(select GPR:$test, GPR:$yes, GPR:$no), (MAC $test, $yes, $no)>;",
+    faulty=_PICK + "def : Pat<(select (i32 GPR:$test), GPR:$yes, (i64 GPR:$no)), (PICK $test, $yes, $no)>;",
+    fixed=_PICK + "def : Pat<(select GPR:$test, GPR:$yes, GPR:$no), (PICK $test, $yes, $no)>;",
 )
 
 

@@ -28,8 +28,8 @@ IMMEDIATE_EXCEEDS_OPERAND: Final = Rule(
     "gives it two that its field can't tell apart. Nothing is said if an SDNodeXForm lies between, or if C++ that "
     "td-lsp can't decide may keep the constant out. It is a hint for a lane, and for an operand of the target's own "
     "node." + SOME_INSTANCES,
-    faulty=KITE + "def : Pat<(sra GPR:$a, simm12:$n), (SHRri $a, imm:$n)>;",
-    fixed=KITE + "def : Pat<(sra GPR:$a, uimm5:$n), (SHRri $a, imm:$n)>;",
+    faulty=KITE + "def : Pat<(srl (not GPR:$a), simm12:$n), (SHRri (XORri $a, -1), imm:$n)>;",
+    fixed=KITE + "def : Pat<(srl (not GPR:$a), uimm5:$n), (SHRri (XORri $a, -1), imm:$n)>;",
 )
 
 

@@ -1,11 +1,13 @@
 """`check` covers every run and root of a build."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
 
-from tests.support.marked import INCLUDE_DIRS, KITE
+from tests.support.backends import assert_accepted
+from tests.support.marked import INCLUDE_DIRS, KITE, REPOSITORY
 
 FAULTY = "def : Pat<(udiv GPR:$left, GPR:$unused), (ADDrr GPR:$left, GPR:$left)>;\n"
 
@@ -49,6 +51,18 @@ def test_an_option_or_a_setting_replaces_the_list(check, words, settings):
     found, said = check("Toy.td", *words, settings=settings, cmake=listing(Toy="-gen-toy-tables"), Toy=KITE + FAULTY)
     assert found == [("Toy.td", "dead-named-input", ["-gen-dag-isel"])]
     assert said == "td-lsp: note: checked Toy.td for -gen-dag-isel\n"
+
+
+def test_a_root_that_adds_to_a_listed_one_gets_its_runs(check):
+    found, _ = check("More.td", cmake=listing(Toy="-gen-fast-isel"), Toy=KITE, More='include "Toy.td"\n' + FAULTY)
+    assert found == [("More.td", "dead-named-input", ["-gen-fast-isel"])]
+
+
+def test_the_example_passes_each_run_that_it_lists():
+    listed = re.findall(r"\.inc (.*)\)", (REPOSITORY / "targets/Kite/CMakeLists.txt").read_text())
+    assert len(listed) > 15
+    for flags in listed:
+        assert_accepted('include "KiteCombiner.td"\n', flags)
 
 
 def test_a_run_with_a_macro_reads_other_text(check):

@@ -3,7 +3,7 @@ import pytest
 from td_lsp.ide.hover.patterns import pattern_hover
 from td_lsp.isel.meaning.meanings import meanings_of
 from tests.support.marked import KITE
-from tests.support.snapshots import snapshot_of
+from tests.support.snapshots import STRICT_PROJECT, snapshot_of
 
 START = (
     KITE
@@ -25,7 +25,8 @@ def : Pat<(brcond (setcc GPR:$a, GPR:$b, SETLT), bb:$to), (BLT $a, $b, bb:$to)>;
 
 
 def alarms(text):
-    return [each for each in snapshot_of(START + text).snapshot.findings() if each.rule.code != "shadowed-pattern"]
+    findings = snapshot_of(START + text, STRICT_PROJECT).snapshot.findings()
+    return [each for each in findings if each.rule.code != "shadowed-pattern"]
 
 
 def lines_of(finding):
@@ -79,7 +80,7 @@ def lines_of(finding):
             "def : Pat<(%s (not GPR:$a), uimm5:$n), (SRI (XORri $a, -1), (Opaque $n))>;",
             "sra",
             "srl",
-            "is 0x7fffffff for a = 0, n = 1, but the result gives -1",
+            "is 0x7fffffffffffffff for a = 0, n = 1, but the result gives -1",
         ),
     ],
 )
@@ -135,7 +136,7 @@ def test_of_plain_patterns_that_disagree_the_outvoted_one_is_blamed_once():
 def test_an_edit_retries_only_the_users_of_its_instruction():
     user = "def : Pat<(smin (not GPR:$a), GPR:$b), (MIN (XORri $a, -1), $b)>;\n"
     assert alarms(user + "def : Pat<(smin GPR:$a, GPR:$b), (MIN $a, $b)>;") == []
-    meanings = meanings_of(snapshot_of(START + user).snapshot.patterns.target)
+    meanings = meanings_of(snapshot_of(START + user, STRICT_PROJECT).snapshot.patterns.target)
     before = meanings.tries
     assert len(alarms(user + "def : Pat<(smax GPR:$a, GPR:$b), (MIN $a, $b)>;")) == 1
     assert meanings.tries - before == 2

@@ -23,6 +23,7 @@ from tests.support.marked import INCLUDE_DIRS, REPOSITORY, unmark
 
 COMMAND = (sys.executable, "-P", "-m", "td_lsp", "--stdio")
 SETTINGS = f"include-dirs = {json.dumps(['.', *map(Path.as_posix, INCLUDE_DIRS)])}\n"
+SETTINGS += 'rules.wrong-result = "off"\n'  # Kite has few instructions, so most tests select a node with any of them.
 PATIENCE = 600
 """Seconds until a test that would hang fails."""
 

@@ -1,6 +1,6 @@
 """Snapshots for tests of `td_lsp.ide`, with no server and no disk."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from td_lsp.workspace.project import Project
@@ -11,7 +11,9 @@ from tests.support.marked import INCLUDE_DIRS, KITE, REPOSITORY, unmark
 
 FOLDER = REPOSITORY / "tests" / "unsaved"
 MAIN = canonical(str(FOLDER / "Main.td"))
-PROJECT = Project(MAIN, tuple(canonical(str(folder)) for folder in (FOLDER, *INCLUDE_DIRS)))
+STRICT_PROJECT = Project(MAIN, tuple(canonical(str(folder)) for folder in (FOLDER, *INCLUDE_DIRS)))
+# Kite has few instructions, so most tests select a node with any of them.
+PROJECT = replace(STRICT_PROJECT, rules=(("wrong-result", "off"),))
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class Marked:
         return self.snapshot, self.path, self.offsets[mark]
 
 
-def snapshot_of(marked, **others):
+def snapshot_of(marked, project=PROJECT, **others):
     """Checks the text as `Main.td`. `Other="..."` is `Other.td`, which it may include.
 
     Texts that start with `KITE` share one session, so that the example is analysed once. Such a snapshot holds until
@@ -33,12 +35,12 @@ def snapshot_of(marked, **others):
     """
     text, offsets = unmark(marked)
     texts = {canonical(str(FOLDER / f"{name}.td")): unmark(other)[0] for name, other in others.items()} | {MAIN: text}
-    session = _kite_session() if text.startswith(KITE) else Session(PROJECT, None, texts)
+    session = _kite_session(project) if text.startswith(KITE) else Session(project, None, texts)
     session.update(dict.fromkeys(session.open_paths) | texts)
     session.checker.run()
     return Marked(session.snapshot(), MAIN, offsets)
 
 
 @cache
-def _kite_session():
-    return Session(PROJECT, None, {MAIN: KITE})
+def _kite_session(project):
+    return Session(project, None, {MAIN: KITE})

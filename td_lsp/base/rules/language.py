@@ -110,9 +110,9 @@ MISSING_VALUE: Final = Rule(
     "Instruction selection needs a field that is unset or of another type.",
     "The language allows `?` anywhere, but the selector's generator reads some fields and needs a value there.",
     'include "Kite.td"\ndef Vague : Predicate<?>;\nlet Predicates = [Vague] in\n'
-    "def : Pat<(i32 (ctpop i32:$v)), (COPY $v)>;",
+    "def : Pat<(i32 (mul i32:$v, 1)), (COPY $v)>;",
     'include "Kite.td"\ndef Vague : Predicate<"true">;\nlet Predicates = [Vague] in\n'
-    "def : Pat<(i32 (ctpop i32:$v)), (COPY $v)>;",
+    "def : Pat<(i32 (mul i32:$v, 1)), (COPY $v)>;",
 )
 MISPLACED_STATEMENT: Final = Rule(
     "misplaced-statement",

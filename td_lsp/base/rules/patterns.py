@@ -5,7 +5,7 @@ from typing import Final
 from td_lsp.base.diagnostics import Rule, Severity
 
 _KITE: Final = 'include "Kite.td"\n'
-_SUBTRACT: Final = _KITE + "def : Pat<(sra GPR:$a, GPR:$b), (SUBrr GPR:$a, GPR:$b)>;"
+_SUBTRACT: Final = _KITE + "def : Pat<(add GPR:$a, (sub 0, GPR:$b)), (SUBrr GPR:$a, GPR:$b)>;"
 _PROBE: Final = _KITE + 'def probe : SDNode<"KiteISD::PROBE", SDTypeProfile<0, 1, [SDTCisInt<0>]>, [SDNPHasChain]>;\n'
 _JOIN: Final = _KITE + 'def join : SDNode<"KiteISD::JOIN", SDTKitePair>;\n'
 _COUNT: Final = _KITE + 'def COUNT : KiteInst<(outs GPR:$rd), (ins GPR:$rs), "count", '
@@ -48,7 +48,7 @@ DEAD_NAMED_INPUT: Final = Rule(
     Severity.ERROR,
     "The source binds a name that nothing uses",
     "A name must appear in the result, or twice in the source. To match a value and ignore it, write `srcvalue`.",
-    faulty=_KITE + "def : Pat<(sra GPR:$a, GPR:$b), (SUBrr GPR:$a, GPR:$a)>;",
+    faulty=_KITE + "def : Pat<(add GPR:$a, (sub 0, GPR:$b)), (SUBrr GPR:$a, GPR:$a)>;",
     fixed=_SUBTRACT,
 )
 UNBOUND_NAME: Final = Rule(
@@ -56,7 +56,7 @@ UNBOUND_NAME: Final = Rule(
     Severity.ERROR,
     "The result uses a name that the source does not bind",
     "With a fragment that has alternatives, each alternative must bind it.",
-    faulty=_KITE + "def : Pat<(sra GPR:$a, GPR:$b), (SUBrr GPR:$a, GPR:$c)>;",
+    faulty=_KITE + "def : Pat<(add GPR:$a, (sub 0, GPR:$b)), (SUBrr GPR:$a, GPR:$c)>;",
     fixed=_SUBTRACT,
 )
 INCONSISTENT_NAME: Final = Rule(
@@ -64,16 +64,16 @@ INCONSISTENT_NAME: Final = Rule(
     Severity.ERROR,
     "Two uses of one name disagree",
     "A name that appears twice in a source means one value, so both uses need the same class and type.",
-    faulty=_KITE + "def : Pat<(sra GPR:$a, XLenVT:$a), (SUBrr $a, $a)>;",
-    fixed=_KITE + "def : Pat<(sra GPR:$a, GPR:$a), (SUBrr $a, $a)>;",
+    faulty=_KITE + "def : Pat<(add GPR:$a, XLenVT:$a), (SHLri $a, 1)>;",
+    fixed=_KITE + "def : Pat<(add GPR:$a, GPR:$a), (SHLri $a, 1)>;",
 )
 IMMEDIATE_ON_LEFT: Final = Rule(
     "immediate-on-left",
     Severity.WARNING,
     "A constant is on the left of a commutative node",
     "LLVM moves such a constant to the right before selection, so the pattern never matches and is left out.",
-    faulty=_KITE + "def : Pat<(smin simm12:$k, GPR:$a), (ADDri GPR:$a, simm12:$k)>;",
-    fixed=_KITE + "def : Pat<(smin GPR:$a, simm12:$k), (ADDri GPR:$a, simm12:$k)>;",
+    faulty=_KITE + "def : Pat<(add simm12:$k, (not GPR:$a)), (ADDri (XORri $a, -1), imm:$k)>;",
+    fixed=_KITE + "def : Pat<(add (not GPR:$a), simm12:$k), (ADDri (XORri $a, -1), imm:$k)>;",
 )
 OPERAND_COUNT: Final = Rule(
     "operand-count",
@@ -81,7 +81,7 @@ OPERAND_COUNT: Final = Rule(
     "A node, fragment or instruction has too few or too many operands",
     "An operand with sub-operands takes one ComplexPattern, or one value for each. Operands with defaults may be "
     "left out at the end, and must be left out elsewhere.",
-    faulty=_KITE + "def : Pat<(sra GPR:$a, GPR:$a), (SUBrr GPR:$a)>;",
+    faulty=_KITE + "def : Pat<(add GPR:$a, (sub 0, GPR:$a)), (SUBrr GPR:$a)>;",
     fixed=_SUBTRACT,
 )
 INVALID_REG_SEQUENCE: Final = Rule(
@@ -97,8 +97,8 @@ INVALID_CAST: Final = Rule(
     Severity.ERROR,
     "A type cast is malformed",
     "A cast has one operand and no name, and gives as many types as its operand has results.",
-    faulty=_KITE + "def : Pat<(ctpop (XLenVT:$a)), (SUBrr $a, $a)>;",
-    fixed=_KITE + "def : Pat<(ctpop XLenVT:$a), (SUBrr $a, $a)>;",
+    faulty=_KITE + "def : Pat<(mul (XLenVT:$a), 2), (ADDrr $a, $a)>;",
+    fixed=_KITE + "def : Pat<(mul XLenVT:$a, 2), (ADDrr $a, $a)>;",
 )
 INVALID_PATTERN: Final = Rule(
     "invalid-pattern",
@@ -106,7 +106,7 @@ INVALID_PATTERN: Final = Rule(
     "A pattern is malformed",
     "For example, a register class without a name, a name without a class, a named constant, or a result with "
     "several alternatives.",
-    faulty=_KITE + "def : Pat<(sra GPR:$a, $b), (SUBrr $a, $b)>;",
+    faulty=_KITE + "def : Pat<(add GPR:$a, (sub 0, $b)), (SUBrr $a, $b)>;",
     fixed=_SUBTRACT,
 )
 MISPLACED_NODE: Final = Rule(
@@ -115,7 +115,7 @@ MISPLACED_NODE: Final = Rule(
     "A def stands where its kind can't",
     "A source is made of SDNodes, fragments, intrinsics and ComplexPatterns. A result is made of instructions and "
     "SDNodeXForms. A plain Operand describes a machine operand and matches nothing.",
-    faulty=_KITE + "def : Pat<(sra GPR:$a, GPR:$b), (sub GPR:$a, GPR:$b)>;",
+    faulty=_KITE + "def : Pat<(add GPR:$a, (sub 0, GPR:$b)), (sub GPR:$a, GPR:$b)>;",
     fixed=_SUBTRACT,
 )
 INVALID_COMPLEX_PATTERN: Final = Rule(

@@ -27,8 +27,8 @@ SHADOWED_PATTERN: Final = Rule(
     "The earlier pattern matches every DAG that this one does, and needs no condition that this one lacks. Plain "
     "overlap is not reported. It is a hint if both give the same result, or if GlobalISel may tell them apart by "
     "register bank." + SOME_INSTANCES,
-    faulty=KITE + "def : Pat<(sub GPR:$left, GPR:$right), (MAC $left, $right, $right)>;",
-    fixed=KITE + "def : Pat<(sub GPR:$left, (mul GPR:$right, GPR:$right)), (MAC $left, $right, $right)>;",
+    faulty=KITE + "def : Pat<(sub GPR:$a, GPR:$b), (ADDri (ADDrr $a, (XORri $b, -1)), 1)>;",
+    fixed=KITE + "def : Pat<(sub GPR:$a, (not GPR:$b)), (ADDri (ADDrr $a, $b), 1)>;",
 )
 
 Rivals = dict[SelectionPattern, list[Record]]

@@ -1,12 +1,10 @@
 """Which runs of llvm-tblgen a root is checked for, and which other roots its build reads."""
 
-import os
 from dataclasses import replace
 from typing import Final
 
 from td_lsp.workspace.discovery.build_list import ListedRun
 from td_lsp.workspace.discovery.configuration import Configuration
-from td_lsp.workspace.discovery.disk_view import DiskView
 from td_lsp.workspace.project import Extension, Project
 
 _READS_EXTENSIONS: Final = "-gen-global-isel"
@@ -25,8 +23,7 @@ def with_runs(project: Project, runs: list[ListedRun]) -> list[Project]:
 
 
 class Builds:
-    def __init__(self, disk: DiskView, configuration: Configuration) -> None:
-        self._disk = disk
+    def __init__(self, configuration: Configuration) -> None:
         self._configuration = configuration
 
     def projects(self, root: str, path: str) -> list[Project]:
@@ -52,8 +49,7 @@ class Builds:
         if all(run.defines for run in configuration.runs(base)) or self._reads_extensions(base):
             return None
         for root in filter(self._reads_extensions, listed):
-            names = [include.name for include in self._disk.skim(root).includes[:1]]
-            starts_with_base = any(self._disk.find(os.path.dirname(root), name) == base for name in names)
+            starts_with_base = configuration.first_include(root) == base
             if starts_with_base and set(configuration.project(root).include_dirs) <= set(project.include_dirs):
                 return root
         return None

@@ -104,9 +104,16 @@ class Configuration:
     def runs(self, root: str) -> list[ListedRun]:
         """Returns none if nothing tells which runs the root's build makes."""
         named = self.settings(root).backends
-        if not named:
-            return self.build_list(root).runs.get(root, [])
-        return [listed_run(shlex.split(line), os.path.dirname(root)) for line in named]
+        if named:
+            return [listed_run(shlex.split(line), os.path.dirname(root)) for line in named]
+        listed = self.build_list(root).runs
+        # A scratch file that adds to a target is checked as the target is.
+        return listed.get(root) or listed.get(self.first_include(root) or "", [])
+
+    def first_include(self, root: str) -> str | None:
+        """Returns the file beside the root that it includes before any other."""
+        includes = self._disk.skim(root).includes
+        return self._disk.find(os.path.dirname(root), includes[0].name) if includes else None
 
     def is_built(self, root: str, path: str) -> bool:
         """Whether the `CMakeLists.txt` beside the root, or the compile database for `path`, lists the root."""

@@ -65,7 +65,7 @@ class Discovery:
         is_header = any(is_within(root, headers.path) for headers in project.headers)
         if is_header and not self._configuration.is_built(root, root):
             return [project]
-        first, *others = Builds(self._disk, self._configuration).projects(root, path)
+        first, *others = Builds(self._configuration).projects(root, path)
         return [replace(first, host=self._host_of(first.root)), *others]
 
     def includers(self, paths: Iterable[str], near: str, own: Project, words: Iterable[str] | None) -> list[Project]:

@@ -1,0 +1,23 @@
+# The runs of llvm-tblgen that Kite's build would make. td-lsp checks what each of them refuses.
+set(LLVM_TARGET_DEFINITIONS Kite.td)
+
+tablegen(LLVM KiteGenAsmMatcher.inc -gen-asm-matcher)
+tablegen(LLVM KiteGenAsmWriter.inc -gen-asm-writer)
+tablegen(LLVM KiteGenCallingConv.inc -gen-callingconv)
+tablegen(LLVM KiteGenCompressInstEmitter.inc -gen-compress-inst-emitter)
+tablegen(LLVM KiteGenDAGISel.inc -gen-dag-isel)
+tablegen(LLVM KiteGenDisassemblerTables.inc -gen-disassembler)
+tablegen(LLVM KiteGenFastISel.inc -gen-fast-isel)
+tablegen(LLVM KiteGenGlobalISel.inc -gen-global-isel)
+tablegen(LLVM KiteGenInstrInfo.inc -gen-instr-info)
+tablegen(LLVM KiteGenMacroFusion.inc -gen-macro-fusion-pred)
+tablegen(LLVM KiteGenMCCodeEmitter.inc -gen-emitter)
+tablegen(LLVM KiteGenMCPseudoLowering.inc -gen-pseudo-lowering)
+tablegen(LLVM KiteGenRegisterBank.inc -gen-register-bank)
+tablegen(LLVM KiteGenRegisterInfo.inc -gen-register-info)
+tablegen(LLVM KiteGenSDNodeInfo.inc -gen-sd-node-info)
+tablegen(LLVM KiteGenSearchableTables.inc -gen-searchable-tables)
+tablegen(LLVM KiteGenSubtargetInfo.inc -gen-subtarget)
+
+set(LLVM_TARGET_DEFINITIONS KiteCombiner.td)
+tablegen(LLVM KiteGenCombiner.inc -gen-global-isel-combiner -combiners=KiteCombiner)
