@@ -75,7 +75,11 @@ class Claim:
         self.result = self._term(pattern.result)
         if self.is_branch:
             self.result.width = self.source.width
-        if pattern.result_order or pattern.implicit_results[: not pattern.result.types]:
+        if (
+            pattern.result_order
+            or self.result.width != self.source.width
+            or (pattern.implicit_results and not pattern.result.types)
+        ):
             raise Unknown("the value is not the instruction's first result")
         self._conditions = {_bare(part) for part in pattern.origin.condition.split("&&") if "||" not in part}
         self._negations = {part[1:] if part.startswith("!") else f"!{part}" for part in self._conditions}

@@ -84,8 +84,7 @@ class _Trials:
     def _opinions(self, term: Term, inputs: Inputs, world: World) -> list[tuple[Claim | None, Bits]]:
         """Returns the term's value, according to each claim that speaks of it."""
         if term.instruction is None:
-            bits = self._argument(term, inputs, world).bits
-            return [(None, bits)] if bits.width == term.width else []
+            return [(None, self._argument(term, inputs, world).bits)]
         arguments = [self._argument(operand, inputs, world) for operand in term.operands]
         opinions: list[tuple[Claim | None, Bits]] = []
         for claim in self._definitions[term.instruction]:
