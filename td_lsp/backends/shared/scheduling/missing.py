@@ -1,6 +1,5 @@
 """Tells the user which complete models lack an instruction, and what the instructions beside it have."""
 
-from contextlib import suppress
 from typing import Final
 
 from td_lsp.analysis.faults import Fault
@@ -94,11 +93,13 @@ def _neighbours(target: Target, instruction: Record, model: MachineModel) -> lis
     found: dict[str, Label] = {}
     for side in (before[::-1], after):
         for neighbour in [each for each in side if not _is_generic(each)]:
-            with suppress(Fault):
+            try:
                 source, words = _what_it_uses(target.model(Schedule), neighbour, model)
-                if words:
-                    found.setdefault(words, Label(source.span, f"{neighbour.label} has {words}"))
-                    break
+            except Fault:
+                continue
+            if words:
+                found.setdefault(words, Label(source.span, f"{neighbour.label} has {words}"))
+                break
     return list(found.values())
 
 
