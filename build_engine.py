@@ -4,11 +4,14 @@ import argparse
 import contextlib
 import os
 import shutil
+import subprocess
 import sys
+import sysconfig
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from importlib.machinery import EXTENSION_SUFFIXES
 from importlib.metadata import version
+from itertools import accumulate
 from pathlib import Path
 
 from setuptools import Distribution, Extension
@@ -24,6 +27,9 @@ NOT_ENGINE = ("isel/debugger/",)
 INTERPRETED = ("__init__.py", "analysis/values/code_string.py")
 EXTENSIONS = f"*{EXTENSION_SUFFIXES[0]}"
 OPTIMISATION = "1"
+# Nobody reads warnings about generated code, and its pointer analysis takes time but hardly changes it.
+QUICKER_GCC = ["-w", "-fno-tree-pta", "-ftrack-macro-expansion=0"]
+BATCH_BYTES = 1_500_000
 # mypyc rewrites only the C files that change, and setuptools then leaves the other extension modules as they are.
 WORK = PACKAGE.parent / "build" / f"engine-{sys.implementation.cache_tag}-mypy-{version('mypy')}"
 
@@ -100,7 +106,45 @@ def _build(sources: list[str]) -> list[Path]:
     for extension in extensions:
         # A newer C compiler's new warning is no reason to run without the compiled engine.
         extension.extra_compile_args = [flag for flag in extension.extra_compile_args if flag != "-Werror"]
+    library, *shims = extensions
+    library.sources = _in_batches([Path(source) for source in library.sources])
+    _tune_for_gcc(library, shims)
     return _run_compiler(extensions, WORK)
+
+
+def _in_batches(sources: list[Path]) -> list[str]:
+    """Each module's C file includes the declarations of all modules, which take longer to read than a small module."""
+    modules = [source for source in sources if source.name.startswith(f"__native_{PACKAGE.name}___")]
+    batches: dict[int, str] = {}
+    for module, end in zip(modules, accumulate(module.stat().st_size for module in modules), strict=True):
+        number = end // BATCH_BYTES
+        batches[number] = batches.get(number, "") + module.read_text(encoding="utf-8")
+    files = [WORK / "c" / f"batch{number}.c" for number in batches]
+    for file, text in zip(files, batches.values(), strict=True):
+        if not file.exists() or file.read_text(encoding="utf-8") != text:
+            file.write_text(text, encoding="utf-8")
+    return [str(source) for source in [*files, *sources] if source not in modules]
+
+
+def _tune_for_gcc(library: Extension, shims: list[Extension]) -> None:
+    """A shim is a module's few lines that call the library, so reading `Python.h` is nearly all that it costs."""
+    from distutils import ccompiler  # That of setuptools, which must be imported first.
+    from distutils.sysconfig import customize_compiler
+
+    compiler = ccompiler.new_compiler()
+    customize_compiler(compiler)
+    if compiler.compiler_type != "unix":
+        return
+    header = Path(sysconfig.get_path("include"), "Python.h")
+    command = [*compiler.compiler_so, *shims[0].extra_compile_args, *QUICKER_GCC, f"-I{header.parent}", str(header)]
+    precompiled = WORK / "precompiled" / "Python.h.gch"
+    precompiled.parent.mkdir(exist_ok=True)
+    if subprocess.run([*command, "-o", str(precompiled)], capture_output=True).returncode != 0:
+        return  # Another compiler, which lacks these flags.
+    for extension in [library, *shims]:
+        extension.extra_compile_args += QUICKER_GCC
+    for shim in shims:
+        shim.include_dirs.insert(0, str(precompiled.parent))
 
 
 def _run_compiler(extensions: list[Extension], folder: Path) -> list[Path]:
