@@ -131,9 +131,8 @@ class Target:
         return merge(self.bank().register_types(record))
 
     def first_register_type(self, record: Record) -> ValueType:
-        """Returns the type of a register that a pattern sets, on which all its classes should agree."""
-        types = self.bank().first_type(record)
-        return types.get(DEFAULT_MODE, self.types().other) if is_simple(types) else self.types().other
+        """Returns the type of a register that a pattern sets, on which all its classes and modes should agree."""
+        return next(iter(self.bank().first_type(record).values()), self.types().other)
 
     def register_number(self, record: Record) -> int:
         return self.bank().register_number(record)

@@ -13,8 +13,6 @@ class MatcherTraits:
     """An opcode may hold a small number, a common type or a flag, and one moves to a sibling."""
     ranks_callbacks: bool = since(18)
     """Predicates and ComplexPatterns are numbered by how often they are used, not by where they first are."""
-    gives_up_sibling_moves: bool = since(18)
-    """A short visit to a sibling is done from the parent instead."""
     has_types_by_mode: bool = since(23)
     """A type may be an index, which is looked up by the HwMode when the table runs."""
     has_operand_lists: bool = since(23)

@@ -38,6 +38,17 @@ REFUSED = [
         "invalid-register",
         REJECTED,
     ),
+    (22, REGISTERS, TARGET + "foreach n = 0...63 in def |cut#n : SubRegIndex<1, n>;", "too-many-lanes", REJECTED),
+    (22, REGISTERS, TARGET.replace("def GPR", "let isAllocatable = false in def |GPR"), "no-pressure-set", REJECTED),
+    (
+        22,
+        INSTRUCTIONS,
+        REMAPPED
+        + 'def m : InstrMapping { let FilterClass = "Inst"; let RowFields = ["Size"]; let ColFields = ["Size"];'
+        'let KeyCol = ["0"]; let ValueCols = |[]; }',
+        "invalid-instruction-mapping",
+        REJECTED,
+    ),
     (22, BANKS, TARGET + 'def |Empty : RegisterBank<"Empty", []>;', "invalid-register-bank", CRASHED),
     (22, BANKS, TARGET.replace("def T ", "def |T "), "invalid-register-bank", CRASHED),
     (22, INSTRUCTIONS, REMAPPED + "def |X : Inst { bit slow; let TSFlags{0} = slow; }", "unset-tsflags", REJECTED),

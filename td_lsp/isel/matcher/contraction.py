@@ -32,8 +32,7 @@ def _visit_child(steps: list[Step], start: int, move: Step, shorter: list[Step],
         end += 1
     leaves_at_once = steps[end].kind is control.MOVE_PARENT
     has_left_sibling = pool.traits.has_short_forms and bool(shorter) and shorter[-1].kind is control.MOVE_PARENT
-    is_short = leaves_at_once and pool.traits.gives_up_sibling_moves and _is_short_visit(steps, start, end)
-    if has_left_sibling and not is_short:
+    if has_left_sibling and not (leaves_at_once and _is_short_visit(steps, start, end)):
         shorter[-1] = pool.plain(control.MOVE_SIBLING, child)
         return start
     for position in range(start, end):

@@ -47,6 +47,10 @@ def : Pat<(XLen (ctpop XLen:$a)), (MANY $a, (XLen 255), (YLen -1), (XLen R1), (X
 def : Pat<(XLen (cttz Pointers:$a)), (ONE $a)>;
 def : Pat<(XLen (sub XLen:$a, (i64 (ctlz i64:$b)))), (MANY $b, $a)>;
 
+// A register that is set has its first type in every mode.
+let Defs = [R2], Pattern = [(set GPR:$d, R2, ([XLen, XLen] (pair (XLen (bswap GPR:$a)))))] in
+def FLAGGED : Inst<(outs GPR:$d), (ins GPR:$a)>;
+
 // No one mode gives both of these their types.
 def : Pat<(XLen (mul (i32 (ctlz XLen:$a)), (XLen (wide (i64 (ctlz XLen:$b)))))), (MANY $a, $b)>;
 
