@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    first, *others = read_dags(arguments.log, arguments)
+    (first, *others), _ = read_dags(arguments.log, arguments)
     if others:
         print_notice(f"drawing `{first.title}`, the first of {len(others) + 1} DAGs; --block picks another")
     write_drawing(arguments.output, dag_to_dot(first))

@@ -2,6 +2,7 @@
 
 import argparse
 
+from td_lsp.base.markup import log_text
 from td_lsp.cli.building import build_matcher
 from td_lsp.cli.errors import CommandError, UsageError
 from td_lsp.cli.logs import open_log
@@ -32,7 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
     locator = Locator(built.table)
     if log is not None:
         annotations = locator.annotate(log)
-        write_output(None, annotated_text(annotations).text)
+        write_output(None, log_text(annotated_text(annotations).text))
         print_notice(mismatch_warning(annotations))
         return 0
     for index in arguments.indexes:
@@ -40,7 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
             spot = locator.locate(index)
         except BadQuestion as error:
             raise CommandError(f"{error}, so the log can't be from this table") from error
-        write_output(None, spots_text([spot]).text)
+        write_output(None, log_text(spots_text([spot]).text))
         if spot.start != index:
             print_notice(f"no step begins at {index}, so a log that names it can't be from this table")
     return 0

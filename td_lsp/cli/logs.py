@@ -9,6 +9,7 @@ from td_lsp.cli.output import print_findings, write_output
 from td_lsp.isel.debugger.dag import Dag
 from td_lsp.isel.debugger.drawing import GraphvizFailed, to_svg
 from td_lsp.isel.debugger.errors import BadQuestion
+from td_lsp.isel.debugger.logs.origin import Origin
 from td_lsp.isel.debugger.logs.reader import read_log
 from td_lsp.isel.debugger.logs.stages import STAGES
 from td_lsp.workspace.checking.findings import Finding
@@ -30,14 +31,14 @@ def open_log(path: str) -> SourceText:
         raise UsageError(f"cannot read '{path}': {error.strerror}") from error
 
 
-def read_dags(path: str, arguments: argparse.Namespace) -> list[Dag]:
-    """Prints the lines that can't be read, and returns the DAGs that the options pick."""
+def read_dags(path: str, arguments: argparse.Namespace) -> tuple[list[Dag], Origin]:
+    """Prints the lines that can't be read, and returns the DAGs that the options pick, and what made them."""
     log = read_log(open_log(path))
     print_findings([Finding(each.rule, each.level, each.span.locate(), each.message) for each in log.problems])
     if not log.dags:
         raise CommandError(f"no DAG can be read from '{path}'")
     try:
-        return log.pick(arguments.stage, arguments.block)
+        return log.pick(arguments.stage, arguments.block), log.origin
     except BadQuestion as error:
         raise CommandError(str(error)) from error
 

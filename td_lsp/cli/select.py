@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable
 
 from td_lsp.analysis.records.record import Record
+from td_lsp.base.markup import log_text
 from td_lsp.cli.building import build_matcher
 from td_lsp.cli.errors import UsageError
 from td_lsp.cli.logs import add_log_options, read_dags, write_drawing
@@ -27,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--dag", required=True, metavar="LOG", help="what llc printed, or - for stdin")
     add_log_options(parser)
     parser.add_argument("--features", metavar="+A,+B", help="these are on, with those they imply, and all others off")
+    parser.add_argument("--mcpu", metavar="NAME", help="the processor, in place of the one that the log names")
     parser.add_argument("--node", metavar="ID", help="explain only this node")
     why_not = "say why this pattern is not chosen: the name of a def, or FILE:LINE"
     parser.add_argument("--why-not", metavar="PATTERN", help=why_not)
@@ -37,23 +39,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     invocation = open_project(arguments, arguments.file)
-    dags = read_dags(arguments.dag, arguments)
+    dags, origin = read_dags(arguments.dag, arguments)
     built = build_matcher(invocation)
     if built is None or built.table is None:
         return 1
     debugger = Debugger(built.table)
     try:
         patterns = debugger.variants_of(_named_records(built, arguments.why_not)) if arguments.why_not else []
-        replays = debugger.select(dags, arguments.features, Questions(arguments.node, arguments.trace, patterns))
+        questions = Questions(arguments.node, arguments.trace, patterns, arguments.features, arguments.mcpu)
+        selection = debugger.select(dags, origin, questions)
     except BadQuestion as error:
         raise UsageError(str(error)) from error
-    notes = report.notes_on(replays, arguments.features is not None)
     if arguments.format == "json":
-        write_output(None, json.dumps(report.replay_json(replays, notes), indent=2) + "\n")
+        write_output(None, json.dumps(report.replay_json(selection), indent=2) + "\n")
     else:
-        write_output(None, (report.answers_text if patterns else report.replay_text)(replays, notes).text)
+        write_output(None, log_text((report.answers_text if patterns else report.replay_text)(selection).text))
     if arguments.graph:
-        write_drawing(arguments.graph, dag_to_dot(replays[0].dag, replays[0].groups))
+        write_drawing(arguments.graph, dag_to_dot(selection.replays[0].dag, selection.replays[0].groups))
     return 0
 
 

@@ -1,6 +1,7 @@
 """The handlers of `features.debugger`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Final
 
 from td_lsp.analysis.faults import Fault
@@ -12,7 +13,7 @@ from td_lsp.isel.debugger.debugger import Debugger
 from td_lsp.isel.debugger.drawing import GraphvizFailed, dag_to_dot, to_svg
 from td_lsp.isel.debugger.indexes import mismatch_warning
 from td_lsp.isel.debugger.logs.reader import Log, read_log
-from td_lsp.isel.debugger.results import Replay
+from td_lsp.isel.debugger.results import Selection
 from td_lsp.lsp import shapes
 from td_lsp.lsp.builds import whole_build
 from td_lsp.lsp.errors import INVALID_PARAMS, RequestError
@@ -50,21 +51,23 @@ def _drawing(dot: str) -> shapes.Drawing:
         return {"dot": dot, "svg": None, "warnings": [str(error)]}
 
 
-def _select(request: Request, log: Log, questions: Questions) -> tuple[list[Replay], list[str]]:
+def _select(request: Request, log: Log, questions: Questions) -> Selection:
     dags = log.pick(request.optional("stage", str), request.optional("block", str))
-    features = _features(request)
-    replays = _debugger(request).select(dags, features, questions)
-    return replays, report.notes_on(replays, features is not None)
+    questions = replace(questions, features=_features(request), processor=request.optional("mcpu", str))
+    return _debugger(request).select(dags, log.origin, questions)
 
 
 def _explain(request: Request) -> Json:
     log = read_log(_source(request))
     questions = Questions(request.optional("node", str), trace=bool(request.optional("trace", bool)))
-    replays, notes = _select(request, log, questions)
+    selection = _select(request, log, questions)
+    drawing = _drawing(dag_to_dot(selection.replays[0].dag, selection.replays[0].groups))
     return {
-        **report.replay_json(replays, notes),
-        **linked_text_result(request, report.replay_text(replays, notes)),
-        **_drawing(dag_to_dot(replays[0].dag, replays[0].groups)),
+        **report.replay_json(selection),
+        **linked_text_result(request, report.replay_text(selection)),
+        **drawing,
+        "warnings": [*filter(None, [selection.warning]), *drawing.get("warnings", [])],
+        "root": request.snapshot.project.root,
         "problems": _problems(log),
     }
 
@@ -73,10 +76,10 @@ def _why_not(request: Request) -> Json:
     log = read_log(_source(request))
     built = whole_build(request)
     patterns = _debugger(request).variants_of(records_at(built.outline, built.program, request.path, request.offset))
-    replays, notes = _select(request, log, Questions(request.optional("node", str), patterns=patterns))
+    selection = _select(request, log, Questions(request.optional("node", str), patterns=patterns))
     return {
-        "verdicts": report.replay_json(replays, notes)["verdicts"],
-        **linked_text_result(request, report.answers_text(replays, notes)),
+        "verdicts": report.replay_json(selection)["verdicts"],
+        **linked_text_result(request, report.answers_text(selection)),
         "problems": _problems(log),
     }
 

@@ -175,6 +175,7 @@ class Editor:
 
         self.client.protocol.structure_message = listen
         self.client.feature("td-lsp/status")(lambda _: None)
+        self.client.feature("td-lsp/refresh")(lambda _: None)
         for feature in ("codeLens", "inlayHint", "semanticTokens"):
             self.client.feature(f"workspace/{feature}/refresh")(lambda _: None)
         await self.client.start_io(*COMMAND, env=environment, cwd=self.folder)

@@ -79,7 +79,7 @@ class _Globals:
 def _holds(catalog: FeatureCatalog, code: str, condition: FeatureCondition | None, enabled: set[Record]) -> bool | None:
     if condition is not None:
         return condition.holds(enabled)
-    return decide(f"return ({code});", _Globals(Subtarget(catalog, enabled)), {})
+    return decide(f"return ({code});", _Globals(Subtarget(catalog, frozenset(enabled))), {})
 
 
 def _in_words(condition: FeatureCondition, is_inner: bool = False) -> str:

@@ -8,28 +8,33 @@ from td_lsp.ide.views.linked_text import LinkedText
 from td_lsp.isel.debugger.indexes import Annotation, Spot
 from td_lsp.isel.debugger.logs.stages import FAILURE, SNIPPET
 from td_lsp.isel.debugger.pattern_views import PatternAt
-from td_lsp.isel.debugger.results import Explanation, Replay
+from td_lsp.isel.debugger.results import Explanation, Selection
 
 _MOST_CANDIDATES: Final = 12
 _MOST_ANSWERS: Final = 30
 _MOST_PATTERNS: Final = 20
 
 
-def notes_on(replays: Sequence[Replay], has_features: bool) -> list[str]:
-    notes = list(dict.fromkeys(remark for replay in replays for remark in replay.remarks))
-    if not has_features:
-        notes.append("No subtarget features were given, so each is unknown.")
+def _notes_on(selection: Selection) -> list[str]:
+    replays = selection.replays
+    notes = [*dict.fromkeys(remark for replay in replays for remark in replay.remarks), *selection.feature_notes]
     if any(replay.dag.stage == SNIPPET and replay.dag.shows_all_uses for replay in replays):
         notes.append("A snippet is taken to show every use of its inner nodes.")
     return [*notes, "The target's hand-written Select() sees each node before the table does, and is not modelled."]
 
 
-def replay_text(replays: Sequence[Replay], notes: Sequence[str]) -> LinkedText:
+def _begin_report(selection: Selection) -> LinkedText:
     document = LinkedText()
-    for replay in replays:
-        if replay.dag.stage != SNIPPET:
-            _add(document, f"== {replay.dag.title}")
-            document.add()
+    if selection.warning:
+        _add(document, f"warning: {selection.warning}")
+    return document
+
+
+def replay_text(selection: Selection) -> LinkedText:
+    document = _begin_report(selection)
+    for replay in selection.replays:
+        _add(document, f"== {selection.target}: {replay.dag.title}")
+        document.add()
         for explanation in replay.explanations:
             _add_explanation(document, explanation)
         if replay.dag.stage != FAILURE:
@@ -39,7 +44,7 @@ def replay_text(replays: Sequence[Replay], notes: Sequence[str]) -> LinkedText:
             document.add()
         for line in replay.trace:
             _add(document, line)
-    for note in notes:
+    for note in _notes_on(selection):
         _add(document, f"note: {note}")
     return document
 
@@ -47,6 +52,8 @@ def replay_text(replays: Sequence[Replay], notes: Sequence[str]) -> LinkedText:
 def _add_explanation(document: LinkedText, explanation: Explanation) -> None:
     _add(document, str(explanation.node))
     _add(document, f"  {explanation.summary}")
+    if explanation.advice:
+        _add(document, f"  help: {explanation.advice}")
     candidates = explanation.candidates
     for rank, candidate in enumerate(candidates, 1):
         if rank < _MOST_CANDIDATES or rank == len(candidates):
@@ -68,10 +75,10 @@ def _add_pattern(document: LinkedText, lead: str, at: PatternAt, details: Sequen
         document.add(terminal_line(" " * max(len(lead), 4) + line), location)
 
 
-def answers_text(replays: Sequence[Replay], notes: Sequence[str]) -> LinkedText:
+def answers_text(selection: Selection) -> LinkedText:
     """Answers "why not this pattern?", nearest first."""
-    document = LinkedText()
-    answers = sorted((answer for replay in replays for answer in replay.answers), key=lambda each: each.rank)
+    document = _begin_report(selection)
+    answers = sorted((answer for replay in selection.replays for answer in replay.answers), key=lambda each: each.rank)
     for answer in answers[:_MOST_ANSWERS]:
         _add(document, str(answer.node))
         _add_pattern(document, "  ", answer.at, [f"{answer.verdict.value}: {answer.reason}"])
@@ -80,7 +87,7 @@ def answers_text(replays: Sequence[Replay], notes: Sequence[str]) -> LinkedText:
         document.add(f"... {len(answers) - _MOST_ANSWERS} more that are no nearer\n")
     if not answers:
         document.add("No node that reaches the table has the opcode of the pattern's root.\n")
-    for note in notes:
+    for note in _notes_on(selection):
         _add(document, f"note: {note}")
     return document
 
@@ -133,13 +140,15 @@ def pattern_json(at: PatternAt) -> dict[str, object]:
     }
 
 
-def replay_json(replays: Sequence[Replay], notes: Sequence[str]) -> dict[str, object]:
+def replay_json(selection: Selection) -> dict[str, object]:
+    replays = selection.replays
     nodes = [
         {
             "id": each.node.id,
             "block": replay.dag.block,
             "node": str(each.node),
             "summary": each.summary,
+            "advice": each.advice,
             "candidates": [{**pattern_json(found.at), "assumes": found.assumes} for found in each.candidates],
             "near_misses": [{**pattern_json(miss.at), "failed": miss.failed} for miss in each.near_misses],
         }
@@ -152,9 +161,11 @@ def replay_json(replays: Sequence[Replay], notes: Sequence[str]) -> dict[str, ob
         for answer in sorted(replay.answers, key=lambda each: each.rank)
     ]
     return {
+        "target": selection.target,
         "nodes": nodes,
         "verdicts": verdicts,
         "selected": [str(replay.selected) for replay in replays],
         "trace": [line for replay in replays for line in replay.trace],
-        "notes": list(notes),
+        "notes": _notes_on(selection),
+        "warnings": [selection.warning] if selection.warning else [],
     }

@@ -1,5 +1,6 @@
 """Gives the nodes of a log their meaning in one target."""
 
+import os
 from functools import cached_property
 
 from td_lsp.analysis.faults import Fault
@@ -8,6 +9,8 @@ from td_lsp.analysis.records.reading import read_string
 from td_lsp.analysis.records.record import Record
 from td_lsp.isel.debugger import opcodes
 from td_lsp.isel.debugger.dag import CHAIN, UNKNOWN_TYPE, Dag, DagNode, Value, operands_first, unseen
+from td_lsp.isel.debugger.logs.origin import Origin
+from td_lsp.isel.debugger.logs.stages import SELECTED
 from td_lsp.isel.debugger.opcodes import opcode_key
 from td_lsp.machine.operators.intrinsics import Intrinsic, name_in_ir
 from td_lsp.machine.target import Target
@@ -21,23 +24,44 @@ class Vocabulary:
     def bind(self, dag: Dag) -> list[str]:
         """Sets each node's opcode, and returns remarks on what does not fit the target."""
         for node in dag.nodes:
-            node.opcode = self._opcode(node.name) if node.name else ""
+            node.opcode = self._opcode(node.name, dag.stage) if node.name else ""
         remarks = [self._bind_intrinsic(node) for node in dag.nodes if node.name.startswith("llvm.")]
         dag.nodes = operands_first(node for node in dag.nodes if node.opcode != opcodes.TARGET_CONSTANT)
         return [remark for remark in remarks if remark]
 
-    def _opcode(self, name: str) -> str:
+    def doubt_target(self, origin: Origin) -> str:
+        """Returns a warning if the log names a target, and nothing in it points to this one."""
+        name = self._target.name()
+        folder = os.path.basename(os.path.dirname(self._target.span().locate().path))
+        own = {opcode.partition("ISD::")[0] for opcode in self._opcodes.values()}
+        other = origin.selector or next((prefix for prefix in origin.prefixes if not prefix.islower()), "")
+        is_ours = origin.likeness(name) or origin.likeness(folder) or not own.isdisjoint(origin.prefixes)
+        return f"The log seems to be of {other}, but these sources are of {name}." if other and not is_ours else ""
+
+    def _opcode(self, name: str, stage: str) -> str:
         if opcodes.is_condition_code(name):
             return opcodes.CONDITION_CODE
         record = self._program.find_record(name)
-        if record is not None and record.derives("Instruction") and not name.islower():
+        is_instruction = record is not None and record.derives("Instruction") and not name.islower()
+        # Some targets print their own nodes without the namespace: `SETCC` is then neither `setcc` nor an instruction.
+        owned = self._own_opcodes.get(name)
+        if is_instruction and (stage == SELECTED or owned is None):
             return opcodes.MACHINE
         key = opcode_key(name)
-        if key in self._opcodes.values():
-            return key
-        # People type the names of SDNode defs, and some targets print theirs without the namespace.
-        owned = {opcode for opcode in self._opcodes.values() if opcode.endswith(f"::{name}")}
-        return self._opcodes.get(name) or (owned.pop() if len(owned) == 1 and not name.islower() else key)
+        if owned is not None and (not opcodes.may_be_generic(name) or (key not in self._keys and not name.isupper())):
+            return owned
+        # People also type the names of SDNode defs.
+        return key if key in self._keys else self._opcodes.get(name, key)
+
+    @cached_property
+    def _keys(self) -> set[str]:
+        return set(self._opcodes.values())
+
+    @cached_property
+    def _own_opcodes(self) -> dict[str, str]:
+        """The target's opcodes, by their names without the namespace."""
+        own = {key.rpartition("::")[2]: key for key in sorted(self._keys) if "::" in key}
+        return {name: key for name, key in own.items() if not name.islower()}
 
     @cached_property
     def _opcodes(self) -> dict[str, str]:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
+from td_lsp.isel.debugger.advice import Adviser
 from td_lsp.isel.debugger.builtin_nodes import builtin_fate, is_assertion
 from td_lsp.isel.debugger.conditions.callbacks import Callbacks
 from td_lsp.isel.debugger.conditions.features import Subtarget
@@ -32,6 +33,12 @@ class Questions:
     trace: bool = False
     patterns: Sequence[Sequence[PatternAt]] = ()
     """"Why not?" is asked of these, each with its variants."""
+    features: str | None = None
+    """As for `llc -mattr`. They replace what the log says."""
+    processor: str | None = None
+
+    def is_about(self, node: DagNode) -> bool:
+        return self.node in (None, node.id, node.short_id)
 
 
 @dataclass(frozen=True)
@@ -65,11 +72,12 @@ class Cover:
         self._folds: dict[DagNode, _Fold] = {}
         self._answers: list[Answer] = []
         self._groups: list[Group] = []
+        self._failed = dag.nodes[-1] if dag.stage == FAILURE and dag.nodes else None
 
     def run(self, remarks: list[str]) -> Replay:
         explanations = []
         for node in reversed(self._dag.nodes):
-            is_asked = self._questions.node in (None, node.id)
+            is_asked = self._questions.is_about(node)
             self._trace = Trace(is_on=is_asked and self._questions.trace and node not in self._folds)
             explanation = self._select(node, is_asked) if node.name else None
             self._trace_lines += [*self._trace.lines, ""] if self._trace.lines else []
@@ -93,7 +101,9 @@ class Cover:
         if self._trace.is_on:
             inquiry.write_trace(self._trace)
         explanation = self._explain(node, inquiry) if is_asked else None
-        if not fold and inquiry.matches:
+        if node is self._failed:
+            self._groups.append(Group([node], "cannot select", has_failed=True))
+        elif not fold and inquiry.matches:
             self._apply(node, inquiry)
         elif not fold:
             self._groups.append(Group([node], "no match", has_failed=True))
@@ -110,9 +120,16 @@ class Cover:
         if fold and fold.is_certain:
             return Explanation(node, str(fold))
         near_misses = inquiry.near_misses()
-        has_failed = self._dag.stage == FAILURE and node is self._dag.nodes[-1]
-        summary = _summary(node, inquiry.candidates, bool(near_misses), has_failed)
-        return Explanation(node, f"{fold}; otherwise {summary}" if fold else summary, inquiry.candidates, near_misses)
+        candidates, has_failed = inquiry.candidates, node is self._failed
+        if not candidates:
+            summary = _without_candidates(node, bool(near_misses))
+        elif has_failed:
+            summary = _refuted(candidates)
+        else:
+            summary = "would be " * bool(self._failed) + _selected(candidates)
+        needs_advice = has_failed or not (candidates or fold)
+        advice = Adviser(self._table.target, self._callbacks).advise(node, inquiry, has_failed) if needs_advice else ""
+        return Explanation(node, f"{fold}; otherwise {summary}" if fold else summary, candidates, near_misses, advice)
 
     def _drop_assertion(self, node: DagNode) -> None:
         self._replacements[Value(node)] = node.operands[0]
@@ -179,17 +196,22 @@ class Cover:
         return Dag(operands_first(roots), SELECTED, self._dag.block)
 
 
-def _summary(node: DagNode, candidates: list[Candidate], has_near_misses: bool, has_failed: bool) -> str:
-    if not candidates:
-        if has_near_misses:
-            return "no pattern matches these operands, types and features"
-        return f"no pattern matches this {'intrinsic' if node.name.startswith('llvm.') else 'opcode'}"
+def _without_candidates(node: DagNode, has_near_misses: bool) -> str:
+    if has_near_misses:
+        return "no pattern matches these operands, types and features"
+    return f"no pattern matches this {'intrinsic' if node.name.startswith('llvm.') else 'opcode'}"
+
+
+def _selected(candidates: list[Candidate]) -> str:
+    return f"selected as {_names(candidates)}" + " if the assumptions hold" * bool(candidates[-1].assumes)
+
+
+def _refuted(candidates: list[Candidate]) -> str:
+    if candidates[-1].assumes:
+        return f"llc could not select it, so it does not meet the assumptions of {_names(candidates)}"
+    return f"llc could not select it, although {candidates[-1].at.instruction} matches here"
+
+
+def _names(candidates: list[Candidate]) -> str:
     *others, last = dict.fromkeys(candidate.at.instruction for candidate in candidates)
-    names = f"{', '.join(others[:3])}{', ...' * (len(others) > 3)} or {last}" if others else last
-    if not candidates[-1].assumes:
-        summary = f"selected as {names}"
-        doubt = ", yet llc could not select it: its features or sources differ from these"
-    else:
-        summary = f"selected as {names} if the assumptions hold"
-        doubt = "; llc could not select it, so there they did not"
-    return summary + doubt * has_failed
+    return f"{', '.join(others[:3])}{', ...' * (len(others) > 3)} or {last}" if others else last

@@ -30,6 +30,12 @@ class DagNode:
     """The log does not show all of its operands."""
     opcode: str = ""
     """The key of its opcode, once it is bound to a target. Empty if that is not known."""
+    pointer_digits: int = 0
+    """How many of a pointer's last digits tell it from the others in its DAG."""
+
+    @property
+    def short_id(self) -> str:
+        return f"0x{self.id[2:][-self.pointer_digits :]}" if self.id.startswith("0x") else self.id
 
     @property
     def is_inline(self) -> bool:
@@ -47,11 +53,11 @@ class DagNode:
     @property
     def label(self) -> str:
         """How messages name it."""
-        return self.leaf_text if self.is_inline else self.id
+        return self.leaf_text if self.is_inline else self.short_id
 
     def __str__(self) -> str:
         operands = [str(operand) for operand in self.operands] + ["..."] * self.is_open
-        text = f"{self.id}: {','.join(self.types) or UNKNOWN_TYPE} = {self.operation} {', '.join(operands)}"
+        text = f"{self.short_id}: {','.join(self.types) or UNKNOWN_TYPE} = {self.operation} {', '.join(operands)}"
         return self.id if self.id == self.leaf_text else text.rstrip()
 
 

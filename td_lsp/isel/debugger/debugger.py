@@ -7,12 +7,14 @@ from functools import cached_property
 from td_lsp.analysis.records.record import Record
 from td_lsp.isel.debugger.binding import Vocabulary
 from td_lsp.isel.debugger.conditions.features import FeatureCatalog
+from td_lsp.isel.debugger.conditions.options import choose_subtarget
 from td_lsp.isel.debugger.cover import Cover, Questions
 from td_lsp.isel.debugger.dag import Dag
 from td_lsp.isel.debugger.errors import BadQuestion
 from td_lsp.isel.debugger.indexes import Locator, patterns_under
+from td_lsp.isel.debugger.logs.origin import Origin
 from td_lsp.isel.debugger.pattern_views import PatternAt
-from td_lsp.isel.debugger.results import Replay
+from td_lsp.isel.debugger.results import Replay, Selection
 from td_lsp.isel.matcher.table import Table
 
 
@@ -23,17 +25,17 @@ class Debugger:
         self._features = FeatureCatalog(table.target)
         self.locator = Locator(table)
 
-    def select(self, dags: list[Dag], features: str | None, questions: Questions) -> list[Replay]:
-        subtarget = self._features.subtarget(features)
+    def select(self, dags: list[Dag], origin: Origin, questions: Questions) -> Selection:
+        subtarget, notes = choose_subtarget(self._features, origin, questions.features, questions.processor)
         if questions.node is not None:
-            dags = [dag for dag in dags if any(node.id == questions.node for node in dag.nodes)]
+            dags = [dag for dag in dags if any(map(questions.is_about, dag.nodes))]
             if not dags:
                 raise BadQuestion(f"the log has no node `{questions.node}` at that stage")
-        replays = []
+        replays: list[Replay] = []
         for dag in dags:
             remarks = self._vocabulary.bind(dag)
             replays.append(Cover(self._table, subtarget, dag, questions).run(remarks))
-        return replays
+        return Selection(self._table.target.name(), replays, self._vocabulary.doubt_target(origin), notes)
 
     def variants_of(self, records: Iterable[Record]) -> list[list[PatternAt]]:
         """Returns where the table has each record's patterns. A record without any is left out."""

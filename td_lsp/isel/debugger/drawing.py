@@ -100,7 +100,7 @@ def _statements(nodes: Sequence[DagNode], prefix: str, groups: Sequence[Group]) 
 def _box(node: DagNode, caption: str) -> str:
     ports = "|".join(f"<s{port}>{port}" for port in range(len(node.operands)))
     results = "|".join(f"<d{port}>{_field(name)}" for port, name in enumerate(node.types or (UNKNOWN_TYPE,)))
-    texts = [node.operation, "" if node.id == node.leaf_text else node.id, caption]
+    texts = [node.operation, "" if node.id == node.leaf_text else node.short_id, caption]
     rows = [f"{{{ports}}}"] * bool(ports) + [_field(text) for text in texts if text] + [f"{{{results}}}"]
     return f"{{{'|'.join(rows)}}}"
 

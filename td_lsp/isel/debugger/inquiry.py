@@ -1,6 +1,7 @@
 """The questions that can be asked of one node: what matches, what nearly does, and why a given pattern doesn't."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Final
 
 from td_lsp.analysis.records.record import Record
@@ -28,10 +29,11 @@ class Inquiry:
         self._node = node
         self._checks = Checks(callbacks)
         self._wording = Wording(table.target, callbacks)
+        self._until_certain = cache(self._walk_until_certain)
         self.matches = self._until_certain(Leniency())
         self.candidates = [self._candidate(outcome) for outcome in self.matches]
 
-    def _until_certain(self, leniency: Leniency) -> list[Outcome]:
+    def _walk_until_certain(self, leniency: Leniency) -> list[Outcome]:
         outcomes = []
         for outcome in Walk(self._checks, leniency).outcomes(self._table.root, self._node):
             outcomes.append(outcome)
@@ -59,6 +61,14 @@ class Inquiry:
         if not found and not self.matches:
             found = self._nearest(_MANY_MISSES, 1)
         return [NearMiss(_at(outcome), "; ".join(self._failures(outcome))) for outcome in found]
+
+    def nearest_outcomes(self) -> list[Outcome]:
+        """Returns all that miss one check, or else a few, and none on an opcode. The nearest comes first."""
+        for leniency in (_ONE_MISS[0], _MANY_MISSES[0]):
+            outcomes = [outcome for outcome in self._until_certain(leniency) if outcome.match.missed]
+            if outcomes or self.matches:
+                return sorted(outcomes, key=self._distance)
+        return []
 
     def _nearest(self, rounds: Sequence[Leniency], enough: int) -> list[Outcome]:
         matching = {outcome.pattern.record for outcome in self.matches}

@@ -35,6 +35,11 @@ _RENAMED: Final = {
     "loopdepwar": "loopdependencewarmask",
     "loopdepraw": "loopdependencerawmask",
 }
+# LLVM prints its other generic nodes in lower or mixed case.
+_GENERIC_IN_CAPITALS: Final = re.compile(
+    r"BUILD_VECTOR|(?:FRAME|RETURN|ADDROFRETURN)ADDR|SPONENTRY|STACKADDRESS|LOCAL_RECOVER|(?:READ|WRITE)_REGISTER"
+    r"|GLOBAL_OFFSET_TABLE|FRAME_TO_ARGS_OFFSET|JUMP_TABLE_DEBUG_INFO|EH_\w+"
+)
 _CONDITION_CODE: Final = re.compile(r"set(?:[ou]?(?:eq|ne|[gl][te])|o|uo|(?:true|false)2?)")
 _NUMBER: Final = re.compile(r"<(-?)(0x[0-9a-fA-F]{1,256}|\d{1,310})>")
 _REAL: Final = re.compile(r"<(?:(-?\d{1,30}(?:\.\d*)?(?:e[-+]?\d{1,3})?)|APFloat\(0\))>")
@@ -49,6 +54,11 @@ def opcode_key(name: str) -> str:
         return generic
     key = generic.lower().replace("_", "").replace(".", "")
     return _RENAMED.get(key, key)
+
+
+def may_be_generic(name: str) -> bool:
+    """Whether LLVM could print a node that all targets share under this name."""
+    return not name.isupper() or bool(_GENERIC_IN_CAPITALS.fullmatch(name))
 
 
 def is_condition_code(name: str) -> bool:

@@ -29,6 +29,8 @@ class Explanation:
     candidates: list[Candidate] = field(default_factory=list)
     """In the order that they are tried. They end at the first that assumes nothing."""
     near_misses: list[NearMiss] = field(default_factory=list)
+    advice: str = ""
+    """What would let it be selected."""
 
 
 class Verdict(Enum):
@@ -71,3 +73,14 @@ class Replay:
     remarks: list[str]
     groups: list[Group]
     """The nodes that each chosen pattern covers, and those that none matches."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    """What one target's matcher does with the DAGs of a log."""
+
+    target: str
+    replays: list[Replay]
+    warning: str
+    """That the log seems to be of another target."""
+    feature_notes: list[str]

@@ -2,11 +2,13 @@
 
 from collections.abc import Awaitable, Callable
 
+from td_lsp.isel.debugger.logs.origin import read_origin
 from td_lsp.lsp import shapes
 from td_lsp.lsp.params import optional, required
 from td_lsp.lsp.shapes import Json
 from td_lsp.lsp.supervisor.configuration import Configuration
 from td_lsp.lsp.supervisor.hub import Hub
+from td_lsp.lsp.supervisor.log_targets import root_of_log
 
 
 class RootCommands:
@@ -17,6 +19,7 @@ class RootCommands:
         self.by_name: dict[str, Callable[[Json], Awaitable[Json]]] = {
             "td-lsp.listRoots": self._list_roots,
             "td-lsp.chooseRoot": self._choose_root,
+            "td-lsp.targetOfLog": self._target_of_log,
             "td-lsp.status": self._status,
             "td-lsp.restart": self._restart,
         }
@@ -30,6 +33,16 @@ class RootCommands:
 
     async def _choose_root(self, params: Json) -> None:
         self._roots.choose(self._path(params), self._hub.client.path_or_uri(required(params, "root", str)))
+
+    async def _target_of_log(self, params: Json) -> Json:
+        client = self._hub.client
+        self._roots.rediscover()
+        uris = [uri for uri in optional(params, "uris", list) or [] if isinstance(uri, str)]
+        roots = [self._roots.discovery.roots_of(client.path(uri))[0] for uri in uris]
+        root = root_of_log(read_origin(required(params, "log", str)), roots, client.folders)
+        if root is None or root in roots:
+            return {"uri": uris[roots.index(root)] if root else next(iter(uris), None)}
+        return {"uri": client.uri(root)}
 
     async def _status(self, params: Json) -> shapes.Status:
         path = self._path(params)

@@ -145,6 +145,8 @@ class Publisher:
             for feature in _REFRESHABLE:
                 if self._client.supports(f"workspace.{feature}.refreshSupport"):
                     send_and_forget(self._editor, f"workspace/{feature}/refresh")
+            if self._client.supports("experimental.tdLspStatus"):
+                self._editor.notify("td-lsp/refresh", {"roots": sorted(root.project.root for root in shown)})
 
     def _publish_statuses(self) -> None:
         statuses = {path: self.status(path, root) for path, root in self._roots.owners.items()}

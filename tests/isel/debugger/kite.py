@@ -72,9 +72,13 @@ def _load(extras):
     return result, Debugger(result.table)
 
 
-def select(log, features="", extras=EXTRAS, **questions):
+def select_all(log, features="", extras=EXTRAS, **questions):
     read = read_log(SourceText("test.log", log))
-    return debugger(extras).select(read.pick(), features, Questions(**questions))[0]
+    return debugger(extras).select(read.pick(), read.origin, Questions(features=features, **questions))
+
+
+def select(log, features="", extras=EXTRAS, **questions):
+    return select_all(log, features, extras, **questions).replays[0]
 
 
 def explain(lines, features="", node="t9"):

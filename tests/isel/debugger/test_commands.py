@@ -46,6 +46,25 @@ def test_select_as_text_goes_on_after_a_bad_line(td_lsp):
         assert "no match" in drawing.read()
 
 
+def test_select_leads_with_the_failing_node_and_its_cure(td_lsp):
+    log = "Cannot select: 0x55aa10bac0: i32 = mul undef:i32, poison:i32\nProgram arguments: llc -mcpu=kite32\n"
+    assert td_lsp("select", *ROOT, "--dag", "dag.log", "--node", "0xbac0", log=log)[1].splitlines()[:5] == [
+        "== Kite: cannot-select",
+        "",
+        "0xbac0: i32 = mul undef:i32, poison:i32",
+        "  no pattern matches these operands, types and features",
+        "  help: add `-mattr=+mul` for MULrr",
+    ]
+
+
+def test_a_log_cannot_steer_a_ci_service(td_lsp):
+    log = "t1: i32 = ctpop TargetExternalSymbol:i32'##[error]'\n::error::forged\n"
+    for words in (("select", *ROOT, "--dag"), ("locate", *ROOT, "--log")):
+        output = td_lsp(*words, "dag.log", log=log)[1]
+        assert "# #[error]" in output
+        assert "::error::" not in output
+
+
 def test_why_not_by_name_or_by_line(td_lsp):
     by_name = td_lsp("select", *ROOT, "--dag", "dag.log", "--features=", "--why-not", "MULrr")
     assert "failed: HasMul is false" in by_name[1]
@@ -59,6 +78,7 @@ def test_why_not_by_name_or_by_line(td_lsp):
         (("select", *ROOT, "--dag", "absent.log"), 2, "cannot read 'absent.log'"),
         (("select", *ROOT, "--dag", ROOT[0]), 1, "found no DAG"),
         (("select", *ROOT, "--dag", "dag.log", "--features=+nope"), 2, "no feature `nope`"),
+        (("select", *ROOT, "--dag", "dag.log", "--mcpu=kite46"), 2, "no processor `kite46`: did you mean `kite64`"),
         (("select", *ROOT, "--dag", "dag.log", "--node", "t70"), 2, "no node `t70`"),
         (("graph", "dag.log", "--stage", "initial"), 1, "it has snippet"),
         (("locate", *ROOT), 2, "either indexes or --log"),
@@ -94,6 +114,7 @@ def test_the_server_explains_unsaved_patterns(editor):
     log = INPUTS + "t9: i32 = sra t1, Constant:i32<3>\nt10 = ?\n"
 
     explained = document.command("td-lsp.explainSelection", log=log, features=[], trace=True)
+    assert (explained["target"], explained["root"], explained["warnings"]) == ("Kite", str(document.path), [])
     [candidate] = explained["nodes"][0]["candidates"]
     assert (candidate["instruction"], candidate["line"]) == ("SHRri", 2)
     assert explained["links"][0]["location"]["uri"] == document.uri
@@ -112,6 +133,30 @@ def test_the_server_explains_unsaved_patterns(editor):
     assert document.command("td-lsp.drawDag", log=samples.WHOLE_LOG, stage="initial")["stage"] == "initial"
     with pytest.raises(JsonRpcException, match="Found no DAG"):
         document.command("td-lsp.explainSelection", log="hello")
+
+
+def test_the_target_is_chosen_from_the_log(editor):
+    names = ("Sparc/Sparc", "RISCV/RISCV", "RISCV/RISCVInstrInfo", "PowerPC/PPC", "AMDGPU/AMDGPU", "AMDGPU/R600")
+    uris = {name: editor.save(f"llvm/lib/Target/{name}.td", "").as_uri() for name in names}
+
+    def target(log, *opened):
+        uri = editor.command("td-lsp.targetOfLog", log=log, uris=[uris[name] for name in opened])["uri"]
+        return uri and uri.rpartition("/")[2]
+
+    assert target("t1: i64 = RISCVISD::CLMUL t2, t3", "Sparc/Sparc") == "RISCV.td"
+    assert target("Cannot select: intrinsic %llvm.riscv.orc.b") == "RISCV.td"
+    assert target("Program arguments: llc -mtriple=sparcv9", "RISCV/RISCV") == "Sparc.td"
+    assert target("Running pass 'PowerPC DAG->DAG Pattern Instruction Selection'") == "PPC.td"
+    assert target("Program arguments: llc -march=r600\nRunning pass 'AMDGPU Instruction Selection'") == "R600.td"
+    assert target(MULTIPLY, "Sparc/Sparc", "RISCV/RISCV") == "Sparc.td"
+    assert target(MULTIPLY) is None
+
+
+def test_views_are_told_of_a_change_on_disk(editor):
+    document = editor.show('include "Other.td"\n', Other="def A;\n")
+    seen = len(editor.notifications)
+    editor.save("Other.td", "def Another;\n")
+    assert editor.wait_for("td-lsp/refresh", bool, seen) == {"roots": [str(document.path)]}
 
 
 def test_a_faulty_mode_is_named_as_the_reason_for_no_drawing(editor):

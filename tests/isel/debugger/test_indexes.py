@@ -6,7 +6,7 @@ from td_lsp.base.text import SourceText
 from td_lsp.ide.views.debugger_report import annotated_text
 from td_lsp.isel.debugger.checks import Checks
 from td_lsp.isel.debugger.conditions.callbacks import Callbacks
-from td_lsp.isel.debugger.conditions.features import FeatureCatalog
+from td_lsp.isel.debugger.conditions.features import FeatureCatalog, Subtarget
 from td_lsp.isel.debugger.dag import Dag, unseen
 from td_lsp.isel.debugger.errors import BadQuestion
 from td_lsp.isel.debugger.indexes import mismatch_warning
@@ -55,7 +55,7 @@ def test_arms_are_skipped_until_one_is_entered_and_fail_from_then_on():
     arms = [Block([never]), Block([always, never]), Block([never])]
     for arm, index in zip(arms, (2, 4, 7), strict=True):
         arm.index, arm.size = index, len(arm.steps)
-    checks = Checks(Callbacks(FeatureCatalog(built().table.target).subtarget(""), Uses(Dag([], ""))))
+    checks = Checks(Callbacks(Subtarget(FeatureCatalog(built().table.target), frozenset()), Uses(Dag([], ""))))
     assert not list(Walk(checks, Leniency(), trace).outcomes(Block([Branch(control.SCOPE, arms)]), unseen("t1")))
     assert trace.lines == [
         "  Skipped scope entry (due to false predicate) at index 2, continuing at 3",

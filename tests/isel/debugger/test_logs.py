@@ -78,6 +78,68 @@ def test_details_may_hold_commas_brackets_and_quotes():
     assert [nodes[name].divergent for name in ("t1", "t2", "t3")] == [False, True, False]
 
 
+@pytest.mark.parametrize(
+    "location",
+    [
+        "t1.c:3:5",
+        "t1.c:3",
+        "0x1.c:3:5",
+        "a, b/c.c:3:5",
+        r"C:\Program Files (x86)\a.c:3:5",
+        "my, dir (x/bob's t1.c:3:5 @[ my, dir (x/bob's t1.c:9 @[ <stdin>:1:1 ] ]",
+    ],
+)
+@pytest.mark.parametrize("line", ["t5: ch = br t0, TargetExternalSymbol:i32'f', t0:1", "t5: i32 = FrameIndex<0>"])
+def test_a_source_location_is_left_out(line, location):
+    entry = "t0: ch,glue = EntryToken\n"
+    assert gist(read(f"{entry}{line}, {location}\n")) == gist(read(f"{entry}{line}\n"))
+
+
+def test_a_faulty_operand_is_not_taken_for_part_of_a_location():
+    assert [found for found, _ in problems_of("t1: i32 = undef\nt2: i32 = select t1, 7, t1, a.c:3:5")] == ["7"]
+
+
+@pytest.mark.parametrize("assembly", ["nop", "nop ; it's \"x\", (y\n\tli a0, 'x'\n\n\tt3: nop # a < b\n", "a\nb"])
+def test_inline_assembly_may_hold_anything(assembly):
+    log = read(
+        "LLVM ERROR: Cannot select: t9: i32 = bswap t5, bob's.c:3:5\n"
+        "  t5: i32,ch,glue = CopyFromReg t4, Register:i32 %2, t4:1\n"
+        f"    t4: ch,glue = inlineasm t0, TargetExternalSymbol:i32'{assembly}', MDNode:ch<null>, t2, bob's.c:3:5\n"
+        f"      t1: i32 = TargetExternalSymbol'{assembly}'\n"
+        "      t2: i32 = TargetConstant<0>\n"
+        "In function: f\n"
+    )
+    assert not log.problems
+    [node] = [node for node in log.dags[0].nodes if node.name == "inlineasm"]
+    assert [operand.node.id for operand in node.operands] == ["t0", "t1", "MDNode:ch<null>", "t2"]
+
+
+def test_pointers_are_shortened_as_far_as_they_differ():
+    log = "Cannot select: 0x55aa10bac0: i32 = bswap {0}\n  {0}: i32 = ctpop undef:i32\n"
+    assert str(read(log.format("0x55aa10b740")).dags[0].nodes[-1]) == "0xbac0: i32 = bswap 0xb740"
+    assert str(read(log.format("0x55aa20bac0")).dags[0].nodes[-1]) == "0x10bac0: i32 = bswap 0x20bac0"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        ("llc -mtriple=kite64-linux -mcpu=big -mattr=+a,-b x.ll", ("kite64", "big", ("+a", "-b"), True)),
+        ('"/a b/llc-22" --mtriple kite -mattr a --mattr=+b -o "a -mcpu=no"', ("kite", "", ("+a", "+b"), True)),
+        ("llc.exe -march=x86-64 -mcpu=a -mcpu=b", ("x86_64", "b", (), True)),
+        ("llc -O2 x.ll", ("", "", (), False)),
+        (
+            "cc -cc1 -triple k-elf -target-cpu big -target-feature +a -target-feature -b",
+            ("k", "big", ("+a", "-b"), True),
+        ),
+        ("clang --target=kite -march=big+a+nob -mc -mno-d x.c", ("kite", "big", ("+a", "-b", "+c", "-d"), False)),
+        ("clang -target kite -Xclang -target-feature -Xclang +a", ("kite", "", ("+a",), False)),
+    ],
+)
+def test_program_arguments(arguments, expected):
+    origin = read(f"{samples.INTRINSIC_FAILURE}Stack dump:\n0.\tProgram arguments: {arguments}\n").origin
+    assert (origin.architecture, origin.processor, origin.features, origin.is_complete) == expected
+
+
 def test_memory_operands():
     nodes = nodes_of(samples.ODD_NODES)
     store, swap, load = (

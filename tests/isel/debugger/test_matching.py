@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from td_lsp.ide.views.debugger_report import replay_text
 from td_lsp.isel.debugger.errors import BadQuestion
-from td_lsp.isel.debugger.results import Verdict
+from td_lsp.isel.debugger.results import Selection, Verdict
 from tests.isel.debugger.kite import INPUTS, built, debugger, explain, failures, instructions, select
 from tests.support.generated import seeded
 
@@ -227,7 +227,7 @@ def test_a_dag_that_llvm_would_never_make_is_still_explained(nodes, features):
     selection = select(INPUTS + "\n".join(lines), features, trace=True, patterns=patterns)
     assert all(each.summary for each in selection.explanations)
     assert selection.selected.nodes
-    assert "t0: ch,glue = EntryToken" in replay_text([selection], []).text
+    assert "t0: ch,glue = EntryToken" in replay_text(Selection("Kite", [selection], "", [])).text
 
 
 def test_a_complex_pattern_with_a_chain_takes_a_slot_for_it():

@@ -29,7 +29,8 @@ def debugger():
 
 
 def replay(lines, features):
-    return debugger().select(read_log(SourceText("test.log", INPUTS + lines)).pick(), features, Questions())[0]
+    log = read_log(SourceText("test.log", INPUTS + lines))
+    return debugger().select(log.pick(), log.origin, Questions(features=features)).replays[0]
 
 
 def explain(lines, features):

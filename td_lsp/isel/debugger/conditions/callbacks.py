@@ -34,6 +34,7 @@ _SYMBOL_TESTS: Final = {
 
 class Callbacks:
     def __init__(self, subtarget: Subtarget, uses: Uses) -> None:
+        self.subtarget = subtarget
         self.uses = uses
         self._library = _Llvm(subtarget, uses)
         self._conditions: dict[str, bool | None] = {}

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import count
+from typing import Final
 
 from td_lsp.isel.debugger.dag import CHAIN, UNKNOWN_TYPE, Dag, DagNode, Value, operands_first, unseen
 from td_lsp.isel.debugger.logs.node_line import NodeLine, Reference
@@ -9,6 +11,7 @@ from td_lsp.isel.debugger.logs.pasted import Line
 from td_lsp.isel.debugger.logs.stages import FAILURE
 
 Complain = Callable[[Line, int, int, str], None]
+_FEWEST_DIGITS: Final = 4
 
 
 @dataclass
@@ -24,6 +27,13 @@ class Dump:
 
 def link(dump: Dump, complain: Complain) -> Dag:
     return _Linker(dump, complain).link()
+
+
+def _shorten_pointers(nodes: list[DagNode]) -> None:
+    pointers = {node.id for node in nodes if node.id.startswith("0x")}
+    digits = next(size for size in count(_FEWEST_DIGITS) if len({each[-size:] for each in pointers}) == len(pointers))
+    for node in nodes:
+        node.pointer_digits = digits
 
 
 class _Linker:
@@ -46,6 +56,7 @@ class _Linker:
             for node in nodes:
                 # Unless it is verbose, a dump marks only the divergent nodes.
                 node.divergent = bool(node.divergent) if node.name else None
+        _shorten_pointers(nodes)
         return Dag(nodes, self._dump.stage, self._dump.block, self._is_complete)
 
     def _value(self, line: Line, user: DagNode, operand: Reference | DagNode) -> Value:

@@ -5,6 +5,7 @@ and the rest is split at commas.
 """
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Final
 
@@ -14,6 +15,7 @@ EXPECTED_NODE: Final = "expected a node such as `t5: i32 = add t2, t4`"
 _EXPECTED_OPERAND: Final = "expected an operand such as `t2`, `t7:1` or `Constant:i32<7>`"
 
 NODE_ID: Final = r"(?:t\d{1,9}|0x[0-9a-fA-F]{1,16})(?!\w)"
+ASSEMBLY_END: Final = r"'(?=(?: \[\w+=-?\d+\]| # D:\d)*, MDNode:)"
 _NAME: Final = r"(?:[A-Za-z_][\w.]*(?:::\w+)*|<\0+>)"
 _TYPE: Final = r"[A-Za-z]\w*"
 _OPERAND_START: Final = rf"(?:{NODE_ID}|{_NAME}:[A-Za-z])"
@@ -25,12 +27,17 @@ _FIRST_OPERAND: Final = re.compile(rf"[ >](?={_OPERAND_START})", re.ASCII)
 _SEPARATOR: Final = re.compile(rf",(?= |$|{_OPERAND_START})", re.ASCII)
 _REFERENCE: Final = re.compile(rf"({NODE_ID})(?::(\d{{1,3}}))?", re.ASCII)
 _LEAF: Final = re.compile(rf"({_NAME}):({_TYPE}(?:,{_TYPE})*)", re.ASCII)
-_SOURCE_LOCATION: Final = re.compile(r":\d+(?: @\[\0*\])?$")
+_SOURCE_LOCATION: Final = re.compile(r":\d+(?: \]){0,99}$")
+# `t1.c:3:5` begins like an operand, and `C:\a.c:3` like a leaf.
+_SURE_OPERAND: Final = re.compile(rf", (?:{NODE_ID}(?::\d+)?(?:,|$)|[A-Za-z]{{2,40}}:[A-Za-z])", re.ASCII)
+_MOST_COMMAS_IN_PATHS: Final = 32
 _FLAGS: Final = re.compile(r"(?: +[a-z]+(?![\w:]))*")
 _DETAILS: Final = re.compile(r"(?:<\0*>|'\0*'|:\w+| *\[\0*\]| +[$%][\w.]+| +[A-Z]\w*#?\d*|(?<=>) (?:\+ )?-?\d+)*")
 _VERBOSE: Final = re.compile(r" \[(?:ORD=|ID=|NoOfDbgValues|pcsections|mmra)| # D:[01]")
 _DIVERGENCE: Final = re.compile(r" # D:([01])")
-_BRACKET_OR_STRING: Final = re.compile(r"""->|"[^"]*"|'[^']*'|[<>()\[\]]""")
+_BRACKET_OR_STRING: Final = re.compile(
+    rf"""->|"[^"]*"|(?<=Symbol:i\d\d)'.*?{ASSEMBLY_END}|(?<=Symbol)'.*'$|'[^']*'|[<>()\[\]]"""
+)
 _CLOSERS: Final = {"<": ">", "(": ")", "[": "]"}
 
 
@@ -57,7 +64,24 @@ class NodeLine:
 
 
 def read_node_line(text: str, start: int) -> NodeLine:
-    """Reads the node that begins at `start` and runs to the end of the text."""
+    """Reads the node that begins at `start` and runs to the end of the text.
+
+    A source location may follow the operands. Its path can hold anything, so it is whatever cannot be read as those.
+    """
+    try:
+        return _read_node(text, start)
+    except UnreadableLine as fault:
+        end = fault.start
+        for _ in range(_MOST_COMMAS_IN_PATHS if _SOURCE_LOCATION.search(text) else 0):
+            end = text.rfind(", ", start, end)
+            if end < 0 or _SURE_OPERAND.search(text, end):
+                break
+            with suppress(UnreadableLine):
+                return _read_node(text[:end], start)
+        raise
+
+
+def _read_node(text: str, start: int) -> NodeLine:
     head = _HEAD.match(text, start)
     if not head:
         raise UnreadableLine(EXPECTED_NODE, start, len(text))
@@ -73,8 +97,6 @@ def read_node_line(text: str, start: int) -> NodeLine:
 
     ranges = [(details_end, first_end)] if first_operand else []
     ranges += [(comma + 1, end) for comma, end in zip([first_end, *other_ends], other_ends, strict=False)]
-    if other_ends and _is_source_location(masked[ranges[-1][0] :].strip()):
-        ranges.pop()
     return NodeLine(node, [_read_operand(text, masked, *bounds) for bounds in ranges])
 
 
@@ -95,10 +117,6 @@ def _mask(text: str, start: int) -> str:
     if opened:
         raise UnreadableLine(f"this `{text[opened[0]]}` is never closed", opened[0], opened[0] + 1)
     return "".join(masked)
-
-
-def _is_source_location(piece: str) -> bool:
-    return bool(_SOURCE_LOCATION.search(piece)) and not re.match(_OPERAND_START, piece, re.ASCII)
 
 
 def _read_operand(text: str, masked: str, start: int, end: int) -> Reference | DagNode:

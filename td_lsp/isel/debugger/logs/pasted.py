@@ -37,7 +37,7 @@ def lines_of(source: SourceText) -> list[Line]:
     for number, (start, end) in enumerate(zip(starts, [*starts[1:], len(source.text)], strict=True)):
         raw = valid_unicode(source.text[start:end].rstrip("\r\n"))
         text = _COLOUR_CODE.sub("", raw).translate(_ODD_SPACES).rstrip()
-        if text and text[-1] in _QUOTES and text.lstrip("> ")[0] in _QUOTES:
+        if text and text[-1] in _QUOTES and text[:-1].lstrip("> ").startswith(tuple(_QUOTES)):
             text = text[:-1].rstrip()
         lines.append(Line(number, start, raw, text))
     return lines

@@ -10,8 +10,10 @@ from td_lsp.base.spans import span_in
 from td_lsp.base.text import SourceText
 from td_lsp.isel.debugger.dag import Dag, DagNode
 from td_lsp.isel.debugger.errors import BadQuestion
+from td_lsp.isel.debugger.logs.assembly import with_assembly_joined
 from td_lsp.isel.debugger.logs.linking import Dump, link
 from td_lsp.isel.debugger.logs.node_line import EXPECTED_NODE, NODE_ID, UnreadableLine, read_node_line
+from td_lsp.isel.debugger.logs.origin import Origin, read_origin
 from td_lsp.isel.debugger.logs.pasted import Line, lines_of
 from td_lsp.isel.debugger.logs.stages import FAILURE, SELECTED, SNIPPET, STAGE_OF_HEADING
 
@@ -32,6 +34,7 @@ _NO_DAG: Final = "found no DAG: expected the output of `llc -debug-only=isel`, a
 class Log:
     dags: list[Dag]
     problems: list[Diagnostic]
+    origin: Origin
 
     def pick(self, stage: str | None = None, block: str | None = None) -> list[Dag]:
         """Returns the DAGs of a stage; by default, failures and then what each block's selection started from."""
@@ -66,7 +69,7 @@ def _before_selection(dags: list[Dag]) -> list[Dag]:
 
 
 def read_log(source: SourceText) -> Log:
-    lines = lines_of(source)
+    lines = list(with_assembly_joined(lines_of(source)))
     log = _Reader(source, accepts_mentions=False).read(lines)
     if not log.dags and not log.problems:
         log = _Reader(source, accepts_mentions=True).read(lines)
@@ -93,7 +96,7 @@ class _Reader:
             self._read_line(line)
         self._close()
         self._problems.sort(key=lambda problem: problem.span.start)
-        return Log(self._dags, self._problems)
+        return Log(self._dags, self._problems, read_origin("\n".join(line.text for line in lines)))
 
     def _read_line(self, line: Line) -> None:
         text = line.text
