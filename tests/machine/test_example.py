@@ -37,9 +37,17 @@ def test_each_mistake_gets_its_one_diagnostic(check):
         "invalid-reg-sequence",
         "instruction-flags",
         "invalid-operand-constraint",
+        "decoding-conflict",
+        "unknown-assembly-operand",
+        "no-schedule",
         "immediate-on-left",
+        "wrong-result",
         "shadowed-pattern",
         "imm-for-immarg",
         "missing-subregister",
         "untested-predicate",
     ]
+    lines = (EXAMPLE / "Mistakes.td").read_text(encoding="utf-8").splitlines()
+    for each in found:
+        comment = next(line for line in reversed(lines[: each["line"]]) if line.startswith("//"))
+        assert (each["file"], bool(each["fixes"])) == (str(EXAMPLE / "Mistakes.td"), "quick fix" in comment)
