@@ -6,6 +6,6 @@ return {
   filetypes = { "tablegen" },
   root_markers = { "td-lsp.toml", "tablegen_compile_commands.yml", ".git" },
   capabilities = { experimental = { tdLspStatus = true } },
-  handlers = { ["td-lsp/status"] = td_lsp.on_status },
+  handlers = { ["td-lsp/status"] = td_lsp.on_status, ["td-lsp/refresh"] = require("td_lsp.view").refresh },
   commands = require("td_lsp.commands").lenses,
 }

@@ -124,6 +124,21 @@ step("the preview opens, follows edits, explains opcodes and links back", functi
   assert(vim.api.nvim_get_current_line():find("(XORrr", 1, true), vim.api.nvim_get_current_line())
 end)
 
+step("the preview keeps its pattern through a line break, a delete and an undo, and follows the disk", function()
+  move_to("(XORrr")
+  vim.cmd.normal("$")
+  vim.cmd.TdPreviewMatcher()
+  window_showing("Kite::XORrr")
+  vim.cmd.normal(vim.keycode("A<CR><Esc>k"))
+  -- This closes the undo block, as the main loop would.
+  vim.o.undolevels = vim.o.undolevels
+  vim.cmd.normal("ddu")
+  local instructions = scratch .. "/targets/Kite/KiteInstructions.td"
+  local text = table.concat(vim.fn.readfile(instructions), "\n"):gsub('Namespace = "Kite"', 'Namespace = "Hawk"')
+  vim.fn.writefile(vim.split(text, "\n"), instructions)
+  window_showing("Hawk::XORrr")
+end)
+
 step("the unsaved edit is listed as a change of the matcher", function()
   vim.cmd.TdMatcherChanges()
   window_showing("XORrr")
@@ -149,10 +164,38 @@ step("the whole matcher is generated", function()
   assert(matcher:find("MatcherTable", 1, true) and matcher:find("ISD::SMIN", 1, true))
 end)
 
-step("a Cannot select is explained", function()
-  vim.g.td_lsp_features = {}
-  vim.cmd.TdExplain(test_data .. "/cannot-select.dag")
-  window_showing("HasMul")
+step("a log on screen is explained, and the links follow edits", function()
+  local window = vim.api.nvim_get_current_win()
+  vim.cmd.split(test_data .. "/crash.log")
+  vim.api.nvim_set_current_win(window)
+  vim.cmd.TdExplain()
+  local view = window_showing("-mattr=+mul")
+  vim.cmd.split(scratch .. "/targets/Kite/KiteInstructions.td")
+  vim.api.nvim_buf_set_lines(0, 0, 0, true, { "", "", "" })
+  vim.api.nvim_set_current_win(view)
+  move_to("not MULrr")
+  vim.cmd.normal(vim.keycode("<CR>"))
+  assert(vim.startswith(vim.api.nvim_get_current_line(), "def MULrr"), vim.api.nvim_get_current_line())
+  vim.cmd.buffer({ args = { vim.fn.bufnr(source) }, bang = true })
+end)
+
+step("the log chooses its target, and a line that is no DAG does not replace it", function()
+  vim.cmd.write({ mods = { silent = true } })
+  vim.fn.mkdir(scratch .. "/targets/Other")
+  vim.fn.writefile({ "def Other;" }, scratch .. "/targets/Other/Other.td")
+  local other = vim.fn.bufadd(scratch .. "/targets/Other/Other.td")
+  vim.bo[other].buflisted = true
+  vim.cmd.split(test_data .. "/crash.log")
+  for _, buffer in ipairs(vim.fn.getbufinfo()) do
+    -- Only a buffer that was never loaded is left, as after a session is read.
+    if vim.endswith(buffer.name, ".td") and buffer.bufnr ~= other then
+      vim.lsp.buf_detach_client(buffer.bufnr, vim.lsp.get_clients()[1].id)
+      vim.bo[buffer.bufnr].buflisted = false
+    end
+  end
+  vim.cmd("4TdExplain")
+  window_showing("== Kite: area")
+  vim.lsp.buf_attach_client(vim.fn.bufnr(source), vim.lsp.get_clients()[1].id)
 end)
 
 step("the root can be changed", function()

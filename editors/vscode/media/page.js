@@ -19,6 +19,19 @@ for (const section of document.querySelectorAll("section[data-node]")) {
   });
 }
 
-// The first section is about the node that failed, or the root.
-const first = document.querySelector("section[data-node]");
-document.getElementById(first?.dataset.node)?.scrollIntoView({ block: "nearest", inline: "center" });
+// A drawing is as wide as the panel at most, until a click asks for its full size.
+for (const figure of document.querySelectorAll("figure")) {
+  figure.classList.add("zoomable");
+  figure.addEventListener(
+    "click",
+    (event) => event.target.closest(".explained") ?? figure.classList.toggle("enlarged"),
+  );
+}
+
+// Edits move the patterns that the links lead to.
+window.addEventListener("message", ({ data: lines }) => {
+  for (const link of document.querySelectorAll("a[data-target]")) {
+    link.querySelector(".line").textContent = lines[link.dataset.target];
+  }
+});
+editor.postMessage("loaded");

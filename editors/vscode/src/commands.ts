@@ -7,7 +7,7 @@ import { drawingPage, explanationPage } from "./page";
 import { type Panel, svgOf } from "./panel";
 import type { Commands, LogQuestion, Place } from "./protocol";
 import type { Ask } from "./server";
-import type { Sources } from "./sources";
+import { NO_SOURCE, type Sources } from "./sources";
 import type { ViewKind, Views } from "./views";
 
 export interface Tools {
@@ -20,13 +20,13 @@ export interface Tools {
 
 export type Command = (tools: Tools, place?: Place) => Promise<unknown>;
 
-const MATCHER: ViewKind = { title: "Matcher", language: "tablegen-matcher", followsEdits: true };
-const CHANGES: ViewKind = { title: "Changes", language: "diff", followsEdits: true };
-const RECORDS: ViewKind = { title: "Records", language: "tablegen-records", followsEdits: true };
-const SKIPPED: ViewKind = { title: "Skipped Patterns", language: "plaintext", followsEdits: true };
-const VERDICT: ViewKind = { title: "Why Not", language: "selection-dag", followsEdits: false };
-const LINKED_LOG: ViewKind = { title: "Linked Log", language: "selection-dag", followsEdits: false };
-const FOUND: ViewKind = { title: "Found", language: "tablegen-records", followsEdits: false };
+const MATCHER: ViewKind = { title: "Matcher", language: "tablegen-matcher" };
+const CHANGES: ViewKind = { title: "Changes", language: "diff" };
+const RECORDS: ViewKind = { title: "Records", language: "tablegen-records" };
+const SKIPPED: ViewKind = { title: "Skipped Patterns", language: "plaintext" };
+const VERDICT: ViewKind = { title: "Why Not", language: "selection-dag" };
+const LINKED_LOG: ViewKind = { title: "Linked Log", language: "selection-dag" };
+const FOUND: ViewKind = { title: "Found", language: "tablegen-records" };
 const SEARCHES = [
   { search: "encoding", label: "Instructions with an encoding", example: "0x00b50533, or 33 05 b5 00" },
   { search: "mnemonic", label: "Instructions with a mnemonic", example: "add, or vadd.*" },
@@ -37,21 +37,17 @@ const CHOSEN_ROOTS = "chosenRoots";
 
 export const COMMANDS: Record<string, Command> = {
   previewMatcher,
-  previewFileMatcher: ({ ask, sources, views }) =>
-    views.show(MATCHER, sources.file(), (at) => ask("previewMatcher", at)),
-  matcherChanges: ({ ask, sources, views }, place = sources.file()) =>
-    views.show(CHANGES, place, (at) => ask("matcherChanges", at)),
+  previewFileMatcher: ({ sources, views }) => views.follow(MATCHER, "previewMatcher", sources.file()),
+  matcherChanges: ({ sources, views }, place = sources.file()) => views.follow(CHANGES, "matcherChanges", place),
   changesSince,
-  showRecords: ({ ask, sources, views }, place = sources.cursor()) =>
-    views.show(RECORDS, place, (at) => ask("showRecords", at)),
-  skippedPatterns: ({ ask, sources, views }, place = sources.file()) =>
-    views.show(SKIPPED, place, (at) => ask("skippedPatterns", at)),
+  showRecords: ({ sources, views }, place = sources.cursor()) => views.follow(RECORDS, "showRecords", place),
+  skippedPatterns: ({ sources, views }, place = sources.file()) => views.follow(SKIPPED, "skippedPatterns", place),
   drawPattern: async ({ ask, sources, panel }, place = sources.cursor()) =>
     panel.show("Pattern", drawingPage(await svgOf(await ask("drawPattern", place)))),
   find,
   generateMatcher,
   explainSelection: aboutLog(explainSelection),
-  whyNotPattern: aboutLog(whyNotPattern),
+  whyNotPattern: (tools, place = tools.sources.cursor()) => aboutLog(whyNotPattern)(tools, place),
   annotateLog: aboutLog(annotateLog),
   drawDag: aboutLog(drawDag),
   chooseRoot,
@@ -64,18 +60,17 @@ export async function restoreRoots({ ask, memory }: Tools): Promise<void> {
 }
 
 /** Where the cursor is on no pattern, the file is previewed. */
-async function previewMatcher({ ask, sources, views }: Tools, place = sources.cursor()): Promise<void> {
-  const load = (at: Place) => ask("previewMatcher", at);
-  const report = await views.show(MATCHER, place, load);
+async function previewMatcher({ sources, views }: Tools, place = sources.cursor()): Promise<void> {
+  const report = await views.follow(MATCHER, "previewMatcher", place);
   if (report.links.length === 0) {
-    await views.show(MATCHER, { uri: place.uri }, load);
+    await views.follow(MATCHER, "previewMatcher", { uri: place.uri });
   }
 }
 
-async function changesSince({ ask, sources, views }: Tools, place = sources.file()): Promise<void> {
+async function changesSince({ sources, views }: Tools, place = sources.file()): Promise<void> {
   const against = await vscode.window.showInputBox({ prompt: "A git revision, or a folder", value: "HEAD" });
   if (against) {
-    await views.show(CHANGES, place, (at) => ask("matcherChanges", { ...at, against }));
+    await views.follow(CHANGES, "matcherChanges", { ...place, against });
   }
 }
 
@@ -87,7 +82,7 @@ async function find({ ask, sources, views }: Tools, place = sources.file()): Pro
   const { search: kind, label: title, example: placeHolder } = choice;
   const query = placeHolder ? await vscode.window.showInputBox({ title, placeHolder }) : "";
   if (query !== undefined) {
-    await views.show(FOUND, place, (at) => askWithProgress(ask, "Searching", "find", { ...at, kind, query }));
+    await views.show(FOUND, place, await askWithProgress(ask, "Searching", "find", { ...place, kind, query }));
   }
 }
 
@@ -127,23 +122,29 @@ async function chooseRoot({ ask, sources, memory }: Tools, place = sources.file(
   }
 }
 
+/** Without a place, the log says which target it is of. */
 function aboutLog(answer: (tools: Tools, question: LogQuestion) => Promise<void>): Command {
-  return async (tools, place = tools.sources.cursor()) => {
+  return async (tools, place) => {
     const log = await chooseLog();
-    const settings = vscode.workspace.getConfiguration("tablegen", vscode.Uri.parse(place.uri));
-    if (log !== undefined) {
-      await answer(tools, { ...place, log, features: settings.get<string[]>("subtargetFeatures") ?? undefined });
+    if (log === undefined) {
+      return;
     }
+    const { uri } = place ?? (await tools.ask("targetOfLog", { log, uris: tools.sources.uris() }));
+    if (uri === null) {
+      throw new Error(NO_SOURCE);
+    }
+    const settings = vscode.workspace.getConfiguration("tablegen", vscode.Uri.parse(uri));
+    await answer(tools, { ...place, uri, log, features: settings.get<string[]>("subtargetFeatures") ?? undefined });
   };
 }
 
 async function explainSelection({ ask, panel }: Tools, question: LogQuestion): Promise<void> {
   const explanation = await askWithProgress(ask, "Explaining the selection", "explainSelection", question);
-  panel.show("Selection", explanationPage(explanation, await svgOf(explanation)));
+  panel.show(`Selection (${explanation.target})`, explanationPage(explanation, await svgOf(explanation)));
 }
 
 async function whyNotPattern({ ask, views }: Tools, question: LogQuestion): Promise<void> {
-  await views.show(VERDICT, question, () => askWithProgress(ask, "Trying the pattern", "whyNotPattern", question));
+  await views.show(VERDICT, question, await askWithProgress(ask, "Trying the pattern", "whyNotPattern", question));
 }
 
 async function annotateLog({ ask, views }: Tools, question: LogQuestion): Promise<void> {
@@ -151,7 +152,7 @@ async function annotateLog({ ask, views }: Tools, question: LogQuestion): Promis
   for (const warning of report.warnings) {
     void vscode.window.showWarningMessage(warning);
   }
-  await views.show(LINKED_LOG, question, async () => report);
+  await views.show(LINKED_LOG, question, report);
 }
 
 async function drawDag({ ask, panel }: Tools, question: LogQuestion): Promise<void> {

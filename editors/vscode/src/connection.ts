@@ -12,7 +12,7 @@ import {
   type Middleware,
 } from "vscode-languageclient/node";
 import { chooseLaunch, isUsablePython, type Launch } from "./launch";
-import { type FileStatus, STATUS_NOTIFICATION } from "./protocol";
+import { type FileStatus, REFRESH_NOTIFICATION, STATUS_NOTIFICATION } from "./protocol";
 import { SOURCES } from "./sources";
 import { type Connection, type ConnectionEvents, FAILED_TO_START } from "./supervisor";
 
@@ -20,6 +20,7 @@ export interface Host {
   extensionPath: string;
   log: vscode.LogOutputChannel;
   executeCommand: Middleware["executeCommand"];
+  sourcesChanged(): void;
 }
 
 const SHUTDOWN_MILLISECONDS = 5000;
@@ -63,6 +64,7 @@ export class ServerConnection implements Connection {
         },
       },
     });
+    this.client.onNotification(REFRESH_NOTIFICATION, host.sourcesChanged);
     this.client.onNotification(STATUS_NOTIFICATION, (status: FileStatus) =>
       events.status({ ...status, uri: vscode.Uri.parse(status.uri).toString() }),
     );

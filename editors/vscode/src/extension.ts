@@ -6,7 +6,8 @@ import { type Host, ServerConnection } from "./connection";
 import { Panel } from "./panel";
 import type { Place } from "./protocol";
 import { askThrough, COMMAND_PREFIX } from "./server";
-import { isSource, Sources } from "./sources";
+import { defSnippets } from "./snippets";
+import { isSource, SOURCES, Sources } from "./sources";
 import { describeStatus } from "./statusText";
 import { type Phase, Supervisor } from "./supervisor";
 import { Views } from "./views";
@@ -18,6 +19,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const host: Host = {
     extensionPath: context.extensionPath,
     log,
+    sourcesChanged: () => tools.views.noteEdit(),
     // A code lens names a command of the server, whose answer has to be shown.
     executeCommand: (name, args, sendToServer) => {
       const command = COMMANDS[name.slice(COMMAND_PREFIX.length)];
@@ -30,22 +32,25 @@ export function activate(context: vscode.ExtensionContext): void {
     () => changed.fire(),
   );
   const sources = new Sources();
+  const ask = askThrough(supervisor);
+  const memory = context.workspaceState;
   const tools: Tools = {
-    ask: askThrough(supervisor),
+    ask,
     sources,
-    views: new Views(),
-    panel: new Panel(vscode.Uri.joinPath(context.extensionUri, "media"), sources),
-    memory: context.workspaceState,
+    views: new Views(ask, sources, memory),
+    panel: new Panel(vscode.Uri.joinPath(context.extensionUri, "media"), sources, memory),
+    memory,
   };
   let knownPhase = supervisor.phase;
 
   context.subscriptions.push(
     { dispose: () => supervisor.stop() },
     sources,
-    tools.panel,
+    tools.panel.register(),
     tools.views.register(),
     statusItem(supervisor, changed.event),
     opcodeHover(tools),
+    snippets(),
     ...Object.entries(COMMANDS).map(([name, command]) =>
       vscode.commands.registerCommand(`tablegen.${name}`, () => run(command, tools)),
     ),
@@ -63,6 +68,7 @@ export function activate(context: vscode.ExtensionContext): void {
     }),
   );
   void supervisor.restart();
+  void tools.views.restore();
 }
 
 async function run(command: Command, tools: Tools, place?: Place): Promise<void> {
@@ -119,11 +125,22 @@ function statusItem(supervisor: Supervisor<ServerConnection>, changed: vscode.Ev
   return vscode.Disposable.from(item, changed(update), vscode.window.onDidChangeActiveTextEditor(update));
 }
 
+function snippets(): vscode.Disposable {
+  return vscode.languages.registerCompletionItemProvider(SOURCES, {
+    provideCompletionItems: (document, position) =>
+      defSnippets(document.lineAt(position).text.slice(0, position.character)).map(({ label, description, body }) => ({
+        label: { label, description },
+        kind: vscode.CompletionItemKind.Snippet,
+        insertText: new vscode.SnippetString(body),
+      })),
+  });
+}
+
 function opcodeHover({ ask, sources, views }: Tools): vscode.Disposable {
   return vscode.languages.registerHoverProvider("tablegen-matcher", {
     async provideHover(document, position, token) {
       const range = document.getWordRangeAtPosition(position, /OPC_\w+/);
-      const uri = views.sourceOf(document)?.uri ?? sources.editor()?.document.uri.toString();
+      const uri = views.sourceOf(document) ?? sources.uris()[0];
       const help = range && uri && (await ask("explainOpcode", { uri, word: document.getText(range) }, token));
       return help ? new vscode.Hover(new vscode.MarkdownString(help.markdown), range) : undefined;
     },

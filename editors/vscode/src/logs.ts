@@ -1,24 +1,22 @@
 /** Gets the `llc` log that a command is about. */
 
 import * as vscode from "vscode";
-import { isSource } from "./sources";
+import { chosenPart, isLogName, looksLikeLog } from "./logText";
+import { isSource, tabbedFiles } from "./sources";
 import { VIEW_SCHEME } from "./views";
 
-/** Takes the selected text or the open log, and otherwise asks. Undefined if the user backs out. */
+/** Takes the active log, or what is selected of it, and otherwise asks. Undefined if the user backs out. */
 export async function chooseLog(): Promise<string | undefined> {
   const editor = vscode.window.activeTextEditor;
-  if (editor && !editor.selection.isEmpty && !isSource(editor.document)) {
-    return editor.document.getText(editor.selection);
-  }
   if (editor && isLog(editor.document)) {
-    return editor.document.getText();
+    const { document, selection } = editor;
+    return chosenPart(document.getText(), document.offsetAt(selection.start), document.offsetAt(selection.end));
   }
-  const openLogs = vscode.workspace.textDocuments.filter(isLog);
   const choice = await vscode.window.showQuickPick(
     [
-      ...openLogs.map((document) => ({
-        label: `$(output) ${vscode.workspace.asRelativePath(document.uri)}`,
-        read: async () => document.getText(),
+      ...openLogs().map((uri) => ({
+        label: `$(output) ${vscode.workspace.asRelativePath(uri)}`,
+        read: () => read(uri),
       })),
       { label: "$(clippy) Clipboard", read: () => vscode.env.clipboard.readText() },
       { label: "$(file) Log File…", read: readLogFile },
@@ -28,11 +26,24 @@ export async function chooseLog(): Promise<string | undefined> {
   return choice?.read();
 }
 
+/** A tab that has not been shown since the window was loaded has no document yet. */
+function openLogs(): vscode.Uri[] {
+  const known = vscode.workspace.textDocuments.filter(isLog).map((document) => document.uri.toString());
+  return tabbedFiles().filter((uri) => isLogName(uri.path) || known.includes(uri.toString()));
+}
+
 function isLog(document: vscode.TextDocument): boolean {
-  return document.languageId === "selection-dag" && document.uri.scheme !== VIEW_SCHEME;
+  if (document.uri.scheme === VIEW_SCHEME || isSource(document)) {
+    return false;
+  }
+  return document.languageId === "selection-dag" || isLogName(document.uri.path) || looksLikeLog(document.getText());
 }
 
 async function readLogFile(): Promise<string | undefined> {
   const [file] = (await vscode.window.showOpenDialog({ title: "Log of llc" })) ?? [];
-  return file && (await vscode.workspace.openTextDocument(file)).getText();
+  return file && read(file);
+}
+
+async function read(uri: vscode.Uri): Promise<string> {
+  return (await vscode.workspace.openTextDocument(uri)).getText();
 }

@@ -21,9 +21,10 @@ export function drawingPage(svg: string): Page {
 
 export function explanationPage(explanation: Explanation, svg: string): Page {
   const targets: PatternSource[] = [];
-  const warnings = explanation.problems.map(({ line, message }) => `Line ${line} of the log: ${message}`);
-  const body = `${paragraphs(warnings, "warning")}${figure(svg)}
-    ${explanation.nodes.map((node) => nodeSection(node, targets)).join("")}
+  const problems = explanation.problems.map(({ line, message }) => `Line ${line} of the log: ${message}`);
+  const [first = "", ...others] = explanation.nodes.map((node) => nodeSection(node, targets));
+  const body = `<h1>${escapeHtml(explanation.target)} <span class="note">${escapeHtml(path.basename(explanation.root))}</span></h1>
+    ${paragraphs([...explanation.warnings, ...problems], "warning")}${first}${figure(svg)}${others.join("")}
     ${paragraphs(explanation.notes, "note")}`;
   return { body, targets };
 }
@@ -46,8 +47,8 @@ function figure(svg: string): string {
 
 function nodeSection(node: ExplainedNode, targets: PatternSource[]): string {
   const item = (source: PatternSource, remark: string, remarkClass: string) => {
-    const place = `${path.basename(source.file)}:${source.line}`;
-    return `<li><a href="#" data-target="${targets.push(source) - 1}"><b>${escapeHtml(source.instruction)}</b> ${escapeHtml(place)}</a>
+    const place = `${escapeHtml(path.basename(source.file))}:<span class="line">${source.line}</span>`;
+    return `<li><a href="#" data-target="${targets.push(source) - 1}"><b>${escapeHtml(source.instruction)}</b> ${place}</a>
       <code>${escapeHtml(source.pattern)}</code>${paragraphs(remark ? [remark] : [], remarkClass)}</li>`;
   };
   const candidates = node.candidates.map((candidate) =>
@@ -55,12 +56,17 @@ function nodeSection(node: ExplainedNode, targets: PatternSource[]): string {
   );
   const misses = node.near_misses.map((miss) => item(miss, miss.failed, "warning"));
   return `<section data-node="node-${escapeHtml(node.id)}"><h2>${escapeHtml(node.node)}</h2><p>${escapeHtml(node.summary)}</p>
+    ${node.advice && `<p class="advice">${withCode(node.advice)}</p>`}
     ${candidates.length ? `<h3>Candidates, in the matcher's order</h3><ol>${candidates.join("")}</ol>` : ""}
     ${misses.length ? `<h3>Nearest misses</h3><ul>${misses.join("")}</ul>` : ""}</section>`;
 }
 
 function paragraphs(texts: string[], className: string): string {
   return texts.map((text) => `<p class="${className}">${escapeHtml(text)}</p>`).join("");
+}
+
+function withCode(text: string): string {
+  return escapeHtml(text).replace(/`([^`]*)`/g, "<code>$1</code>");
 }
 
 function escapeHtml(text: string): string {

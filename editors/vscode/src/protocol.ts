@@ -3,6 +3,7 @@
 import type { Location, Position } from "vscode-languageclient";
 
 export const STATUS_NOTIFICATION = "td-lsp/status";
+export const REFRESH_NOTIFICATION = "td-lsp/refresh";
 
 export interface FileStatus {
   uri: string;
@@ -49,12 +50,16 @@ export interface ExplainedNode {
   id: string;
   node: string;
   summary: string;
+  advice: string;
   candidates: (PatternSource & { assumes: string[] })[];
   near_misses: (PatternSource & { failed: string })[];
 }
 
 export interface Explanation extends Drawing {
+  target: string;
+  root: string;
   nodes: ExplainedNode[];
+  warnings: string[];
   notes: string[];
   problems: { line: number; message: string }[];
 }
@@ -81,6 +86,7 @@ export interface Commands {
     Drawing & { available: { block: string; stage: string }[] },
   ];
   drawPattern: [Place, Drawing];
+  targetOfLog: [{ log: string; uris: string[] }, { uri: string | null }];
   listRoots: [Place, { current: string; roots: string[] }];
   chooseRoot: [Place & { root: string }, null];
 }

@@ -2,61 +2,74 @@
 
 import * as vscode from "vscode";
 import type { Place } from "./protocol";
+import type { Mark } from "./tracking";
 
-export const REVEAL_COMMAND = "tablegen.reveal";
 export const SOURCES = ["file", "untitled"].map((scheme) => ({ language: "tablegen", scheme }));
+export const NO_SOURCE = "Open a .td file of the target first.";
 
 export function isSource(document: vscode.TextDocument): boolean {
   return vscode.languages.match(SOURCES, document) > 0;
 }
 
+export function fileOf({ input }: vscode.Tab): vscode.Uri | undefined {
+  if (input instanceof vscode.TabInputTextDiff) {
+    return input.modified;
+  }
+  return input instanceof vscode.TabInputText ? input.uri : undefined;
+}
+
+/** Returns the file of each tab, once. */
+export function tabbedFiles(): vscode.Uri[] {
+  const files = vscode.window.tabGroups.all.flatMap((group) => group.tabs.flatMap((tab) => fileOf(tab) ?? []));
+  return [...new Map(files.map((file) => [file.toString(), file])).values()];
+}
+
 export class Sources implements vscode.Disposable {
   private latest: vscode.TextEditor | undefined;
-  private readonly listeners = vscode.Disposable.from(
-    vscode.window.onDidChangeActiveTextEditor(() => this.editor()),
-    vscode.commands.registerCommand(REVEAL_COMMAND, (uri: string, line: number) =>
-      this.reveal(vscode.Uri.parse(uri), line),
-    ),
-  );
+  private readonly listener = vscode.window.onDidChangeActiveTextEditor(() => this.editor());
 
   constructor() {
     this.editor();
   }
 
-  /** The active `.td` editor or, from a log or a view, the one that was active last. */
+  /** The active `.td` editor or, from a log or a view, the one that was active last and is still open. */
   editor(): vscode.TextEditor | undefined {
     const active = vscode.window.activeTextEditor;
     if (active && isSource(active.document)) {
       this.latest = active;
+    } else if (!tabbedFiles().some((file) => file.toString() === this.latest?.document.uri.toString())) {
+      this.latest = undefined;
     }
     return this.latest ?? vscode.window.visibleTextEditors.find((editor) => isSource(editor.document));
   }
 
+  /** Returns the open `.td` files, likeliest first. A tab may have no editor and no document yet. */
+  uris(): string[] {
+    const tabbed = tabbedFiles().filter((file) => file.scheme === "file" && file.path.endsWith(".td"));
+    return [...new Set([this.editor()?.document.uri ?? [], tabbed].flat().map(String))];
+  }
+
   file(): Place {
-    return { uri: this.requireEditor().document.uri.toString() };
+    const [uri] = this.uris();
+    if (!uri) {
+      throw new Error(NO_SOURCE);
+    }
+    return { uri };
   }
 
   cursor(): Place {
-    const { line, character } = this.requireEditor().selection.active;
-    return { ...this.file(), position: { line, character } };
+    const cursor = this.editor()?.selection.active;
+    return { ...this.file(), position: cursor && { line: cursor.line, character: cursor.character } };
   }
 
   /** Opens a source in the column where sources are read, so that it doesn't cover the view that led to it. */
-  async reveal(file: vscode.Uri, line: number): Promise<void> {
-    const selection = new vscode.Range(line - 1, 0, line - 1, 0);
+  async reveal({ uri, position }: Mark): Promise<void> {
+    const selection = new vscode.Range(position.line, 0, position.line, 0);
     const viewColumn = this.editor()?.viewColumn ?? vscode.ViewColumn.One;
-    await vscode.window.showTextDocument(file, { selection, viewColumn });
+    await vscode.window.showTextDocument(vscode.Uri.parse(uri), { selection, viewColumn });
   }
 
   dispose(): void {
-    this.listeners.dispose();
-  }
-
-  private requireEditor(): vscode.TextEditor {
-    const editor = this.editor();
-    if (!editor) {
-      throw new Error("Open a .td file of the target first.");
-    }
-    return editor;
+    this.listener.dispose();
   }
 }

@@ -32,7 +32,7 @@ export function describeStatus(phase: Phase, status: FileStatus | undefined): St
   }
   const { meaning } = STATES[status.state];
   const icon = status.state === "idle" && status.warnings.length > 0 ? "$(warning)" : STATES[status.state].icon;
-  const checked = `Checks: ${["the language", ...status.backends].join(", ")}`;
+  const checked = status.state !== "failed" && `Checks: ${["the language", ...status.backends].join(", ")}`;
   const places = [checked, `Root: ${status.root}`, status.headers && `Headers: ${status.headers.path}`];
   // In a status item, `$(name)` is an icon.
   const root = path.basename(status.root).replaceAll("$(", "\\$(");

@@ -1,4 +1,5 @@
 -- What the :Td commands and the code lenses do.
+local logs = require("td_lsp.logs")
 local server = require("td_lsp.server")
 local view = require("td_lsp.view")
 
@@ -10,20 +11,35 @@ local LIVE_FILETYPES = {
   showRecords = "tablegen_records",
   skippedPatterns = "text",
 }
+local STARTUP_MILLISECONDS = 30000
 
---- Returns the current buffer or, from a log or a view, the `.td` buffer that was used last.
-local function source_buffer()
+--- Returns the open `.td` buffers: the current one, and then those that were used last.
+local function source_buffers()
   local current = vim.api.nvim_get_current_buf()
-  if server.client_of(current) then
-    return current
-  end
   local sources = vim.tbl_filter(function(buffer)
-    return server.client_of(buffer.bufnr) ~= nil
-  end, vim.fn.getbufinfo({ bufloaded = 1 }))
+    return server.client_of(buffer.bufnr) ~= nil or (buffer.listed == 1 and vim.endswith(buffer.name, ".td"))
+  end, vim.fn.getbufinfo())
+  local function rank(buffer)
+    return buffer.bufnr == current and math.huge or buffer.lastused
+  end
   table.sort(sources, function(left, right)
-    return left.lastused > right.lastused
+    return rank(left) > rank(right)
   end)
-  return sources[1] and sources[1].bufnr or current
+  return vim.tbl_map(function(buffer)
+    return buffer.bufnr
+  end, sources)
+end
+
+--- Returns the likeliest. One that a session has listed but not loaded gets its server first.
+local function source_buffer()
+  local source = source_buffers()[1] or vim.api.nvim_get_current_buf()
+  if not vim.api.nvim_buf_is_loaded(source) then
+    vim.fn.bufload(source)
+    vim.wait(STARTUP_MILLISECONDS, function()
+      return server.client_of(source) ~= nil
+    end)
+  end
+  return source
 end
 
 local function cursor_of(source)
@@ -45,25 +61,6 @@ local function show_live(command, source, cursor, argument)
   })
 end
 
---- Returns the file that the command names, or its range, or the current log buffer, or the clipboard.
-local function log_of(options)
-  if options.args ~= "" then
-    local file, failure = io.open(vim.fs.normalize(options.args), "rb")
-    local log = file and file:read("*a")
-    if file then
-      file:close()
-    end
-    return log or server.complain(failure or ("cannot read " .. options.args))
-  end
-  if options.range > 0 then
-    return table.concat(vim.api.nvim_buf_get_lines(0, options.line1 - 1, options.line2, true), "\n")
-  end
-  if vim.bo.filetype ~= "tablegen" and not vim.b.td_lsp_links then
-    return table.concat(vim.api.nvim_buf_get_lines(0, 0, -1, true), "\n")
-  end
-  return vim.fn.getreg(vim.fn.has("clipboard") == 1 and "+" or '"')
-end
-
 --- Shows the report of `command` on the statement at the cursor or, with a bang, on the file.
 function M.report(command, options)
   local source = source_buffer()
@@ -76,16 +73,24 @@ function M.changes(options)
 end
 
 function M.report_on_log(command, options)
-  local source, log = source_buffer(), log_of(options)
-  if log then
+  local log = logs.chosen(options)
+  if not log then
+    return
+  end
+  local source = source_buffer()
+  local function show(target)
     view.show({
       source = source,
       command = command,
-      argument = { log = log, features = vim.g.td_lsp_features },
+      argument = { uri = target.uri, log = log, features = vim.g.td_lsp_features },
       filetype = "selection_dag",
       cursor = cursor_of(source),
     })
   end
+  if command == "whyNotPattern" then
+    return show({})
+  end
+  server.ask(source, "targetOfLog", { log = log, uris = vim.tbl_map(vim.uri_from_bufnr, source_buffers()) }, show)
 end
 
 function M.find(options)

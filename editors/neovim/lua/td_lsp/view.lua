@@ -5,6 +5,7 @@ local M = {}
 
 local PAUSE_MILLISECONDS = 250
 local ANCHORS = vim.api.nvim_create_namespace("td_lsp.view")
+local SOURCES_CHANGED = "TdLspRefresh"
 
 ---@class td_lsp.Question
 ---@field source integer the buffer that is asked about
@@ -14,11 +15,37 @@ local ANCHORS = vim.api.nvim_create_namespace("td_lsp.view")
 ---@field cursor? [integer, integer] the row and byte column, from 0, that become the argument's `position`
 ---@field follows_edits? boolean
 
+--- Marks the lines that a view's links lead to, so that they move with edits. A file is marked once it is loaded.
+local function mark_targets(buffer, links)
+  local marks = vim.api.nvim_create_namespace("td_lsp.links." .. buffer)
+  local function mark(target)
+    vim.api.nvim_buf_clear_namespace(target, marks, 0, -1)
+    local uri, last = vim.uri_from_bufnr(target), vim.api.nvim_buf_line_count(target) - 1
+    for index, link in ipairs(links) do
+      if link.location.uri == uri then
+        vim.api.nvim_buf_set_extmark(target, marks, math.min(link.location.range.start.line, last), 0, { id = index })
+      end
+    end
+  end
+  for _, loaded in ipairs(vim.fn.getbufinfo({ bufloaded = 1 })) do
+    mark(loaded.bufnr)
+  end
+  vim.api.nvim_create_autocmd("BufReadPost", {
+    group = vim.api.nvim_create_augroup("td_lsp.links." .. buffer, {}),
+    pattern = "*.td",
+    callback = function(event)
+      mark(event.buf)
+      return not vim.api.nvim_buf_is_valid(buffer)
+    end,
+  })
+end
+
 local function fill(buffer, report)
   vim.bo[buffer].modifiable = true
   vim.api.nvim_buf_set_lines(buffer, 0, -1, false, vim.split(report.text:gsub("\n$", ""), "\r?\n"))
   vim.bo[buffer].modifiable = false
   vim.b[buffer].td_lsp_links = report.links
+  mark_targets(buffer, report.links)
 end
 
 --- Returns the buffer of this question, in a window of the current tab page.
@@ -39,11 +66,12 @@ end
 
 local function go_to_source(source)
   local line = vim.fn.line(".") - 1
-  local narrowest
-  for _, link in ipairs(vim.b.td_lsp_links) do
+  local marks = vim.api.nvim_create_namespace("td_lsp.links." .. vim.api.nvim_get_current_buf())
+  local narrowest, mark
+  for index, link in ipairs(vim.b.td_lsp_links) do
     local covers = link.line <= line and line <= link.endLine
     if covers and (not narrowest or link.endLine - link.line < narrowest.endLine - narrowest.line) then
-      narrowest = link
+      narrowest, mark = link, index
     end
   end
   if narrowest then
@@ -52,7 +80,8 @@ local function go_to_source(source)
     vim.cmd("normal! m'")
     vim.bo[target].buflisted = true
     vim.api.nvim_win_set_buf(0, target)
-    vim.fn.cursor(narrowest.location.range.start.line + 1, 1)
+    local row = vim.api.nvim_buf_get_extmark_by_id(target, marks, mark, {})[1]
+    vim.fn.cursor((row or narrowest.location.range.start.line) + 1, 1)
   end
 end
 
@@ -77,6 +106,11 @@ end
 
 local function follow_edits(buffer, question)
   local source, cursor = question.source, question.cursor
+  if cursor then
+    -- A mark past the end of the line would follow a line break that is typed there.
+    local text = vim.api.nvim_buf_get_lines(source, cursor[1], cursor[1] + 1, false)[1] or ""
+    cursor = { cursor[1], math.min(cursor[2], (text:find("%S%s*$") or 1) - 1) }
+  end
   -- The mark has the view's number, so asking again moves it.
   local mark = cursor
     and vim.api.nvim_buf_set_extmark(source, ANCHORS, cursor[1], cursor[2], { id = buffer, strict = false })
@@ -98,19 +132,25 @@ local function follow_edits(buffer, question)
     end
   end
 
-  vim.api.nvim_create_autocmd({ "TextChanged", "TextChangedI", "BufWritePost" }, {
-    group = vim.api.nvim_create_augroup("td_lsp.view." .. buffer, {}),
-    pattern = "*.td",
-    callback = function()
-      edits = edits + 1
-      local edit = edits
-      vim.defer_fn(function()
-        refresh(edit)
-      end, PAUSE_MILLISECONDS)
-      -- Returning true deletes this autocommand.
-      return not vim.api.nvim_buf_is_valid(buffer)
-    end,
-  })
+  local function refresh_soon()
+    edits = edits + 1
+    local edit = edits
+    vim.defer_fn(function()
+      refresh(edit)
+    end, PAUSE_MILLISECONDS)
+    -- Returning true deletes the autocommand.
+    return not vim.api.nvim_buf_is_valid(buffer)
+  end
+
+  local group = vim.api.nvim_create_augroup("td_lsp.view." .. buffer, {})
+  local edit_events = { "TextChanged", "TextChangedI", "BufWritePost" }
+  vim.api.nvim_create_autocmd(edit_events, { group = group, pattern = "*.td", callback = refresh_soon })
+  vim.api.nvim_create_autocmd("User", { group = group, pattern = SOURCES_CHANGED, callback = refresh_soon })
+end
+
+--- The server has seen a change that was not typed here, such as one on disk.
+function M.refresh()
+  vim.api.nvim_exec_autocmds("User", { pattern = SOURCES_CHANGED, modeline = false })
 end
 
 ---@param question td_lsp.Question

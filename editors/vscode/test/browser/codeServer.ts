@@ -30,11 +30,11 @@ export class CodeServer {
   private readonly process: ChildProcess;
   private isStopped = false;
 
-  constructor(profile: string, vsix: string, settings: object) {
+  constructor(profile: string, vsix: string) {
     const installation = process.env.CODE_SERVER;
     assert.ok(installation, "CODE_SERVER must name code-server's folder; `make test-editors` installs it");
     mkdirSync(path.join(profile, "User"), { recursive: true });
-    writeFileSync(path.join(profile, "User/settings.json"), JSON.stringify({ ...QUIET_EDITOR, ...settings }));
+    writeFileSync(path.join(profile, "User/settings.json"), JSON.stringify(QUIET_EDITOR));
     writeFileSync(path.join(profile, "config.yaml"), "bind-addr: 127.0.0.1:0\nauth: none\n");
 
     // Its own launcher would take the first Node on PATH.

@@ -15,6 +15,8 @@ const TEST_DATA = path.join(PROJECT, "editors/test-data");
 const scratch = realpathSync(mkdtempSync(path.join(tmpdir(), "td-lsp-")));
 const folder = path.join(scratch, "targets");
 const source = path.join(folder, "Kite/KitePatterns.td");
+const instructions = path.join(folder, "Kite/KiteInstructions.td");
+const log = path.join(folder, "Kite/crash.log");
 
 let server: CodeServer | undefined;
 let browser: Browser | undefined;
@@ -24,11 +26,10 @@ let hasFailed = false;
 
 before(async () => {
   cpSync(path.join(PROJECT, "targets"), folder, { recursive: true });
-  cpSync(path.join(TEST_DATA, "cannot-select.dag"), path.join(folder, "Kite/cannot-select.dag"));
+  cpSync(path.join(TEST_DATA, "crash.log"), log);
   writeFileSync(source, readFileSync(path.join(TEST_DATA, "mistake.td"), "utf8") + readFileSync(source, "utf8"));
 
-  const settings = { "tablegen.subtargetFeatures": [] };
-  server = new CodeServer(path.join(scratch, "profile"), path.resolve("td-lsp.vsix"), settings);
+  server = new CodeServer(path.join(scratch, "profile"), path.resolve("td-lsp.vsix"));
   browser = await launchChromium();
   page = await browser.newPage({ viewport: { width: 1800, height: 760 } });
   workbench = new Workbench(page);
@@ -82,6 +83,12 @@ step("a hover shows inferred types", async () => {
   await screenshot("hover");
 });
 
+step("a hover sums an instruction up", async () => {
+  await goTo("MAC GPR");
+  await workbench.showHover(/mac \$rd/);
+  await screenshot("instruction");
+});
+
 step("a quick fix mends the mistake", async () => {
   await goTo("$rihgt");
   // A little after the cursor moves, the editor asks for fixes itself, which would cancel ours. The bulb shows it has.
@@ -103,6 +110,11 @@ step("the preview shows the pattern's matcher, and explains an opcode", async ()
   await screenshot("preview");
 });
 
+step("the preview follows a closed file on disk", async () => {
+  writeFileSync(instructions, readFileSync(instructions, "utf8").replace('Namespace = "Kite"', 'Namespace = "Hawk"'));
+  await workbench.viewEditor.locator(".view-line", { hasText: "Hawk::ANDN" }).first().waitFor();
+});
+
 step("the whole matcher is generated", async () => {
   const output = path.join(folder, "Kite/KiteGenDAGISel.inc");
   await workbench.run("Generate Matcher");
@@ -116,16 +128,45 @@ step("the whole matcher is generated", async () => {
   assert.match(readFileSync(output, "utf8"), /MatcherTable.*ISD::SMIN/s);
 });
 
-step("a Cannot select is explained and drawn, and a click leads to the pattern", async () => {
-  await workbench.run("Clear All Notifications");
+step("a reload brings the preview back", async () => {
   await workbench.focusGroup("First", workbench.sourceEditor);
-  await workbench.run("Close Editors in Other Groups");
+  await workbench.run("File: Save All Files");
+  await page.locator(".tab.dirty").waitFor({ state: "detached" });
+  await workbench.reload();
+  await workbench.viewEditor.locator(".view-line", { hasText: "Hawk::ANDN" }).first().waitFor();
+});
+
+step("with no .td file open, a log finds its target, and a click leads to the pattern", async () => {
+  await workbench.run("Close All Editor Groups");
   await page.locator(".editor-group-container").nth(1).waitFor({ state: "detached" });
-  await workbench.open(path.join(folder, "Kite/cannot-select.dag"));
+  await workbench.open(log);
+  await page.keyboard.press("Control+Shift+ArrowRight");
   await workbench.run("Explain Selection");
-  await workbench.webview.locator("li", { hasText: "HasMul" }).first().waitFor();
+  await workbench.webview.locator("h1", { hasText: "Kite.td" }).waitFor();
+  await workbench.webview.locator(".advice", { hasText: "-mattr=+mul" }).waitFor();
   // The page's script adds this class along with its listener.
-  await workbench.click(workbench.webview.locator("#node-t5.explained"));
+  await workbench.click(workbench.webview.locator("#node-0x55d0c8a1bac0.explained"));
   await workbench.editor("KiteInstructions.td").locator(".view-line", { hasText: "MULrr" }).first().waitFor();
   await screenshot("explain");
+});
+
+step("the explanation's links follow an edit", async () => {
+  const line = workbench.webview.locator("li", { hasText: "MULrr" }).first().locator(".line");
+  const before = Number(await line.textContent());
+  await workbench.focusGroup("First", workbench.sourceEditor);
+  await page.keyboard.press("Enter");
+  await line.filter({ hasText: String(before + 1) }).waitFor();
+});
+
+step("a wide pattern is drawn whole", async () => {
+  await workbench.open(source);
+  await goTo("kite_pair");
+  await workbench.run("Draw Pattern");
+  const figure = workbench.webview.locator("figure", { hasText: "REG_SEQUENCE" });
+  const fits = () => figure.evaluate((element) => element.scrollWidth <= element.clientWidth);
+  await workbench.webview.locator("figure.zoomable", { hasText: "REG_SEQUENCE" }).waitFor();
+  assert.ok(await fits());
+  await workbench.click(figure);
+  await workbench.webview.locator("figure.enlarged").waitFor();
+  assert.ok(!(await fits()), "at its full size, the drawing should be wider than the panel");
 });

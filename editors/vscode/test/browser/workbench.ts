@@ -27,6 +27,17 @@ export class Workbench {
   /** The window shows before it is complete. Until its extensions are known, it may drop input. */
   async load(address: string): Promise<void> {
     await this.page.goto(address);
+    await this.start();
+  }
+
+  async reload(): Promise<void> {
+    const loaded = this.page.waitForEvent("load");
+    await this.run("Reload Window");
+    await loaded;
+    await this.start();
+  }
+
+  private async start(): Promise<void> {
     await this.page.waitForFunction(() =>
       ["code/didStartWorkbench", "code/didLoadExtensions"].every((mark) => performance.getEntriesByName(mark).length),
     );

@@ -8,12 +8,22 @@ function pageOf(text: string) {
     id: text,
     node: text,
     summary: text,
+    advice: text,
     candidates: [{ ...source, line: 3, assumes: [text] }],
     near_misses: [{ ...source, line: 9, failed: text }],
   };
   return explanationPage(
-    { nodes: [node], notes: [text], problems: [{ line: 1, message: text }], dot: "", svg: null },
-    "",
+    {
+      target: text,
+      root: text,
+      nodes: [node],
+      notes: [text],
+      warnings: [text],
+      problems: [{ line: 1, message: text }],
+      dot: "",
+      svg: null,
+    },
+    "<svg></svg>",
   );
 }
 
@@ -26,6 +36,10 @@ test("each link is the index of its pattern", () => {
   const { body, targets } = pageOf("ADD");
   const lines = [...body.matchAll(/data-target="(\d+)"/g)].map((match) => targets[Number(match[1])]?.line);
   assert.deepEqual(lines, [3, 9]);
+});
+
+test("the page names the target, and leads with the first node's cure", () => {
+  assert.match(pageOf("`Kite`").body, /^<h1>`Kite` .*class="advice"><code>Kite<\/code>.*<figure>/s);
 });
 
 test("the page may load only the extension's own script and style", () => {
