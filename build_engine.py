@@ -47,14 +47,15 @@ def engine_sources() -> list[str]:
 def compile_engine(sources: list[str], destination: Path) -> None:
     """Puts the compiled modules of `sources` into `destination`, the folder that holds the package."""
     manifest = make_manifest(str(PACKAGE), sources)
-    installed = destination / PACKAGE.name / MANIFEST_NAME
-    is_built = installed.exists() and any(destination.glob(LIBRARY + EXTENSIONS))
-    if is_built and installed.read_text(encoding="utf-8") == manifest:
+    if _holds(destination, manifest):
+        return
+    if _holds(PACKAGE.parent, manifest):
+        _install(PACKAGE.parent, _extensions_in(PACKAGE.parent), manifest, destination)
         return
     built = _build(sources)
     if make_manifest(str(PACKAGE), sources) != manifest:
         raise BuildFailed("a source changed during the build")
-    _install(built, manifest, destination)
+    _install(WORK / "lib", built, manifest, destination)
 
 
 def compile_engine_if_possible(destination: Path) -> None:
@@ -66,13 +67,23 @@ def compile_engine_if_possible(destination: Path) -> None:
         print(f"warning: td-lsp will run as pure Python, which is slower: {failure}", file=sys.stderr)
 
 
-def _install(built: list[Path], manifest: str, destination: Path) -> None:
+def _holds(folder: Path, manifest: str) -> bool:
+    installed = folder / PACKAGE.name / MANIFEST_NAME
+    is_built = installed.exists() and any(folder.glob(LIBRARY + EXTENSIONS))
+    return is_built and installed.read_text(encoding="utf-8") == manifest
+
+
+def _extensions_in(folder: Path) -> list[Path]:
+    return [*folder.glob(LIBRARY + EXTENSIONS), *(folder / PACKAGE.name).rglob(EXTENSIONS)]
+
+
+def _install(origin: Path, built: list[Path], manifest: str, destination: Path) -> None:
     """Replaces an earlier build. Files are unlinked, not overwritten, since a running server may have them mapped."""
     package = destination / PACKAGE.name
-    for old in [package / MANIFEST_NAME, *destination.glob(LIBRARY + EXTENSIONS), *package.rglob(EXTENSIONS)]:
+    for old in [package / MANIFEST_NAME, *_extensions_in(destination)]:
         old.unlink(missing_ok=True)
     for module in built:
-        copy = destination / module.relative_to(WORK / "lib")
+        copy = destination / module.relative_to(origin)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(module, copy)
     (package / MANIFEST_NAME).write_text(manifest, encoding="utf-8")

@@ -1,6 +1,6 @@
 # Sourced by the scripts that install what the tests need.
 
-# install_from_conda_forge PREFIX PACKAGE=VERSION
+# install_from_conda_forge PREFIX PACKAGE=VERSION [OPTION...]
 install_from_conda_forge() {
   local prefix=$1 package=$2
   # The stamp is written last, so that an interrupted installation starts over.
@@ -10,7 +10,7 @@ install_from_conda_forge() {
     exit 1
   fi
   rm -rf "$prefix"
-  micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$package"
+  micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$package" "${@:3}"
   echo "$package" >"$prefix/.installed"
 }
 

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 import td_lsp
@@ -11,6 +13,8 @@ def pytest_addoption(parser):
 def pytest_runtest_setup(item):
     if td_lsp.IS_COMPILED and item.get_closest_marker("pure_python"):
         pytest.skip("needs TD_LSP_PURE_PYTHON=1")
+    if (platforms := item.get_closest_marker("platforms")) and sys.platform not in platforms.args:
+        pytest.skip(f"needs {' or '.join(platforms.args)}")
 
 
 def pytest_sessionfinish(session):

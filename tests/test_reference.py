@@ -29,6 +29,7 @@ def test_a_back_end_gives_its_own_verdict():
     assert run_tblgen(text, "-gen-dag-isel").verdict is Verdict.REJECTED
 
 
+@pytest.mark.platforms("linux", "darwin")
 @pytest.mark.parametrize("ending", ["kill -KILL $$", "exit 134", "echo 'LLVM ERROR: out of memory' >&2; exit 1"])
 def test_a_crash_is_no_rejection(tmp_path, monkeypatch, ending):
     tool = tmp_path / "llvm-tblgen"

@@ -14,6 +14,7 @@ from typing import Any, Final, NoReturn
 from td_lsp.base.markup import terminal_line
 from td_lsp.cli.errors import CommandError, UsageError
 from td_lsp.cli.process import Terminated, stand_in_for_closed_streams, unwind_on_signals
+from td_lsp.version import VERSION_AND_ENGINE
 
 _SIGNALLED: Final = 128
 PIPE_CLOSED: Final = 141
@@ -94,10 +95,7 @@ def _complain(message: str, status: int) -> int:
 
 class _PrintVersion(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> NoReturn:
-        from td_lsp import IS_COMPILED
-        from td_lsp.cli.version import version
-
-        print(f"td-lsp {version()} ({'compiled' if IS_COMPILED else 'pure Python'})")
+        print(f"td-lsp {VERSION_AND_ENGINE}")
         parser.exit()
 
 

@@ -38,6 +38,7 @@ def run_python(tmp_path, cache_folder):
     return run
 
 
+@pytest.mark.platforms("linux")
 @pytest.mark.parametrize(
     ("words", "redirection", "cause"),
     [("records b.td", ">/dev/full", "No space left on device"), ("check a.td", ">&-", "Bad file descriptor")],
@@ -47,12 +48,14 @@ def test_a_result_that_cannot_be_written_is_an_error(run_python, words, redirect
     assert (done.returncode, done.stderr) == (1, f"td-lsp: error: cannot write to stdout: {cause}\n")
 
 
+@pytest.mark.platforms("linux")
 @pytest.mark.parametrize("redirection", ["2>/dev/full", "2>&-"])
 def test_a_note_that_cannot_be_written_leaves_the_result_alone(run_python, redirection):
     done = run_python("-m", "td_lsp", "check", "b.td", "-Inowhere", "--format=json", redirection=redirection)
     assert (done.returncode, done.stdout) == (0, "[]\n")
 
 
+@pytest.mark.platforms("linux", "darwin")
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_leaves_no_half_written_file(run_python, tmp_path, number):
     restore = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"  # A background job ignores it.

@@ -78,7 +78,15 @@ async def test_a_token_is_ended_even_if_the_work_ends_before_it_is_granted():
     assert [await kinds.get(), await kinds.get()] == ["begin", "end"]
 
 
-@pytest.mark.parametrize(("name", "host"), [(b"plain", "localhost"), (b"caf\xe9", ""), (b"a;b #c?", "")])
+@pytest.mark.parametrize(
+    ("name", "host"),
+    [
+        (b"plain", "localhost"),
+        ("café; #1 100%".encode(), ""),
+        pytest.param(b"caf\xe9", "", marks=pytest.mark.platforms("linux")),
+        pytest.param(b"what?", "", marks=pytest.mark.platforms("linux", "darwin")),
+    ],
+)
 def test_any_spelling_of_a_folder_finds_its_files(tmp_path, name, host):
     folder = tmp_path / os.fsdecode(name)
     folder.mkdir()

@@ -44,7 +44,7 @@ def server_environment(**more):
 def freeze(process):
     """Makes a process as good as hung. Its threads run on until one of them is scheduled and takes the signal."""
     process.suspend()
-    while process.status() != psutil.STATUS_STOPPED:
+    while os.name == "posix" and process.status() != psutil.STATUS_STOPPED:
         os.sched_yield()
 
 

@@ -66,7 +66,11 @@ export class ServerConnection implements Connection {
     });
     this.client.onNotification(REFRESH_NOTIFICATION, host.sourcesChanged);
     this.client.onNotification(STATUS_NOTIFICATION, (status: FileStatus) =>
-      events.status({ ...status, uri: vscode.Uri.parse(status.uri).toString() }),
+      events.status({
+        ...status,
+        uri: vscode.Uri.parse(status.uri).toString(),
+        server: this.client.initializeResult?.serverInfo?.version,
+      }),
     );
   }
 

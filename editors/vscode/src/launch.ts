@@ -1,6 +1,7 @@
 /** Decides which program is the server. */
 
 import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
 import * as os from "node:os";
 import * as path from "node:path";
 import { promisify } from "node:util";
@@ -34,7 +35,7 @@ const PYTHON_NAMES = ["python3", "python", "python3.15", "python3.14", "python3.
 const WINDOWS_LAUNCHER: Program = { command: "py", args: ["-3"] };
 
 export async function chooseLaunch(surroundings: Surroundings): Promise<Launch> {
-  const server = executableOf(surroundings.serverPath, surroundings);
+  const server = executableOf(surroundings.serverPath, surroundings) ?? standaloneIn(surroundings.bundledServer);
   if (server) {
     return { command: server, args: ["--stdio"], env: {} };
   }
@@ -42,8 +43,15 @@ export async function chooseLaunch(surroundings: Surroundings): Promise<Launch> 
   return {
     command: python.command,
     args: [...python.args, "-P", "-m", "td_lsp", "--stdio"],
-    env: { PYTHONPATH: surroundings.bundledServer },
+    // The bundle has bytecode for one Python only. Any other must keep its own, or compile it again for each worker.
+    env: { PYTHONPATH: surroundings.bundledServer, PYTHONDONTWRITEBYTECODE: "" },
   };
+}
+
+/** The VSIX of a platform has a server that needs no Python. The universal one has none. */
+function standaloneIn(bundle: string): string | undefined {
+  const server = path.join(bundle, process.platform === "win32" ? "td-lsp.exe" : "td-lsp");
+  return existsSync(server) ? server : undefined;
 }
 
 export async function isUsablePython(python: Program, cwd: string): Promise<boolean> {

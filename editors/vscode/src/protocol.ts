@@ -15,6 +15,8 @@ export interface FileStatus {
   backends: string[];
   warnings: string[];
   notes: string[];
+  /** The client adds this from `serverInfo`: the version, and whether the engine is compiled. */
+  server?: string;
 }
 
 export interface Place {

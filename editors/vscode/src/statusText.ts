@@ -34,11 +34,12 @@ export function describeStatus(phase: Phase, status: FileStatus | undefined): St
   const icon = status.state === "idle" && status.warnings.length > 0 ? "$(warning)" : STATES[status.state].icon;
   const checked = status.state !== "failed" && `Checks: ${["the language", ...status.backends].join(", ")}`;
   const places = [checked, `Root: ${status.root}`, status.headers && `Headers: ${status.headers.path}`];
+  const about = [...places, status.server && `Server: td-lsp ${status.server}`];
   // In a status item, `$(name)` is an icon.
   const root = path.basename(status.root).replaceAll("$(", "\\$(");
   return {
     text: `${icon} ${root} · LLVM ${status.release}${unusualHeaders(status)}`,
-    tooltip: [meaning, status.message, ...status.warnings, ...status.notes, ...places].filter(Boolean).join("\n"),
+    tooltip: [meaning, status.message, ...status.warnings, ...status.notes, ...about].filter(Boolean).join("\n"),
     isError: status.state === "failed",
   };
 }

@@ -12,7 +12,7 @@ from td_lsp.base.markup import terminal_line, valid_unicode
 from td_lsp.base.spans import Location
 from td_lsp.base.text import encode
 from td_lsp.cli.formats.paths import shown_path
-from td_lsp.cli.version import version
+from td_lsp.version import VERSION
 from td_lsp.workspace.checking.findings import Finding
 
 JsonObject = dict[str, object]
@@ -96,7 +96,7 @@ def _json_place(location: Location) -> _Place:
 def format_sarif(findings: Sequence[Finding]) -> str:
     rules = sorted({finding.rule for finding in findings}, key=lambda rule: rule.code)
     run = {
-        "tool": {"driver": {"name": "td-lsp", "version": version(), "rules": [_sarif_rule(rule) for rule in rules]}},
+        "tool": {"driver": {"name": "td-lsp", "version": VERSION, "rules": [_sarif_rule(rule) for rule in rules]}},
         "columnKind": "unicodeCodePoints",
         "results": [_sarif_result(finding) for finding in findings],
     }

@@ -25,6 +25,7 @@ from td_lsp.lsp.supervisor.hub import Hub
 from td_lsp.lsp.supervisor.includers import find_references, rename
 from td_lsp.lsp.supervisor.process import WorkerProcess
 from td_lsp.lsp.supervisor.protocol import Phase, Server
+from td_lsp.version import VERSION_AND_ENGINE
 
 _ENCODINGS: Final = ("utf-8", "utf-16", "utf-32")
 _TICK_SECONDS: Final = 1.0
@@ -69,7 +70,7 @@ class Handlers:
         self._commands = RootCommands(self._hub, configuration).by_name
         self._protocol.fm.builtin_features.update(self._notifications(configuration))
         self._protocol.phase = Phase.SERVING
-        return {"capabilities": self._capabilities(), "serverInfo": {"name": "td-lsp"}}
+        return {"capabilities": self._capabilities(), "serverInfo": {"name": "td-lsp", "version": VERSION_AND_ENGINE}}
 
     def _watch(self, process: int | None) -> None:
         # An editor outside our container has an id that means nothing here. On Windows, asking would end it.

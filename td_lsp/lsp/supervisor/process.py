@@ -13,13 +13,16 @@ from typing import Final
 
 # The worker imports from exactly where the server does, and never from the workspace that it starts in.
 _BOOTSTRAP: Final = "import sys; sys.path[:] = sys.argv[1:]; from td_lsp.lsp.worker.main import main; main()"
+# A standalone server is no Python that could run that line. It starts itself again, with this argument.
+WORKER_FLAG: Final = "--as-worker"
 
 
 class WorkerProcess:
     """Reads and writes on threads of its own, so that a worker that hangs never holds up the server."""
 
     def __init__(self) -> None:
-        command = [sys.executable, "-P", "-c", _BOOTSTRAP, *sys.path]
+        arguments = [WORKER_FLAG] if getattr(sys, "frozen", False) else ["-P", "-c", _BOOTSTRAP, *sys.path]
+        command = [sys.executable, *arguments]
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)
         self._ending = threading.Lock()
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()

@@ -5,7 +5,8 @@ local M = {}
 ---@return string
 function M.executable()
   local this_file = vim.fs.abspath(debug.getinfo(1, "S").source:sub(2))
-  local in_checkout = vim.fs.normalize(this_file .. "/../../../../../.venv/bin/td-lsp")
+  local in_venv = vim.fn.has("win32") == 1 and "Scripts/td-lsp.exe" or "bin/td-lsp"
+  local in_checkout = vim.fs.normalize(this_file .. "/../../../../../.venv/" .. in_venv)
   if vim.fn.executable("td-lsp") == 0 and vim.fn.executable(in_checkout) == 1 then
     return in_checkout
   end

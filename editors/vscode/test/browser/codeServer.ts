@@ -2,8 +2,11 @@
 
 import assert from "node:assert/strict";
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import * as path from "node:path";
+
+/** `VSIX` names that of this platform. Without it, the universal one is tested. */
+export const IS_STANDALONE = process.env.VSIX !== undefined;
 
 const QUIET_EDITOR = {
   "breadcrumbs.enabled": false,
@@ -50,6 +53,7 @@ export class CodeServer {
     const { PORT: _, ...inherited } = process.env;
     const env = {
       ...inherited,
+      ...(IS_STANDALONE && withoutPython(profile)),
       EXTENSIONS_GALLERY: "{}",
       XDG_DATA_HOME: profile,
       TD_LSP_CACHE_DIR: path.join(profile, "cache"),
@@ -71,6 +75,14 @@ export class CodeServer {
     this.process.stdout?.destroy();
     this.process.stderr?.destroy();
   }
+}
+
+/** Leaves only git on PATH. `VSCODE_CLI` keeps VS Code from taking the PATH of a login shell instead. */
+function withoutPython(profile: string): Record<string, string> {
+  const folder = path.join(profile, "bin");
+  mkdirSync(folder);
+  symlinkSync(execFileSync("which", ["git"], { encoding: "utf8" }).trim(), path.join(folder, "git"));
+  return { PATH: folder, VSCODE_CLI: "1" };
 }
 
 function addressOf(server: ChildProcess): Promise<string> {

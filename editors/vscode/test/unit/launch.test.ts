@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import * as os from "node:os";
 import * as path from "node:path";
 import { test } from "node:test";
@@ -22,7 +23,7 @@ test("the bundled server runs on the first Python that is new enough", async () 
   assert.deepEqual(await launchWith({}, ["python3.11", "python3.12"]), {
     command: "python3.12",
     args: ["-P", "-m", "td_lsp", "--stdio"],
-    env: { PYTHONPATH: "/bundle" },
+    env: { PYTHONPATH: "/bundle", PYTHONDONTWRITEBYTECODE: "" },
   });
 });
 
@@ -37,6 +38,15 @@ test("a named Python is not silently replaced", async () => {
 test("a named server needs no Python", async () => {
   const launch = await launchWith({ serverPath: { globalValue: "td-lsp" } }, []);
   assert.deepEqual(launch, { command: "td-lsp", args: ["--stdio"], env: {} });
+});
+
+test("a standalone server needs no Python, and gives way to a named one", async (context) => {
+  const bundledServer = mkdtempSync(path.join(os.tmpdir(), "td-lsp-"));
+  context.after(() => rmSync(bundledServer, { recursive: true }));
+  const command = path.join(bundledServer, process.platform === "win32" ? "td-lsp.exe" : "td-lsp");
+  writeFileSync(command, "");
+  assert.deepEqual(await launchWith({ bundledServer }, []), { command, args: ["--stdio"], env: {} });
+  assert.equal((await launchWith({ bundledServer, serverPath: { globalValue: "mine" } })).command, "mine");
 });
 
 test("a path may start at the workspace or at home", async () => {
