@@ -40,7 +40,10 @@ test("installed headers, and those of another release, are named", () => {
   const headers = { path: "/usr/include", release: 14, installed: true };
   const { text, tooltip } = describe({ headers, notes: ["Set includeDirs"] });
   assert.equal(text, "$(check) Kite.td · LLVM 21 · installed headers of 14");
-  assert.equal(tooltip, "Up to date\nSet includeDirs\nChecks: the language\nRoot: /llvm/Kite.td\nHeaders: /usr/include");
+  assert.equal(
+    tooltip,
+    "Up to date\nSet includeDirs\nChecks: the language\nRoot: /llvm/Kite.td\nHeaders: /usr/include",
+  );
   assert.match(describe({ headers: { ...headers, installed: false } }).text, /21 · headers of 14$/);
   assert.match(describe({ headers: { ...headers, installed: false, release: 21 } }).text, /LLVM 21$/);
 });
