@@ -2,13 +2,15 @@
 
 from td_lsp.isel.matcher import numbers
 from td_lsp.isel.matcher.table_type import TableType
+from td_lsp.isel.matcher.unstable_sort import unstable_order
 
 
 class TypeIndexes:
     """Numbers the types that are looked up by HwMode. The most used comes first, since it has opcodes of its own."""
 
     def __init__(self, uses: dict[TableType, int]) -> None:
-        ranked = sorted(uses, key=lambda each: (-uses[each], each.key))
+        listed = sorted(uses, key=lambda each: each.key)
+        ranked = [listed[position] for position in unstable_order([-uses[each] for each in listed])]
         self.numbers = {each: number for number, each in enumerate(ranked)}
 
     def of(self, wanted: TableType) -> int:

@@ -47,6 +47,11 @@ def : Pat<(XLen (ctpop XLen:$a)), (MANY $a, (XLen 255), (YLen -1), (XLen R1), (X
 def : Pat<(XLen (cttz Pointers:$a)), (ONE $a)>;
 def : Pat<(XLen (sub XLen:$a, (i64 (ctlz i64:$b)))), (MANY $b, $a)>;
 
+// More types than are sorted stably, many of them used equally often.
+defvar scalars = [i8, i16, i32, i64, f32, f64];
+foreach first = scalars in foreach second = scalars in
+  def : Pat<(ValueTypeByHwMode<[DefaultMode, Tiny], [first, second]> (wide i64:$a, i64:$b)), (MANY $a, $b)>;
+
 // A register that is set has its first type in every mode.
 let Defs = [R2], Pattern = [(set GPR:$d, R2, ([XLen, XLen] (pair (XLen (bswap GPR:$a)))))] in
 def FLAGGED : Inst<(outs GPR:$d), (ins GPR:$a)>;
