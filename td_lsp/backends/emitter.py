@@ -93,6 +93,8 @@ class EmitterCheck(Check):
             found = unknown_mentions(instruction, encoding, allows_empty=False)
         else:
             found = self._field_problems(instruction, encoding)
+            if found and self._encodings.variable_length_instructions():
+                return []  # Bits among dags are either refused as such, or never read.
         if mode is not None and mode.name == DEFAULT_NAME:
             if encoding.is_variable_length:
                 found.append(default_mode_crash(record, "a variable-length encoding"))

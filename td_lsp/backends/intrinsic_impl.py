@@ -1,17 +1,18 @@
 """`-gen-intrinsic-impl`."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import ClassVar, Final, TypeVar
 
 from td_lsp.analysis.faults import Fault
-from td_lsp.analysis.program.memos import ByGroup, ByRecord, Groups
+from td_lsp.analysis.program.memos import ByGroup, ByRecord, Groups, Once
 from td_lsp.analysis.records.reading import read_int, read_ints, read_record, read_records
 from td_lsp.analysis.records.record import Record
 from td_lsp.backends.shared.intrinsics import IntrinsicsAloneCheck
 from td_lsp.base.diagnostics import Diagnostic, Label, Rule, Severity
 from td_lsp.base.rules.target import INVALID_INTRINSIC
 from td_lsp.checks.protocol import KITE, Backend, Check, Options
-from td_lsp.machine.operators.intrinsic_properties import ATTRIBUTE_VALUES
+from td_lsp.machine.operators.intrinsic_properties import ATTRIBUTE_VALUES, FunctionAttributes, function_attributes
 from td_lsp.machine.rejection import rejection
 from td_lsp.machine.strings import span_of_item
 from td_lsp.machine.target import Target
@@ -34,6 +35,7 @@ _SHORT_CODES: Final = 4
 _LARGEST_SHORT_CODE: Final = 15
 _LAST_OFFSET: Final = 0x7FFF
 _MOST_ATTRIBUTES: Final = 0xFFFE
+_MOST_SETS: Final = 256
 
 Item = TypeVar("Item")
 Builtin = tuple[str, str, str]
@@ -86,15 +88,7 @@ class _Encoding:
         is_short = len(codes) <= _SHORT_CODES and all(0 <= code <= _LARGEST_SHORT_CODE for code in codes)
         is_short = is_short and sum([code << 4 * position for position, code in enumerate(codes)]) <= _LAST_OFFSET
         self.types: tuple[int, ...] = () if is_short else tuple([code & _LARGEST_CODE for code in reversed(codes)])
-        by_argument: dict[int, list[str]] = {}
-        for stated in read_records(record, "IntrProperties"):
-            for kind in stated.shape.ancestors:
-                if kind in ATTRIBUTE_VALUES:
-                    values = [read_int(stated, field) for field in ATTRIBUTE_VALUES[kind]]
-                    by_argument.setdefault(read_int(stated, "ArgNo"), []).append(f"{kind}{values}")
-        self.attributes: tuple[str, ...] = tuple(
-            [f"{number}{sorted(by_argument[number])}" for number in sorted(by_argument, reverse=True)]
-        )
+        self.attributes = _argument_attributes(record)
 
 
 class TableSizesCheck(Check):
@@ -133,6 +127,45 @@ class TableSizesCheck(Check):
             yield [_too_many(records, "Size of ArgAttrIdTable exceeds supported limit", "argument attributes")]
 
 
+class AttributeSetsCheck(Check):
+    subjects: ClassVar[tuple[str, ...]] = ("Intrinsic", "IntrinsicProperty")
+    needs_target: ClassVar[bool] = False
+
+    def __init__(self, target: Target, options: Options) -> None:
+        super().__init__(target, options)
+        self._of_functions: Groups[FunctionAttributes] = Groups(self.program)
+        self._of_arguments: Groups[tuple[bool, tuple[str, ...]]] = Groups(self.program)
+        """Whether the function has attributes is a part of the key."""
+        self._defaults: Once[list[Record]] = Once(self.program, self._read_defaults)
+
+    def check_record(self, record: Record) -> list[Diagnostic]:
+        if record.derives("Intrinsic") and self.target.release.target.limits_attribute_sets:
+            with suppress(Fault):  # Its own check reports it.
+                own = function_attributes(record, self._defaults.get())
+                self._of_arguments.file(record, [(own is not None, _argument_attributes(record))])
+                self._of_functions.file(record, [] if own is None else [own])
+        return []
+
+    def check_whole(self) -> Iterator[list[Diagnostic]]:
+        counts = {"argument": len(self._of_arguments.all_keys()), "function": len(self._of_functions.all_keys())}
+        for kind in [kind for kind, count in counts.items() if count > _MOST_SETS]:
+            complaint = f"Too many unique {kind} attributes for table"
+            yield [_too_many(self.program.derived("Intrinsic"), complaint, "sets of them")]
+
+    def _read_defaults(self) -> list[Record]:
+        return [each for each in self.program.derived("IntrinsicProperty") if each.get("IsDefault") is True]
+
+
+def _argument_attributes(record: Record) -> tuple[str, ...]:
+    by_argument: dict[int, list[str]] = {}
+    for stated in read_records(record, "IntrProperties"):
+        for kind in stated.shape.ancestors:
+            if kind in ATTRIBUTE_VALUES:
+                values = [read_int(stated, field) for field in ATTRIBUTE_VALUES[kind]]
+                by_argument.setdefault(read_int(stated, "ArgNo"), []).append(f"{kind}{values}")
+    return tuple([f"{number}{sorted(by_argument[number])}" for number in sorted(by_argument, reverse=True)])
+
+
 def _encoding_of(record: Record) -> _Encoding | None:
     try:
         return _Encoding(record)
@@ -158,4 +191,6 @@ def _too_many(records: list[Record], complaint: str, what: str) -> Diagnostic:
     return rejection(INVALID_INTRINSIC, records[-1], records[-1].span, message).diagnostic
 
 
-INTRINSIC_IMPL: Final = Backend("-gen-intrinsic-impl", (IntrinsicsAloneCheck, BuiltinsCheck, TableSizesCheck))
+INTRINSIC_IMPL: Final = Backend(
+    "-gen-intrinsic-impl", (IntrinsicsAloneCheck, BuiltinsCheck, TableSizesCheck, AttributeSetsCheck)
+)

@@ -64,6 +64,8 @@ class Backend:
     """Names of Target defs for which llvm-tblgen runs other code under this flag. Such a run counts as unchecked."""
     skipped: Callable[[Release], tuple[type[Check], ...]] | None = None
     """Gives those of its checks that a release does not make. Where that is all, the run counts as unchecked."""
+    list_options: tuple[str, ...] = ()
+    """The options whose values add up, with commas between, when they are repeated. Of any other the last counts."""
 
     def checks_in(self, release: Release) -> list[type[Check]]:
         skipped = () if self.skipped is None else self.skipped(release)

@@ -5,6 +5,7 @@ import json
 
 from td_lsp.analysis.program.program import Program
 from td_lsp.base.markup import log_text, terminal_line
+from td_lsp.changes.fixes import with_safe_fixes
 from td_lsp.cli.errors import CommandError, UsageError
 from td_lsp.cli.options import Invocation, add_project_options, open_project
 from td_lsp.cli.output import print_findings, print_notice, write_output
@@ -60,5 +61,6 @@ def load_target(invocation: Invocation) -> tuple[Target, list[Finding]]:
         while program.step():
             done += 1
             progress.update("Listing records", done, len(outline.pieces))
-    findings = invocation.findings(outline, [each for unit in program.units for each in unit.diagnostics], True)
+    diagnostics = with_safe_fixes(program, outline, [each for unit in program.units for each in unit.diagnostics])
+    findings = invocation.findings(outline, diagnostics, keep_errors=True)
     return Target(program, project.release), [finding for finding in findings if has_errors([finding])]

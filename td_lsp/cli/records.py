@@ -9,6 +9,7 @@ from td_lsp.analysis.records.printing import show_record
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.text import encode
+from td_lsp.changes.fixes import with_safe_fixes
 from td_lsp.cli.errors import CommandError
 from td_lsp.cli.options import add_project_options, open_project
 from td_lsp.cli.output import print_findings, print_notice, protect_inputs, write_output
@@ -40,7 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
     program.update(outline.pieces)
     with Progress() as progress:
         diagnostics = _evaluate(program, len(outline.pieces), progress)
-    findings = invocation.findings(outline, diagnostics, keep_errors=True)
+    findings = invocation.findings(outline, with_safe_fixes(program, outline, diagnostics), keep_errors=True)
     print_findings(findings)
     if has_errors(findings):
         return 1

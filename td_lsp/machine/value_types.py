@@ -55,6 +55,11 @@ class ValueType:
         self.is_normal = _flag(record, "isNormalValueType", not self.is_overloaded and name not in _SPECIAL)
         self.is_capability = _flag(record, "isCheriCapability", False)
 
+    @property
+    def has_llt(self) -> bool:
+        """Whether GlobalISel has a low-level type for it."""
+        return self.is_integer or self.is_fp or self.is_vector
+
     def __repr__(self) -> str:
         return self.name
 

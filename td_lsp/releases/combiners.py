@@ -19,3 +19,7 @@ class CombinerTraits:
     """`GIHasOneUse` is known."""
     typed_constants: tuple[str, ...] = changing(("G_CONSTANT",), {24: ("G_CONSTANT", "G_FCONSTANT")})
     """The opcodes whose immediate needs a type when they are applied."""
+    needs_llt_for_registers: bool = changing(False, {22: True, 23: False, 24: True})
+    """It crashes on a new register whose value type has no low-level type, where others write an arbitrary one."""
+    needs_llt_everywhere: bool = since(24)
+    """It does so on any operand."""

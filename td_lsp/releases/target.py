@@ -37,8 +37,12 @@ class TargetTraits:
     limits_intrinsic_types: bool = since(20)
     """The table of long signatures is indexed by 15 bits."""
     limits_intrinsic_attributes: bool = since(22)
+    limits_attribute_sets: bool = changing(False, {20: True, 22: False})
+    """An intrinsic's function attributes are numbered in one byte, and those of its arguments in another."""
     has_node_info: bool = since(20)
     """`-gen-sd-node-info` exists."""
+    writes_unknown_types: bool = allowed_since(22)
+    """Otherwise `-gen-sd-node-info` crashes on a node of its namespace with a type that LLVM lacks."""
     conventions_read_registers: bool = since(21)
     """`-gen-callingconv` builds the register bank, and so needs a target."""
     tables_read_target_for: tuple[str, ...] = changing((), {19: ("Instruction",), 20: ("Instruction", "Intrinsic")})

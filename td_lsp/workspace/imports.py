@@ -6,6 +6,7 @@ from typing import Final
 from td_lsp.analysis.faults import Fault
 from td_lsp.backends.global_isel import BEFORE_IMPORT, GLOBAL_ISEL
 from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.changes.fixes import with_safe_fixes
 from td_lsp.checks.protocol import Options, Run
 from td_lsp.isel.imports.importer import Importer, distinct
 from td_lsp.isel.imports.verdict import Verdict
@@ -24,7 +25,7 @@ _PATTERNS: Final = BuildStage("Checking patterns", 0.3, 0.9)
 @dataclass(frozen=True)
 class Survey:
     diagnostics: list[Diagnostic]
-    """As found, without the outline's own."""
+    """With only their safe fixes, and without the outline's own."""
     verdicts: list[Verdict] | None
     """None if there are errors."""
 
@@ -54,9 +55,10 @@ def survey(project: Project, outline: Outline, progress: Progress | None = None)
     run = global_isel_run(project)
     verdicts = None if any_error(known) else _verdicts(target, {} if run is None else run.options)
     if verdicts is None:
-        return Survey([each for unit in program.units for each in unit.check()] + found, None)
-    errors = [found_in(verdict.pattern.record, error) for verdict in verdicts for error in verdict.errors]
-    return Survey(distinct(errors), None if errors else verdicts)
+        found = [each for unit in program.units for each in unit.check()] + found
+    else:
+        found = distinct([found_in(verdict.pattern.record, error) for verdict in verdicts for error in verdict.errors])
+    return Survey(with_safe_fixes(program, outline, found), None if found else verdicts)
 
 
 def _verdicts(target: Target, options: Options) -> list[Verdict] | None:

@@ -41,6 +41,13 @@ REFUSED = {
         ('def C : AsmOperandClass { let Name = "C"; let SuperClasses = |[?]; }', "Invalid super class"),
     ],
     "invalid-alias-result": [
+        (NEGATE + alias("n $d", "(|? G:$d, R0)"), "should be an instruction"),
+        (
+            "def V : RegClassByHwMode<[DefaultMode], [G]>;"
+            + instruction("op $a", "(ins V:$a)")
+            + alias("n $d", "(OP G:$d, |R0)"),
+            "varies by HwMode",
+        ),
         (NEGATE + alias("n $d", "(NEG G:$d, R0, |R1)"), "too many operands"),
         (NEGATE + alias("n $d", "(NEG G:$d, |F0)"), "not a member"),
         (NEGATE + alias("n $d, $a", "(NEG G:$d, |F:$a)"), "not a subclass"),
@@ -64,7 +71,17 @@ REFUSED = {
         (PLAIN + 'let Predicates = |[Fast] in def : MnemonicAlias<"a", "b">;', "not marked as an AssemblerPredicate"),
     ],
     "invalid-token-alias": [('|def : TokenAlias<"x", "x">;', "identical")],
-    "invalid-assembler-predicate": [('def Has : Predicate<"x">, AssemblerPredicate<(all_of |G)>;', "AssemblerCondDag")],
+    "invalid-assembler-predicate": [
+        ('def Has : Predicate<"x">, AssemblerPredicate<(all_of |G)>;', "AssemblerCondDag"),
+        (TESTED.replace("def Has", 'def |""'), "has no name"),
+    ],
+    "missing-value": [
+        ("def |O : RegisterOperand<?>;" + instruction("op $a", "(ins O:$a)"), "RegClass"),
+        (
+            "def |O : Operand<i32> { let ParserMatchClass = ?; }" + instruction("op $a", "(ins O:$a)"),
+            "ParserMatchClass",
+        ),
+    ],
 }
 
 

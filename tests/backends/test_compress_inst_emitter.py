@@ -26,7 +26,10 @@ def with_operand(definition):
     return f'def odd : {definition}\ndef SHORT : I<(outs G:$d), (ins odd:$a), "s", 2>;'
 
 
+TIED_TWICE = """def BOTH : I<(outs G:$d, G:$e), (ins G:$a, G:$b), "both"> { let Constraints = "$d = $a,$e = $b"; }"""
 REFUSED = [
+    (compress("(|BOTH G:$d, G:$e)", "(TWO G:$d, G:$e)", TIED_TWICE), "too many tied operands"),
+    (compress("(NEG G:$d, G:$a)", "|(TWO G:$d)"), "'TWO' takes 2 here"),
     (compress("(|G G:$d)", "(ONE Low:$d)"), "is not an instruction"),
     (compress("(NEG G:$d, G:$a)", "(|NEG G:$d, G:$a)"), "not strictly smaller"),
     (compress("|(NEG Low:$d)", "(ONE Low:$d)"), "operand count mismatch"),

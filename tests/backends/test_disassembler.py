@@ -193,6 +193,15 @@ def test_what_only_older_releases_refuse(text, code, verdict):
     assert_accepted(tiny(text.replace("|", "")), DECODER)
 
 
+def test_a_size_has_no_sign():
+    # This one wraps to a byte. With -1, llvm-tblgen works on a word of four billion bits.
+    for version in (21, 22):
+        assert_accepted(tiny("def a : B<1> { let Size = -536870911; }", version), DECODER, version)
+    among_dags = 'def a : V<(ascend 0b1)>; def b : B<1> { let Size = -1; let DecoderMethod = "f"; }'
+    assert_accepted(tiny(among_dags, 21), DECODER, 21)
+    assert_refused(tiny("def a : B<1> { let Size = |-1; }"), DECODER, "encoding-size", "negative")
+
+
 def test_a_sub_operand_that_is_no_def():
     text = "def o : Operand<i32> { let MIOperandInfo = (ops 1); } def a : V<(ascend 0b1), (ins |o:$x)>;"
     assert_refused(tiny(text), DECODER, "operand-decoder", "no def", verdict=CRASHED)

@@ -142,3 +142,4 @@ def test_new_releases_let_bits_through_among_dags():
     text = "def a : V<(ascend 0b1)>; def |b : B<2>;"
     assert_refused(tiny(text, 23), EMITTER, "mixed-encodings", version=23, verdict=CRASHED)
     assert_accepted(tiny(text.replace("|", ""), 24), EMITTER, 24)
+    assert_accepted(tiny("def a : V<(ascend 0b1)>; def b : X<1, (ins)>;", 24), EMITTER, 24)

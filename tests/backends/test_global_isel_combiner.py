@@ -8,7 +8,7 @@ from td_lsp.base.rules.workspace import UNCHECKED_BACKEND
 from td_lsp.cli.main import run as run_command
 from td_lsp.workspace.project import Project
 from td_lsp.workspace.session import Session
-from tests.support.backends import assert_accepted, assert_refused, errors_of
+from tests.support.backends import assert_accepted, assert_refused, checked_session, errors_of
 from tests.support.marked import INCLUDE_DIRS, REPOSITORY, unmark
 from tests.support.reference import Verdict, run_tblgen
 from tests.support.snapshots import MAIN
@@ -55,6 +55,8 @@ REFUSED = {
         (raw(f"(defs root:$d), (|combine {ADD})"), "needs at least one pattern"),
         (raw(f"(defs root:$d), (match {ADD}), (|apply)"), "list is empty"),
         (rule(defs="root:$d, |i32:$n"), "among the defs"),
+        ("def kind : GIDefKind;" + rule(defs="root:$d, |kind:$n"), "among the defs"),
+        (fragment(NEGATE).replace("(ins", "(|outs"), "Expected 'ins'"),
         (rule("(|add $d, $a, $b)"), "Failed to parse"),
         (rule(apply="|GIEraseRoot"), "Failed to parse"),
         (rule("(|wip_match_opcode):$d", CODE), "Empty"),
@@ -258,6 +260,26 @@ def test_only_listed_rules_count():
     assert_accepted(text, FLAGS)
     other = text.replace("(defs)", "(|defs)").replace("(match)", f"(match {ADD})").replace("(apply)", f"(apply {COPY})")
     assert_refused(other + 'def D : GICombiner<"D", [unlisted]>;', f"{FLAGS},D", "invalid-combine-root")
+
+
+def test_repeated_flags_add_up():
+    text = combiner(rule(defs="root:|$x")) + 'def D : GICombiner<"D", []>;'
+    assert_refused(text, f"{FLAGS} -combiners=D", "invalid-combine-root")
+
+
+@pytest.mark.parametrize("stated", ["iPTR", "untyped", "ValueTypeByHwMode<[DefaultMode], [i32]>"])
+def test_a_new_register_needs_a_low_level_type(stated):
+    text = combiner(rule(apply=f"(G_FNEG |{stated}:$t, $a), (COPY $d, $t)"))
+    assert_refused(text, FLAGS, "invalid-combine-operand", "no low-level type", verdict=Verdict.CRASHED)
+
+
+def test_other_operands_without_a_low_level_type_crash_only_the_newest_release():
+    marked = combiner(rule("(G_ADD $d, |iPTR:$a, $b)"), rule("(G_ADD $d, PtrValueType<i64, 0>:$a, v2i1:$b)"))
+    assert_refused(marked, FLAGS, "invalid-combine-operand", "no low-level type", 24, Verdict.CRASHED)
+    text, offsets = unmark(marked)
+    assert_accepted(text, FLAGS)
+    warnings = [each for each in checked_session(text, FLAGS).findings() if each.rule.code == "type-without-llt"]
+    assert [each.location.start for each in warnings] == list(offsets)
 
 
 def test_the_combiner_must_exist():

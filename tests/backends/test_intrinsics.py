@@ -105,3 +105,25 @@ def test_the_table_of_attributes_is_limited():
         "foreach n = 1...257 in def |int_n#n : Intrinsic<[], [], Common # [Align<AttrIndex<300>, n>]>;"
     )
     assert_refused(HEADER + text, IMPL, "invalid-intrinsic", "Size of ArgAttrIdTable")
+
+
+def test_a_limit_on_results():
+    assert_refused(HEADER + "def |int_a : Intrinsic<!listsplat(llvm_i8_ty, 258)>;", ENUMS, "invalid-intrinsic", "257")
+
+
+FLAGS = (
+    "IntrCold IntrConvergent IntrNoCallback IntrNoDuplicate IntrNoFree IntrNoMerge IntrNoReturn IntrNoSync IntrNoMem"
+)
+
+
+@pytest.mark.parametrize("kind", ["argument", "function"])
+def test_older_releases_number_sets_of_attributes_in_a_byte(kind):
+    def text(count):
+        sets = [f"Align<RetIndex, {number + 1}>" for number in range(count)]
+        if kind == "function":
+            sets = [", ".join(name for bit, name in enumerate(FLAGS.split()) if n >> bit & 1) for n in range(count)]
+        return HEADER + "".join(f"def int_n{n} : Intrinsic<[], [], [{each}]>;\n" for n, each in enumerate(sets))
+
+    assert_accepted(text(256), IMPL, 21)
+    too_many = text(257).replace("int_n256", "|int_n256")
+    assert_refused(too_many, IMPL, "invalid-intrinsic", f"Too many unique {kind} attributes", 21)

@@ -117,3 +117,44 @@ def test_refused(version, flag, text, code, verdict):
 @pytest.mark.parametrize(("version", "flag", "text"), ACCEPTED, ids=range(len(ACCEPTED)))
 def test_accepted(version, flag, text):
     assert_accepted(text, flag, version)
+
+
+MAPPED = """class Sized<string row, string column> : Inst { string Row = row; string Column = column; }
+def BYTE : Sized<"a", "b">;
+def WORD : Sized<"a", "w">;
+def widen : InstrMapping {
+  let FilterClass = "Sized"; let RowFields = ["Row"]; let ColFields = ["Column"];
+  let KeyCol = ["b"]; let ValueCols = [["w"]];
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "words"),
+    [
+        (MAPPED + 'def |WIDE : Sized<"a", "w">;', "ambiguous-instruction-mapping", "Multiple matches"),
+        (MAPPED.replace('["Row"]', '|["Rows"]'), "invalid-instruction-mapping", 'No value "Rows"'),
+        (MAPPED.replace('[["w"]]', '|[["w", "d"]]'), "invalid-instruction-mapping", "don't match"),
+        (MAPPED.replace('"Sized"', '|"Size"'), "invalid-instruction-mapping", "not defined"),
+    ],
+    ids=range(4),
+)
+def test_refused_mappings(text, code, words):
+    assert_refused(REMAPPED + text, INSTRUCTIONS, code, words)
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "words"),
+    [
+        ("def a : ComposedSubRegIndex<lo, hi>; def |b : ComposedSubRegIndex<lo, hi>;", "invalid-register", "Ambiguous"),
+        ("def |None : Class<(add)>; def Fixed : RegisterCategory<[None]>;", "invalid-register-class", "not a known"),
+        (
+            "def |part : SubRegIndex<8> {"
+            "let SubRegRanges = SubRegRangeByHwMode<[Wide, Wide], [SubRegRange<8>, SubRegRange<16>]>; }",
+            "invalid-hw-mode",
+            "duplicate SubRegRange entry",
+        ),
+    ],
+)
+def test_refused_parts_of_registers(text, code, words):
+    assert_refused(MODES + text, REGISTERS, code, words)

@@ -14,6 +14,7 @@ def pseudo(result, inputs="(ins G:$a)", name="P"):
 
 
 REFUSED = [
+    (pseudo("(|? G:$d)"), "is not an instruction"),
     (pseudo("(|G G:$d)"), "is not an instruction"),
     (instruction("op", body="let isCodeGenOnly = true;") + pseudo("(|OP G:$d, G:$a)"), "cannot be a pseudo"),
     (NEGATE + pseudo("|(NEG G:$d)"), "wrong number of operands"),

@@ -1,6 +1,8 @@
 import pytest
 
-from tests.support.backends import assert_accepted, assert_refused
+from tests.support.backends import assert_accepted, assert_refused, errors_of
+from tests.support.encodings import tiny
+from tests.support.reference import Verdict
 
 FLAG = "-gen-sd-node-info"
 KITE = 'include "Kite.td"\n'
@@ -37,3 +39,26 @@ def test_skipped_nodes_and_faults_of_other_back_ends_pass(flags):
         def : Pat<(add GPR:$a), (ADDrr $b)>;
     """
     assert_accepted(KITE + text, flags)
+
+
+def made_up(constraint, namespace="Kite", arguments="24"):
+    profile = f"SDTypeProfile<1, 0, [{constraint}<0, odd>]>"
+    return f'{KITE}def |odd : ValueType<{arguments}>; def n : SDNode<"{namespace}ISD::N", {profile}>;'
+
+
+@pytest.mark.parametrize("flag", [FLAG, "-gen-dag-isel"])
+def test_a_node_that_no_pattern_uses_may_have_a_made_up_type(flag):
+    assert_accepted(made_up("SDTCisVT").replace("|", ""), flag)
+    assert_refused(made_up("SDTCVecEltisVT"), flag, "unknown-value-type")
+
+
+def test_a_pattern_cannot_be_typed_with_a_made_up_type():
+    [error] = errors_of(made_up("SDTCisVT").replace("|", "") + "def : Pat<(n), (LUI 1)>;", "-gen-dag-isel")
+    assert error.rule.code == "unknown-value-type"
+
+
+def test_older_releases_cannot_write_a_made_up_type():
+    text = made_up("SDTCisVT", "Other", "24, 999").replace(KITE, tiny("", 21))
+    assert_accepted(text.replace("|", ""), FLAG, 21)
+    for flags, name in [(FLAG, "TinyISD"), (f"{FLAG} -sdnode-namespace=OtherISD", "OtherISD")]:
+        assert_refused(text.replace("OtherISD", name), flags, "unknown-value-type", "", 21, Verdict.CRASHED)

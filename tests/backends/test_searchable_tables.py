@@ -58,6 +58,7 @@ REFUSED = {
         (row("int A = 1") + table('["|A"]'), "invalid field type"),
         (row("list<bit> A = [1]") + table('["|A"]'), "invalid field type"),
         (KINDS + row("Kind A = k1") + table('["|A"]'), "invalid field type"),
+        (row("list<bit> A = [1]") + table('["|A"]', PRIMARY + '["A"];'), "invalid field type"),
         ("class Row; def a : Row { bits<2> A = 1; } def b : Row { bits<3> A = |1; }" + table(), "incompatible type"),
         (KINDS + "class Row; def a : Row { Odd A = |odd; }" + table(body='string TypeOf_A = "Kinds";'), "be a Kind"),
         (KINDS + "class Row; def a : Row { bit A = |1; }" + table(body='string TypeOf_A = "Kinds";'), "incompatible"),
@@ -83,6 +84,7 @@ REFUSED = {
         (BIT + table(body='let PrimaryKey = ["A"];', name="|T"), "PrimaryKeyName"),
         (BIT + table(body="int TypeOf_A = |1;"), "TypeOf_A"),
         ('def |I : SearchIndex { let Key = ["A"]; }', "Table"),
+        ('def I : SearchIndex { let Table = |GenericTable<>; let Key = ["A"]; }', "FilterClass"),
         (old("", "|Old") + "def o : Old;", "SearchableFields"),
         ('class Old<string n> : SearchableTable { let SearchableFields = |[n]; } def o : Old<"A">;', "itself"),
     ],
@@ -121,6 +123,21 @@ def test_crashes(code, text):
 )
 def test_accepted(text):
     assert_accepted(HEADER + text, FLAG)
+
+
+def test_the_newest_release_also_crashes_on_a_row_without_its_filter():
+    # It reads past the row's fields, so another order of the rows may pass by chance.
+    text = "class Row { bit A = 1; } def a : Row { bit B = 1; } def |b : Row;" + table(
+        body='let FilterClassField = "B";'
+    )
+    assert_refused(HEADER + text, FLAG, "invalid-table-entry", "missing field 'B'", 24, Verdict.CRASHED)
+
+
+def test_a_table_may_be_written_in_place():
+    made = 'class Of<string f> : GenericTable { let FilterClass = "Row"; let Fields = [f]; }'
+    use = 'def I : SearchIndex { let Table = Of<"A">; let Key = ["A"]; }'
+    assert_accepted(HEADER + BIT + made + use, FLAG)
+    assert_refused(HEADER + BIT + made + use.replace('["A"]', '["|B"]'), FLAG, "unknown-table-name")
 
 
 def test_the_header_is_needed():

@@ -28,6 +28,7 @@ from td_lsp.backends.shared.encodings import (
 )
 from td_lsp.backends.shared.machine import InstructionsCheck, TargetCheck
 from td_lsp.base.diagnostics import Diagnostic, Rule
+from td_lsp.base.options import is_on
 from td_lsp.checks.protocol import Backend, Check, Options
 from td_lsp.machine.encodings.encodings import Encodings, has_dag_inst, inst_width, instruction_of, is_encoded
 from td_lsp.machine.hw_modes import DEFAULT_NAME
@@ -75,7 +76,7 @@ class DecoderCheck(Check):
         super().__init__(target, options)
         self._traits = target.release.encodings
         self._encodings = target.model(Encodings)
-        self._operands = OperandDecoding(target, needs_fields=not _is_on(options, _IGNORES_OPERANDS))
+        self._operands = OperandDecoding(target, needs_fields=not is_on(options, _IGNORES_OPERANDS))
         self._decoded: ByRecord[_Decoded] = ByRecord(target.program, self._decode)
         self._is_special: Once[bool] = Once(self.program, lambda: target.exists() and target.name() in _SPECIAL_TARGETS)
         self._tables = Tables(target, self._candidates_of, options.get(_SUPPRESSION, "O0"))
@@ -94,7 +95,7 @@ class DecoderCheck(Check):
         if self._is_special.get():
             return
         dags = self._encodings.variable_length_instructions()
-        if dags and _is_on(self.options, _SPECIALIZES):
+        if dags and is_on(self.options, _SPECIALIZES):
             message = f"Cannot specialize decoders for variable length instructions: drop --{_SPECIALIZES}"
             yield [found_in(dags[0], Diagnostic(MIXED_ENCODINGS, dags[0].span, message))]
         if dags and not self._traits.skips_missing_encodings:
@@ -188,10 +189,6 @@ class DecoderCheck(Check):
         except Fault:
             pass  # `check_record` reports it.
         return False
-
-
-def _is_on(options: Options, name: str) -> bool:
-    return options.get(name, "false").lower() not in ("false", "0")
 
 
 DISASSEMBLER: Final = Backend(

@@ -11,6 +11,7 @@ from td_lsp.machine.encodings.encodings import INST, SOFT_FAIL, Encoding, instru
 from td_lsp.machine.encodings.layout import lowest_bit, mask_of
 from td_lsp.releases.encodings import EncodingTraits
 
+_UNSIGNED: Final = mask_of(32)
 _HALT: Final = KITE + 'def HALT : KiteInst<(outs), (ins), "halt">, Word<0xf0> { '
 _SKIP: Final = KITE + 'def SKIP : KiteInst<(outs), (ins brtarget:$target), "skip $target">, JumpWord<0xf0> { '
 ENCODING_SIZE: Final = Rule(
@@ -46,9 +47,9 @@ class Candidate:
         self.namespace = read_string(encoding.record, "DecoderNamespace")
         layout = encoding.layout
         is_own_size = encoding.is_variable_length and traits.compares_all_lengths
-        self.size = layout.width if is_own_size else 8 * read_int(encoding.record, "Size")
-        """In bits."""
-        inside = mask_of(layout.width if encoding.is_variable_length else max(0, min(self.size, layout.width)))
+        self.size = layout.width if is_own_size else 8 * read_int(encoding.record, "Size") & _UNSIGNED
+        """In bits. llvm-tblgen counts them without a sign."""
+        inside = mask_of(layout.width if encoding.is_variable_length else min(self.size, layout.width))
         self.reach = inside if traits.compares_all_lengths else -1
         """The bits that the decoder may test while this is still a candidate."""
         soft = None if is_own_size else soft_fail_of(encoding.record)
@@ -62,9 +63,10 @@ class Candidate:
 def size_problems(candidate: Candidate, traits: EncodingTraits) -> list[Diagnostic]:
     encoding, size = candidate.encoding, candidate.size
     layout = encoding.layout
-    if encoding.is_variable_length or (size >= 0 and not traits.checks_sizes):
+    if encoding.is_variable_length or not traits.checks_sizes:
         return []
-    if not 0 <= size <= layout.width:
+    if size > layout.width:
+        size = 8 * read_int(encoding.record, "Size")
         reason = "that is negative" if size < 0 else f"Inst specifies only {layout.width} bits"
         cause = Label(encoding.record.span_of(INST), "`Inst' is set here")
     elif layout.used_width() > size:

@@ -11,6 +11,7 @@ from td_lsp.backends.global_isel_combiner.verdicts import Verdicts
 from td_lsp.backends.shared.headers import place_for_root
 from td_lsp.backends.shared.machine import InstructionsCheck, TargetCheck
 from td_lsp.base.diagnostics import Diagnostic, Rule
+from td_lsp.base.options import is_on
 from td_lsp.checks.protocol import Backend, Check
 from td_lsp.machine.combines import rules
 from td_lsp.machine.combines.rules import INVALID_COMBINER
@@ -31,6 +32,7 @@ class CombinersCheck(Check):
         rules.INVALID_COMBINE_OPERAND,
         rules.INVALID_COMBINE_ROOT,
         rules.INVALID_COMBINE_FRAGMENT,
+        rules.TYPE_WITHOUT_LLT,
     )
 
     def check_whole(self) -> Iterator[list[Diagnostic]]:
@@ -64,7 +66,7 @@ class CombinersCheck(Check):
             raise obstacles[0]
 
     def _only_parses(self) -> bool:
-        return self.options.get(_ONLY_PARSE, "0").lower() not in ("0", "false")
+        return is_on(self.options, _ONLY_PARSE)
 
     def _read_names(self, combiner: Record) -> None:
         if not self._only_parses():
@@ -106,7 +108,7 @@ def _backend(flag: str) -> Backend:
     def skipped(release: Release) -> tuple[type[Check], ...]:
         return () if release.combiners.flag == flag else _CHECKS
 
-    return Backend(flag, _CHECKS, skipped=skipped)
+    return Backend(flag, _CHECKS, skipped=skipped, list_options=(_COMBINERS,))
 
 
 GLOBAL_ISEL_COMBINER: Final = _backend("-gen-global-isel-combiner")

@@ -8,6 +8,7 @@ from td_lsp.analysis.records.reading import read_bit, read_int, read_list, read_
 from td_lsp.analysis.records.record import Record
 from td_lsp.backends.global_isel_combiner import placement
 from td_lsp.backends.global_isel_combiner.applying import Applying
+from td_lsp.backends.global_isel_combiner.low_level_types import check_low_level_types
 from td_lsp.backends.global_isel_combiner.matching import Matching
 from td_lsp.backends.global_isel_combiner.roots import find_replacements, find_root
 from td_lsp.backends.global_isel_combiner.substitutions import check_substitutions
@@ -77,6 +78,7 @@ class Verdicts:
             for code in rule.match.of_kind(Kind.CODE):
                 check_substitutions(code, known, problems)
             Applying(rule, types, self._traits, matching.bound, known, problems).run(replacements)
+            check_low_level_types(self._target, rule, problems)
 
 
 def _counts_of_alternatives(rule: CombineRule) -> list[int]:

@@ -1,9 +1,11 @@
 """Joins each table, enum and index with what its strings name."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import ClassVar, Final
 
 from td_lsp.analysis.faults import Fault, follow_on
+from td_lsp.analysis.program.instantiations import instances_of
 from td_lsp.analysis.program.program import Program
 from td_lsp.analysis.records.reading import read_record
 from td_lsp.analysis.records.record import Record
@@ -75,13 +77,16 @@ class TablesCheck(Check):
 
     def check_whole(self) -> Steps:
         yield missing_header(self.target, _CLASSES, "llvm/TableGen/SearchableTable.td")
+        in_place = {each: place for name in _CLASSES for each, place in instances_of(self.program, name).items()}
+        for record, place in in_place.items():
+            yield [replace(each, span=place) for each in self.check_record(record)]
         indexes: dict[Record, list[Lookup]] = {}
-        for record in self.program.derived("SearchIndex"):
+        for record in self._all("SearchIndex"):
             try:
                 indexes.setdefault(_table_of(record), []).append(self._indexes.get(record))
             except Fault:
                 continue  # Its own check reports it.
-        for record in self.program.derived("GenericEnum") + self.program.derived("GenericTable"):
+        for record in self._all("GenericEnum") + self._all("GenericTable"):
             try:
                 if record.derives("GenericTable"):
                     steps = self._check_table(self._tables.get(record), indexes.get(record, []))
@@ -92,6 +97,10 @@ class TablesCheck(Check):
             for found in steps:
                 yield [found_in(record, each) for each in found]
         yield from self._check_old_tables()
+
+    def _all(self, class_name: str) -> list[Record]:
+        """Includes those that are written in place, as `Class<arguments>`."""
+        return list(dict.fromkeys([*self.program.derived(class_name), *instances_of(self.program, class_name)]))
 
     def _read_enum(self, record: Record) -> _FilledEnum:
         return _FilledEnum(self.program, record.label, definitions.read_enum(record))

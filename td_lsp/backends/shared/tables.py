@@ -18,8 +18,13 @@ class FeatureBitsCheck(Check):
     rules: ClassVar[tuple[Rule, ...]] = (INVALID_ASSEMBLER_PREDICATE,)
 
     def check_record(self, record: Record) -> list[Diagnostic]:
-        if has_feature_bit(record):
-            self.target.model(AssemblerPredicates).condition(record)
+        if not has_feature_bit(record):
+            return []
+        if not record.name:
+            return [
+                Diagnostic(INVALID_ASSEMBLER_PREDICATE, record.span, "Predicate has no name to give its feature bit")
+            ]
+        self.target.model(AssemblerPredicates).condition(record)
         return []
 
 

@@ -61,12 +61,12 @@ class Attempt:
 
     def need_machine_type(self, node: PatternNode, index: int = 0) -> None:
         value_type = self.type_of(node, index)
-        if value_type is None or not is_machine_type(value_type):
+        if value_type is None or not value_type.has_llt:
             raise obstacles.no_machine_type(node, value_type)
 
     def need_matchable_type(self, node: PatternNode, index: int = 0, is_pointer: bool = False) -> None:
         value_type = self.type_of(node, index)
-        if value_type is not None and is_machine_type(value_type):
+        if value_type is not None and value_type.has_llt:
             return
         name = "" if value_type is None else value_type.name
         if not (
@@ -87,8 +87,3 @@ class Attempt:
         if sdnode is not None and self.traits.knows_blocks_by_class:
             return sdnode.record.get("SDClass") == "BasicBlockSDNode"
         return sdnode is not None and node.operator.word == "bb"
-
-
-def is_machine_type(value_type: ValueType) -> bool:
-    """Whether GlobalISel has an LLT for it."""
-    return value_type.is_integer or value_type.is_fp or value_type.is_vector

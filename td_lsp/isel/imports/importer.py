@@ -7,6 +7,7 @@ from td_lsp.analysis.program.memos import ByRecord, Once
 from td_lsp.analysis.records.reading import read_bit
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.base.options import is_on
 from td_lsp.isel.imports import obstacles, predicates
 from td_lsp.isel.imports.attempt import Attempt
 from td_lsp.isel.imports.equivalents import Equivalents, Opcode
@@ -105,7 +106,7 @@ def _why_ignored(attempt: Attempt, pattern: SelectionPattern, options: dict[str,
     record = pattern.record
     if not pattern.origin.is_own and record.has("GISelShouldIgnore") and read_bit(record, "GISelShouldIgnore"):
         return obstacles.asked_to_ignore(attempt.source)
-    if not attempt.traits.ignores_bfloat or options.get(_EXTENDED_TYPES, "0").lower() not in ("0", "false"):
+    if not attempt.traits.ignores_bfloat or is_on(options, _EXTENDED_TYPES):
         return None
     node = _bfloat_node(attempt, attempt.source)
     return None if node is None else obstacles.bfloat(node)

@@ -5,7 +5,7 @@ from typing import Final
 from td_lsp.analysis.records.reading import read_optional_record, read_optional_string, read_string
 from td_lsp.analysis.records.record import Record
 from td_lsp.isel.imports import obstacles
-from td_lsp.isel.imports.attempt import Attempt, is_machine_type
+from td_lsp.isel.imports.attempt import Attempt
 from td_lsp.isel.patterns.trees.predicates import Predicate
 from td_lsp.isel.patterns.trees.tree import PatternNode
 
@@ -100,7 +100,7 @@ def _is_built_in(attempt: Attempt, node: PatternNode, predicate: Predicate, equi
         return True
     memory_type = predicate.memory_type
     if memory_type is not None and not _ACCESSES.isdisjoint(tests):
-        if memory_type.derives("HwModeSelect") or not is_machine_type(attempt.context.target.types().of(memory_type)):
+        if memory_type.derives("HwModeSelect") or not attempt.context.target.types().of(memory_type).has_llt:
             raise obstacles.no_memory_type(node, predicate.record)
         return True
     if is_truncating or _is_unindexed(tests) or not _ORDERING_BOUNDS.isdisjoint(tests):

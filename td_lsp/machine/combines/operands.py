@@ -64,7 +64,7 @@ def _check_flag(value: Value, span: Span) -> None:
 
 def _read_type(record: Record, span: Span) -> OperandType:
     if record.derives("ValueType"):
-        return OperandType(record.label)
+        return OperandType(record.label, value_type=record)
     try:
         if record.derives("GITypeOf"):
             return _followed(read_string(record, "OpName"), span)

@@ -1,6 +1,6 @@
 """The parts of a combine rule or of a fragment. Names lack the `$`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import Final
 
@@ -41,6 +41,7 @@ class OperandType:
     text: str
     follows: str | None = None
     is_pack: bool = False
+    value_type: Record | None = field(default=None, compare=False)
 
 
 def type_of(name: str) -> OperandType:

@@ -49,6 +49,16 @@ INVALID_COMBINE_OPERAND: Final = Rule(
     faulty=_example(apply="(GIReplaceReg $result, $valu)"),
     fixed=_example(),
 )
+TYPE_WITHOUT_LLT: Final = Rule(
+    "type-without-llt",
+    Severity.WARNING,
+    "An operand of a combine rule has a value type that GlobalISel lacks",
+    "Only integers, floats and vectors have a low-level type. For `iPTR`, `untyped` or a type by HwMode, llvm-tblgen "
+    "reads uninitialised memory, and writes an arbitrary type. Where a release crashes instead, the error is "
+    "`invalid-combine-operand`.",
+    faulty=_example("(G_SUB $result, iPTR:$value, 0)"),
+    fixed=_example("(G_SUB $result, i32:$value, 0)"),
+)
 INVALID_COMBINE_ROOT: Final = Rule(
     "invalid-combine-root",
     Severity.ERROR,

@@ -49,6 +49,10 @@ _FLAGS: Final = """
     IntrWillReturn IntrWriteMem Throws
 """
 _KNOWN_DEFS: Final = frozenset([*_CONFINEMENTS, *_FLAGS.split()])
+_FUNCTION_FLAGS: Final = frozenset(_FLAGS.split()) - {"Commutative", "IntrReadMem", "IntrWriteMem"}
+
+FunctionAttributes = tuple[frozenset[str], int, int]
+"""The names of its flags, where it may read, and where it may write."""
 
 
 def memory_effects(record: Record, stated: list[Record], extensions: list[Extension]) -> tuple[int, int]:
@@ -79,6 +83,16 @@ def memory_effects(record: Record, stated: list[Record], extensions: list[Extens
                 raise _bad_properties(record, _unknown(each))
             extensions.append(extension)
     return reads, writes
+
+
+def function_attributes(record: Record, defaults: list[Record]) -> FunctionAttributes | None:
+    """Returns None if its declaration gets none: it may throw, may touch any memory, and promises nothing."""
+    stated = read_records(record, "IntrProperties")
+    stated += [] if read_bit(record, "DisableDefaultAttributes") else defaults
+    flags = _FUNCTION_FLAGS.intersection([each.name for each in stated])
+    reads, writes = memory_effects(record, stated, [])
+    is_unconfined = reads == writes == ANYWHERE or (reads == writes == 0 and "IntrHasSideEffects" in flags)
+    return None if is_unconfined and flags - {"IntrHasSideEffects"} == {"Throws"} else (flags, reads, writes)
 
 
 def check_property(record: Record) -> list[Extension]:

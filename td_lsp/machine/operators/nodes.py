@@ -4,10 +4,11 @@ from collections.abc import Callable
 from enum import Enum
 from typing import Final
 
+from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.records.reading import read_bit, read_bits, read_int, read_record, read_records, read_string
 from td_lsp.analysis.records.record import Record
-from td_lsp.base.diagnostics import Label
-from td_lsp.base.rules.target import INVALID_NODE
+from td_lsp.base.diagnostics import Diagnostic, Label
+from td_lsp.base.rules.target import INVALID_NODE, UNKNOWN_VALUE_TYPE
 from td_lsp.machine.hw_modes import DEFAULT_MODE
 from td_lsp.machine.operators.extensions import Extension, extension_of
 from td_lsp.machine.operators.properties import (
@@ -76,6 +77,7 @@ class SDNode:
         "properties",
         "record",
         "sd_class",
+        "unknown_type",
     )
 
     def __init__(self, record: Record, table: ValueTypes, types_of: Callable[[Record], TypeByMode]) -> None:
@@ -87,13 +89,20 @@ class SDNode:
         self.num_operands = read_int(profile, "NumOperands")
         self.extensions: list[Extension] = []
         self.constraints: list[TypeConstraint] = []
+        self.unknown_type: Diagnostic | None = None
+        """The error of a type that LLVM lacks, whose constraint is left out. It counts only where the node is used."""
         for stated in read_records(profile, "Constraints"):
             is_known = any(stated.derives(kind.value) for kind in ConstraintKind)
             extension = None if is_known else extension_of(stated, "SDTypeConstraint", "type constraint")
-            if extension is None:
-                self.constraints.append(_constraint(record, profile, stated, table, types_of))
-            else:
+            if extension is not None:
                 self.extensions.append(extension)
+                continue
+            try:
+                self.constraints.append(_constraint(record, profile, stated, table, types_of))
+            except Fault as fault:
+                if fault.diagnostic.rule is not UNKNOWN_VALUE_TYPE or not stated.derives(ConstraintKind.VT.value):
+                    raise
+                self.unknown_type = fault.diagnostic
         self.has_unknown_constraint = bool(self.extensions)
         self.properties = operator_properties(record, self.extensions)
         self._pointer = table.pointer

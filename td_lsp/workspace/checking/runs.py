@@ -66,11 +66,14 @@ class Runs:
         return notices
 
     def _add(self, line: str, reads_extension: bool) -> None:
-        options = {name: value for name, _, value in (word.lstrip("-").partition("=") for word in shlex.split(line))}
+        given = [(name, value) for name, _, value in (word.lstrip("-").partition("=") for word in shlex.split(line))]
+        options = dict(given)
         release = self._project.release
         known = [each for each in BACKENDS if each.flag.lstrip("-") in options and each.checks_in(release)]
         if not release.target.knows_every_backend:
             known = [backend for backend in known if backend is DAG_ISEL]
+        for listed in [name for backend in known for name in backend.list_options if name in options]:
+            options[listed] = ",".join(value for name, value in given if name == listed)
         self.known += [Run(backend, options, reads_extension=reads_extension) for backend in known]
         flag = next((f"-{name}" for name in options if name.startswith("gen-")), line)
         if not known and flag and flag not in self.unknown:

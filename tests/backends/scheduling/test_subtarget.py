@@ -1,7 +1,8 @@
 import pytest
 
-from tests.support.backends import assert_accepted, assert_refused
-from tests.support.reference import Verdict
+from tests.support.backends import assert_accepted, assert_refused, errors_of
+from tests.support.marked import unmark
+from tests.support.reference import Verdict, run_tblgen
 from tests.support.scheduling import SLOW, TINY, fast, on
 
 FLAG = "-gen-subtarget"
@@ -40,6 +41,11 @@ REFUSED = {
             + on("Slow", "def : SchedAlias<WriteA, Seq>;")
             + fast("|def : WriteRes<Seq, []>;"),
             "Resources are defined for both",
+        ),
+        (
+            fast("def Late : SchedReadVariant<[]>;", "|def : ReadAdvance<Late, 0>;")
+            + on("Slow", "def : SchedAlias<ReadA, Late>;"),
+            "Resources are defined for both 'ReadA'",
         ),
     ],
     "invalid-proc-resource": [
@@ -122,6 +128,16 @@ def test_accepted(name):
 )
 def test_crashes(defs, words):
     assert_refused(TINY + fast(defs, USE), FLAG, "invalid-sched-alias", words, verdict=Verdict.CRASHED)
+
+
+def test_a_circle_of_supers_counts_only_where_an_instruction_holds_it():
+    circle = 'def |Loop : ProcResource<1> { let Super = !cast<ProcResourceKind>("Loop"); }'
+    text = TINY + fast(circle, "def Held : SchedWriteRes<[Loop]>;")
+    assert_accepted(text.replace("|", ""), FLAG)
+    used, [offset] = unmark(text + fast(USE))
+    [error] = errors_of(used, FLAG)
+    assert (error.rule.code, error.location.start) == ("invalid-proc-resource", offset)
+    assert run_tblgen(used, FLAG, cpu_seconds=1).verdict is Verdict.CRASHED
 
 
 def test_a_model_that_has_fallen_behind_is_blamed():

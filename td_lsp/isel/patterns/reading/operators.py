@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from td_lsp.analysis.faults import fault
+from td_lsp.analysis.faults import Fault, fault
 from td_lsp.analysis.records.reading import read_dag, read_record
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.rules.patterns import INVALID_PATTERN
@@ -142,6 +142,8 @@ def _unknown(context: PatternContext, count: int) -> tuple[TypeSet, ...]:
 def _sdnode(context: PatternContext, record: Record) -> Operator:
     operator = context.new_operator(kinds.SDNODE, record)
     node = operator.sdnode = context.target.node(record)
+    if node.unknown_type is not None:
+        raise Fault(node.unknown_type)
     if not 0 <= node.num_results <= _MOST_RESULTS:
         raise fault(INVALID_PATTERN, record.span, f"'{record.label}' cannot have {node.num_results} results")
     operator.results = _unknown(context, node.num_results)
