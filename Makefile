@@ -14,7 +14,7 @@ PYTEST = PATH="$(TOOLS)/bin:$$PATH" $(BIN)/pytest -q -rfEs
 STANDALONE_VSIX = td-lsp-$(shell node --print 'process.platform + "-" + process.arch').vsix
 BROWSER_TEST = VSIX=$(STANDALONE_VSIX) CODE_SERVER="$(TOOLS)/code-server" npm run --silent test:browser
 WINDOWS_TESTS := tests/cli/test_commands.py tests/cli/test_process.py tests/lsp/test_capabilities.py \
-	tests/lsp/test_protocol.py tests/lsp/test_roots.py tests/workspace/storage
+	tests/lsp/test_protocol.py::test_no_process_is_left_behind tests/lsp/test_roots.py tests/workspace/storage
 
 # With this set, each process would compile every interpreted module again.
 unexport PYTHONDONTWRITEBYTECODE

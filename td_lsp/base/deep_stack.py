@@ -1,5 +1,6 @@
 """Runs code that recurses as deeply as the limits allow, which is far more than a default stack holds."""
 
+import os
 import sys
 import threading
 from collections.abc import Callable
@@ -13,6 +14,8 @@ Result = TypeVar("Result")
 _STACK_SIZES: Final = (1 << 30, 255 << 20, 32 << 20)
 _BYTES_PER_CALL: Final = 2_600
 _SECONDS_TO_CLEAN_UP: Final = 1.0
+# On Windows, Ctrl-C does not end a wait: it is heard only afterwards.
+_SECONDS_BETWEEN_SIGNALS: Final = 0.2 if os.name == "nt" else None
 
 
 def call_with_deep_stack(function: Callable[[], Result]) -> Result:
@@ -30,7 +33,8 @@ def call_with_deep_stack(function: Callable[[], Result]) -> Result:
 
     thread = _start(work)
     try:
-        thread.join()
+        while thread.is_alive():
+            thread.join(_SECONDS_BETWEEN_SIGNALS)
     except KeyboardInterrupt:
         _interrupt(thread, ended)
         raise

@@ -1,5 +1,6 @@
 """Writes results and diagnostics."""
 
+import errno
 import os
 import sys
 from collections.abc import Iterable, Sequence
@@ -25,6 +26,8 @@ def write_output(path: str | None, content: str | Iterable[str], only_if_changed
     except BrokenPipeError:
         raise
     except OSError as error:
+        if os.name == "nt" and file is None and error.errno == errno.EINVAL:  # So Windows tells of a closed pipe.
+            raise BrokenPipeError from error
         name = "to stdout" if file is None else f"'{file}'"
         raise CommandError(f"cannot write {name}: {error.strerror or error}") from error
 

@@ -11,12 +11,13 @@ from tests.support.marked import REPOSITORY
 
 KITE = REPOSITORY / "targets" / "Kite" / "Kite.td"
 STOPPED_WHILE_WRITING = """
-import os, sys
+import os, signal, sys
 from td_lsp.cli import main, records
 
 def printed(*_):
     yield "half"
-    os.kill(os.getpid(), int(os.environ["SIGNAL"]))
+    number = int(os.environ["SIGNAL"])
+    signal.raise_signal(number) if os.name == "nt" else os.kill(os.getpid(), number)
     while True:
         yield ""
 
@@ -32,7 +33,8 @@ def run_python(tmp_path, cache_folder):
 
     def run(*words, redirection="", **variables):
         environment = {**os.environ, "TD_LSP_CACHE_DIR": str(cache_folder), "PYTHONPATH": str(REPOSITORY), **variables}
-        command = ["sh", "-c", f'exec "$@" {redirection}', "sh", sys.executable, *words]
+        shell = ["sh", "-c", f'exec "$@" {redirection}', "sh"] if redirection else []
+        command = [*shell, sys.executable, *words]
         return subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, env=environment)
 
     return run
@@ -55,7 +57,6 @@ def test_a_note_that_cannot_be_written_leaves_the_result_alone(run_python, redir
     assert (done.returncode, done.stdout) == (0, "[]\n")
 
 
-@pytest.mark.platforms("linux", "darwin")
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_leaves_no_half_written_file(run_python, tmp_path, number):
     restore = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"  # A background job ignores it.

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.links import link_or_skip
 from tests.support.lsp import SETTINGS, Editor
 from tests.support.marked import KITE
 
@@ -131,7 +132,7 @@ def test_columns_follow_the_encoding_in_both_directions(tmp_path, encoding, colu
 
 def test_a_file_that_is_open_under_two_names_keeps_a_text_for_each(editor):
     main = editor.show("def A : Missing;\n")
-    (editor.folder / "Link.td").symlink_to(main.path)
+    link_or_skip(editor.folder / "Link.td", main.path)
     link = editor.show("// A comment.\ndef A : Absent;\n", "Link.td")
     assert ["Absent" in found["message"] for found in link.diagnostics()] == [True]
     main.replace("Missing", "Unknown")

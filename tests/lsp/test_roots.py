@@ -5,6 +5,7 @@ import os
 import pytest
 from pygls.exceptions import JsonRpcException
 
+from tests.support.links import try_link
 from tests.support.lsp import Editor
 from tests.support.marked import INCLUDE_DIRS
 
@@ -21,7 +22,8 @@ def own_editor(tmp_path_factory):
     """Its folder has a space and an accent, and is reached through a link. Its cache cannot be written."""
     top = tmp_path_factory.mktemp("roots")
     (top / "real").mkdir()
-    (top / "my répertoire").symlink_to(top / "real", target_is_directory=True)
+    if not try_link(top / "my répertoire", top / "real"):
+        (top / "my répertoire").mkdir()
     (top / "file").write_text("")
     environment = {"TD_LSP_CACHE_DIR": str(top / "file" / "cache")}
     with Editor(top / "my répertoire", options={"defines": ["INITIAL"]}, environment=environment) as editor:

@@ -5,6 +5,7 @@ import pytest
 from td_lsp.workspace.discovery.roots import Discovery
 from td_lsp.workspace.settings.model import Settings
 from td_lsp.workspace.storage.files import DiskFiles
+from tests.support.links import link_or_skip
 from tests.support.trees import backdate, checkout, hide_installed_llvm, target, write_tree
 
 FOO = "llvm/lib/Target/Foo/"
@@ -232,8 +233,8 @@ def test_typing_that_leaves_the_includes_alone_changes_nothing(top):
 def test_links_to_the_workspace_and_to_a_backend_are_followed(top):
     write_tree(top, checkout("real/") | {"far/away/Foo.td": target("Foo", "Info.td"), "far/away/Info.td": ""})
     (top / "real/llvm/lib/Target").mkdir(parents=True)
-    (top / "real" / FOO).symlink_to(top / "far/away")
-    (top / "link").symlink_to(top / "real")
+    link_or_skip(top / "real" / FOO, top / "far/away")
+    link_or_skip(top / "link", top / "real")
     project = Discovery(DiskFiles(), [str(top / "link")]).project_for(str(top / "link" / FOO / "Info.td"))
     assert relative(top, [project.root, *project.include_dirs]) == ["far/away/Foo.td", "far/away", "real/llvm/include"]
 

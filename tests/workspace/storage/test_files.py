@@ -4,6 +4,7 @@ import pytest
 
 from td_lsp.base.limits import Limits
 from td_lsp.workspace.storage.files import DiskFiles
+from tests.support.links import link_or_skip
 
 
 @pytest.fixture
@@ -34,7 +35,7 @@ def test_files_that_vanish_or_appear_are_noticed(path):
 
 def test_unsaved_text_hides_the_disk_under_every_spelling(path):
     link = path.with_name("link.td")
-    link.symlink_to(path)
+    link_or_skip(link, path)
     files = DiskFiles()
     files.read(str(path))
     files.set_overlay(str(link), "def unsaved;")
@@ -59,7 +60,8 @@ def test_unsaved_text_is_found_on_a_disk_that_ignores_case(tmp_path, monkeypatch
     (tmp_path / "Foo.td").write_text("saved")
     # Such a disk opens a file under each spelling, and lists one.
     for spelling in ("foo.td", "FOO.TD", "fOO.TD"):
-        os.link(tmp_path / "Foo.td", tmp_path / spelling)
+        if not (tmp_path / spelling).exists():
+            os.link(tmp_path / "Foo.td", tmp_path / spelling)
     monkeypatch.setattr(os, "listdir", lambda folder: ["Foo.td"])
     files = DiskFiles()
     files.set_overlay(str(tmp_path / "Foo.td"), "unsaved")

@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import * as path from "node:path";
 import { after, before, test } from "node:test";
 import type { Browser, Page } from "playwright-core";
-import { CodeServer } from "./codeServer";
+import { CodeServer, IS_STANDALONE } from "./codeServer";
 import { launchChromium, Workbench } from "./workbench";
 
 const PROJECT = path.resolve("../..");
@@ -29,7 +29,7 @@ before(async () => {
   cpSync(path.join(TEST_DATA, "crash.log"), log);
   writeFileSync(source, readFileSync(path.join(TEST_DATA, "mistake.td"), "utf8") + readFileSync(source, "utf8"));
 
-  server = new CodeServer(path.join(scratch, "profile"), path.resolve("td-lsp.vsix"));
+  server = new CodeServer(path.join(scratch, "profile"), path.resolve(process.env.VSIX ?? "td-lsp.vsix"));
   browser = await launchChromium();
   page = await browser.newPage({ viewport: { width: 1800, height: 760 } });
   workbench = new Workbench(page);
@@ -75,6 +75,12 @@ step("an included file shows a squiggle, and the status item its root", async ()
   await page.locator(".statusbar-item", { hasText: "Kite.td · LLVM 22", hasNot: isBusy }).waitFor();
   // The lens may scroll the text, which would end a hover.
   await page.locator(".codelens-decoration", { hasText: "Preview matcher" }).first().waitFor();
+});
+
+step("the status item names the engine, which in a standalone server is compiled", async () => {
+  const engine = IS_STANDALONE ? "compiled" : "compiled|pure Python";
+  const item = page.locator(".statusbar-item", { hasText: "Kite.td · LLVM 22" });
+  assert.match((await item.getAttribute("aria-label")) ?? "", new RegExp(`Server: td-lsp [\\d.]+ \\((${engine})\\)`));
 });
 
 step("a hover shows inferred types", async () => {
