@@ -42,7 +42,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=_flags,
         help="check this run of llvm-tblgen, as in --backend='-gen-asm-writer -asmwriternum=1'; may be repeated",
     )
-    parser.add_argument("--since", metavar="REV", help="print only what is new since this git revision, or folder")
+    parser.add_argument(
+        "--since", metavar="REV", help="leave out the warnings and hints that this git revision, or folder, has too"
+    )
     parser.add_argument("--all", action="store_true", help="also print the warnings and hints of other files")
     parser.add_argument("--format", choices=list(_FORMATS), default="text", help="how to print (default: text)")
 
@@ -65,11 +67,13 @@ def run(arguments: argparse.Namespace) -> int:
         earlier += before
         findings += now
     findings = _distinct(findings)
+    shown = findings
     if arguments.since is not None:
-        new = new_findings(_distinct(earlier), findings)
-        print_notice(_old_errors(findings, new, arguments.since))
-        findings = new
-    write_output(None, _formatted(findings, arguments))
+        shown = new_findings(_distinct(earlier), findings)
+        print_notice(_old_errors(findings, shown, arguments.since))
+        if arguments.format in _FORMATS_FOR_PEOPLE:
+            shown = _distinct(shown + [each for each in findings if each.severity is Severity.ERROR])
+    write_output(None, _formatted(shown, arguments))
     return int(has_errors(findings))
 
 

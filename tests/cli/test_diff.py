@@ -87,7 +87,10 @@ def test_since_shows_only_what_is_new(td_lsp, commit):
     (folder / "Root.td").write_text(UNUSED % "B" + "\ndef a  : Missing;\n" + UNUSED % "A")
     done = td_lsp("check", "src/Root.td", "--since", "HEAD", "--format", "json")
     assert [each["line"] for each in json.loads(done.stdout)] == [1]
-    assert done.status == 0 and "1 error was there at HEAD already" in done.stderr
+    assert done.status == 1 and "1 error was there at HEAD already" in done.stderr
+    done = td_lsp("check", "src/Root.td", "--since", "HEAD")
+    assert done.status == 1 and b"Missing" in done.stdout
+    assert b"B:unused" in done.stdout and b"A:unused" not in done.stdout
     (folder / "Root.td").write_text("def b : Missing;\ndef a : Missing;\n")
     done = td_lsp("check", "src/Root.td", "--since", "HEAD", "--format", "json")
     assert (done.status, [each["line"] for each in json.loads(done.stdout)]) == (1, [1])
