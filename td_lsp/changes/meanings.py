@@ -1,4 +1,4 @@
-"""What records mean, as text that outlasts them. It holds no anonymous number, no place and no order of fields."""
+"""What records mean, as text that outlasts them. It holds no anonymous number and no place."""
 
 import re
 from collections.abc import Callable
@@ -19,6 +19,8 @@ from td_lsp.changes.tables import FILTER_CLASS
 HELD: Final = re.compile("\0([0-9a-f]{16})\0")
 """Stands in a value's text for an anonymous record, by a digest of its meaning."""
 _DEEPEST: Final = 50
+_COLUMNS: Final = "(order of fields)"
+"""Back ends find fields by name, except that those of a SearchableTable's class become its columns, in order."""
 
 
 class ShapeMeaning:
@@ -118,6 +120,10 @@ class Meanings:
                 shared.types[name] = _type_text(field.type)
                 if field.is_constant:
                     shared.constants[name] = self._constant(shape, field)
+            for source in shape.ancestors.values():
+                if "SearchableTable" in source.shape.parents:
+                    columns = [self._field_name(shape, field) for field in source.shape.fields().values()]
+                    shared.types[_COLUMNS], shared.constants[_COLUMNS] = "", ", ".join(columns)
             self._shapes[shape] = shared
         return shared
 

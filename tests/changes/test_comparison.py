@@ -175,3 +175,10 @@ def test_errors_are_named_and_never_pass_for_no_change(kite):
     assert "new version has errors" in lines[1] and "Main.td:2" in lines[2]
     assert not compared(KITE + broken, KITE + broken.replace(", ", ",  "), kite).is_same
     assert compared(KITE + FIRST, 'include "Missing.td"').new_errors
+
+
+def test_the_order_of_fields_counts_where_it_is_that_of_a_table_s_columns():
+    text = "class SearchableTable; class Row : SearchableTable { %s %s } def a : Row;"
+    first, second = "int x = 1;", "int y = 2;"
+    changed = fields_of(compared(text % (first, second), text % (second, first)))
+    assert changed == {("a", "(order of fields)"): ("x, y", "y, x")}
