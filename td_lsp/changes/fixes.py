@@ -1,6 +1,7 @@
 """Withholds each quick fix that would change a record that is not at fault. No check has to think of that."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Final
 
@@ -20,8 +21,11 @@ Identity = tuple[str, tuple[Label, ...]]
 """All that a diagnostic tells of its record. The anonymous defs of one loop share theirs."""
 
 
-def with_safe_fixes(program: Program, outline: Outline, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
-    """A fix stays if its text makes one record, or if every record that it makes asks for the very same edits.
+def with_safe_fixes(
+    program: Program, outline: Outline, is_header: Callable[[str], bool], diagnostics: list[Diagnostic]
+) -> list[Diagnostic]:
+    """A fix stays if its text makes one record, or if every record that it makes asks for the very same edits,
+    and no other record takes the value from these.
 
     Of a diagnostic's fixes with one title, only the first safe one stays.
     """
@@ -32,7 +36,7 @@ def with_safe_fixes(program: Program, outline: Outline, diagnostics: list[Diagno
     for diagnostic in with_fixes.values():
         for fix in diagnostic.fixes:
             askers.setdefault(fix.edits, []).append((diagnostic, fix))
-    judge = _Judge(program, outline)
+    judge = _Judge(program, outline, is_header)
     safe = {edits for edits, asking in askers.items() if program.is_settled and judge.is_safe(edits, asking)}
     vetted = {key: _with_only(diagnostic, safe) for key, diagnostic in with_fixes.items()}
     return [vetted.get(id(each), each) for each in diagnostics]
@@ -47,19 +51,24 @@ def _with_only(diagnostic: Diagnostic, safe: set[Edits]) -> Diagnostic:
 
 
 class _Judge:
-    def __init__(self, program: Program, outline: Outline) -> None:
+    def __init__(self, program: Program, outline: Outline, is_header: Callable[[str], bool]) -> None:
         self._program = program
         self._outline = outline
+        self._is_header = is_header
         self._makers = Makers(program)
 
     def is_safe(self, edits: Edits, asking: list[tuple[Diagnostic, Fix]]) -> bool:
         for edit in edits:
             unit, span = self._statement_of(edit)
-            if unit is None or _is_wrong_for_all(unit, asking[0][0]) or _makes_one_record(unit):
+            if unit is None or _is_wrong_for_all(unit, asking[0][0]):
                 continue
+            if unit.definitions and self._is_header(span.anchor.source.path):
+                return False  # Other targets make records of it too.
             text = Text(unit, span)
-            made = self._makers.made_by(text)
+            made = unit.records if _makes_one_record(unit) else self._makers.made_by(text)
             if len(made) > 1 and _harms_others(text, made, asking):
+                return False
+            if any(self._makers.is_borrowed(text, edit.text, record) for record in made):
                 return False
         return True
 

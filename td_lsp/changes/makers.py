@@ -15,6 +15,7 @@ from td_lsp.syntax import nodes
 from td_lsp.syntax.walk import path_to
 
 _WORD: Final = re.compile(r"\w+", re.ASCII)
+_FIELD_ACCESS: Final = re.compile(r"\.\s*([A-Za-z_]\w*)", re.ASCII)
 
 
 class Text:
@@ -40,10 +41,17 @@ class Text:
     def shows_in(self, record: Record) -> bool:
         """Whether the record is seen to hold it. Only a dag or the value of a `let` can be seen."""
         if self._dag is not None:
-            return _holds_dag(record, self._dag)
+            return bool(self.fields_in(record))
         assignment = self._assignment
         written = assignments_of(record.shape.field(self._field))
         return assignment is not None and any(assignment.contains(span) for span in written)
+
+    def fields_in(self, record: Record) -> list[str]:
+        """Returns those that are seen to hold it."""
+        if self._dag is None:
+            return [self._field] if self.shows_in(record) else []
+        fields = record.shape.fields().values()
+        return [field.name for field in fields if _holds_dag(record.outcome(field), self._dag)]
 
 
 class Makers:
@@ -51,6 +59,21 @@ class Makers:
         self._program = program
         self._made: dict[tuple[Unit, Span | None], list[Record]] = {}
         self._by_word: dict[str, list[Unit]] = {}
+        self._by_access: dict[str, list[Unit]] = {}
+
+    def is_borrowed(self, text: Text, replacement: str, record: Record) -> bool:
+        """Whether another statement may take it from the record, as in `let Pattern = ADD.Pattern`."""
+        if record.is_anonymous:
+            return False
+        held = text.fields_in(record) or [word for word in _WORD.findall(replacement) if record.has(word)]
+        readers = {unit for field in held or record.field_names() for unit in self._accessing(field)} - {text.unit}
+        if not held:
+            return any(f"{record.name}." in reader.piece.text for reader in readers)
+        users = {user for reader in readers for user in self._users(reader)}
+        if any("!cast" in user.piece.text or "!instances" in user.piece.text for user in users):
+            return True
+        namers = [unit for unit in self._mentioning(record.name) if unit is not record.unit] if users else []
+        return any(not users.isdisjoint(self._users(namer)) for namer in namers)
 
     def made_by(self, text: Text) -> list[Record]:
         """Returns all that may have taken it."""
@@ -91,6 +114,14 @@ class Makers:
                     users.append(user)
         return users
 
+    def _accessing(self, field: str) -> list[Unit]:
+        if not self._by_access:
+            self._by_access[""] = []
+            for unit in self._program.units:
+                for each in set(_FIELD_ACCESS.findall(unit.piece.text)):
+                    self._by_access.setdefault(each, []).append(unit)
+        return self._by_access.get(field, [])
+
     def _mentioning(self, word: str) -> list[Unit]:
         if not self._by_word:
             for unit in self._program.units:
@@ -106,8 +137,8 @@ def _came_through(record: Record, multiclass: Multiclass) -> bool:
     return origin is not None
 
 
-def _holds_dag(record: Record, literal: Span) -> bool:
-    pending: list[Value] = [record]
+def _holds_dag(start: Value, literal: Span) -> bool:
+    pending = [start]
     seen: set[int] = set()
     while pending:
         value = pending.pop()
@@ -118,7 +149,7 @@ def _holds_dag(record: Record, literal: Span) -> bool:
             origin = value.origin
             if any(literal.contains(span) for span in [origin.span, origin.operator, *origin.operands]):
                 return True
-        if isinstance(value, Record) and (value is record or value.instance is not None):
+        if isinstance(value, Record) and value.instance is not None:
             pending += [value.outcome(field) for field in value.shape.fields().values()]
         else:
             pending += parts_of(value)

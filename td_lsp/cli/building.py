@@ -28,7 +28,7 @@ def build_matcher(
     except Refusal as refusal:
         raise CommandError(str(refusal)) from refusal
     diagnostics = [diagnostic for diagnostic in built.diagnostics if diagnostic.rule not in unsaid]
-    diagnostics = with_safe_fixes(built.program, built.outline, diagnostics)
+    diagnostics = with_safe_fixes(built.program, built.outline, project.is_header, diagnostics)
     findings = invocation.findings(built.outline, diagnostics, keep_errors=True)
     has_failed = built.has_errors or has_errors(findings)
     if has_failed or not is_for_reading:

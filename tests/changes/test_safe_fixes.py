@@ -8,9 +8,10 @@ from td_lsp.cli.main import run
 from tests.isel.patterns.support import applied, findings
 from tests.support.marked import INCLUDE_DIRS, KITE
 
-CODES = ("immediate-on-left", "dead-named-input", "instruction-flags", "undefined-name")
+CODES = ("immediate-on-left", "dead-named-input", "instruction-flags", "undefined-name", "invalid-operand-list")
 SWAP = "def : Pat<(op (XLenVT imm:$k), GPR:$a), (ADDri $a, imm:$k)>;"
 LOADS = 'KiteInst<(outs GPR:$d), (ins GPR:$p), "x", [(set GPR:$d, (%s GPR:$p))]>'
+FRAGMENT = "def op : PatFrags<(ops node:$a, node:$b), %s>;\n"
 DEAD = "(sra GPR:$a, simm12:$k)"
 UNSAFE = {
     "multiclass": f"multiclass M<SDNode op> {{ {SWAP} }}\ndefm : M<smin>;\ndefm : M<sra>;",
@@ -19,11 +20,28 @@ UNSAFE = {
     "variable": f"defvar s = {DEAD};\ndef : Pat<s, (SUBrr $a, $a)>;\ndef : Pat<s, (ADDri $a, simm12:$k)>;",
     "let": f"multiclass M<SDPatternOperator op> {{ let mayLoad = 0 in def r : {LOADS % 'op'}; }}\n"
     "defm A : M<load>;\ndefm B : M<ctpop>;",
+    "another alternative": FRAGMENT % "[(smin node:$a, node:$b), (sra node:$a, node:$b)]" + SWAP,
+    "another use in a fragment": FRAGMENT % "[(sra (smin node:$a, node:$b), node:$b)]" + SWAP,
+    "a tie in another alternative": FRAGMENT % "[(sra (sra node:$a, node:$b), node:$b), (sra node:$a, node:$b)]"
+    + "def : Pat<(op GPR:$a, GPR:$k), (ADDri $a, 1)>;",
+    "a borrowed dag": f"def S {{ dag s = {DEAD}; }}\n"
+    "def : Pat<S.s, (SUBrr $a, $a)>;\ndef : Pat<S.s, (ADDri $a, simm12:$k)>;",
+    "borrowed operands": 'def A : KiteInst<(outs), (ins GPR:$d), "x">;\ndef B : KiteInst<A.InOperandList, (ins), "y">;',
+    "a borrowed flag": f"let mayLoad = 0 in def A : {LOADS % 'load'};\n"
+    'class Like<Instruction i> : KiteInst<(outs), (ins), "y"> { let mayLoad = i.mayLoad; }\ndef B : Like<A>;',
 }
 SAFE = {
     "all instances are at fault": (
         f"multiclass M<SDNode op> {{ {SWAP} }}\ndefm : M<smin>;\ndefm : M<mul>;",
         "(op GPR:$a, (XLenVT imm:$k))",
+    ),
+    "all alternatives are at fault": (
+        FRAGMENT % "[(smin node:$a, node:$b), (smax node:$a, node:$b)]" + SWAP,
+        "(op GPR:$a, (XLenVT imm:$k))",
+    ),
+    "the flag of another is borrowed": (
+        f"let mayLoad = 0 in def A : {LOADS % 'load'};\ndefvar loads = LOAD.mayLoad;",
+        "let mayLoad = true in def A",
     ),
     "all turns are at fault": (f"foreach op = [smin, mul] in {SWAP}", "(op GPR:$a, (XLenVT imm:$k))"),
     "the others don't take the text": (
@@ -55,8 +73,8 @@ def test_text_that_sound_records_share_gets_no_fix(text):
 
 @pytest.mark.parametrize(("text", "expected"), SAFE.values(), ids=SAFE)
 def test_other_text_keeps_its_fix(text, expected):
-    [finding] = faults_in(text)
-    [fix] = finding.fixes
+    [fixes] = {finding.fixes for finding in faults_in(text)}
+    [fix] = fixes
     fixed = applied(fix)
     assert expected in fixed
     assert faults_in(fixed) == []

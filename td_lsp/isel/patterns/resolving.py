@@ -5,7 +5,7 @@ from td_lsp.analysis.records.reading import read_bit, read_dag, read_int, read_l
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.rules.patterns import INVALID_PATTERN
 from td_lsp.isel.patterns.checks.names import name_problems
-from td_lsp.isel.patterns.checks.sources import check_pairs, check_root, misplaced_immediate
+from td_lsp.isel.patterns.checks.sources import check_pairs, check_root, misplaced_immediate, with_agreed_fixes
 from td_lsp.isel.patterns.expanding.modes import misfit, named_modes
 from td_lsp.isel.patterns.expanding.variants import variants_of
 from td_lsp.isel.patterns.explaining.open_types import open_type_fault
@@ -161,6 +161,7 @@ class Resolution:
         )
         result_names = Forest([result]).names
         dropped = _untyped(result)
+        found_before = len(checked.diagnostics)
         for source in self.sources if dropped is None else []:
             untyped = _untyped(source)
             if untyped is not None:
@@ -183,6 +184,10 @@ class Resolution:
                 pattern.reaches_table = pattern.fits or self._context.traits.matcher_keeps_modes
                 self._check_modes(pattern)
                 checked.patterns.append(pattern)
+        if len(self.sources) > 1:
+            checked.diagnostics[found_before:] = with_agreed_fixes(
+                checked.diagnostics[found_before:], len(self.sources)
+            )
         if not any(pattern.fits for pattern in checked.patterns) and not checked.diagnostics:
             if dropped is not None and _has_unknown_constraint(self.sources):
                 checked.is_faulty = True

@@ -117,7 +117,7 @@ class Checker:
         found = [each for batch in self._batches.values() for each in batch.diagnostics()]
         notices = [*self._notices, *self._special_notices.get(self._target_name(), ())]
         found = [*notices, *self._missing_target(), *self.language_diagnostics(), *found]
-        return with_safe_fixes(self.program, self.outline, found) if shows_fixes else found
+        return with_safe_fixes(self.program, self.outline, self._project.is_header, found) if shows_fixes else found
 
     def backends(self) -> list[str]:
         """Returns the flags of the back ends that are checked."""

@@ -1,5 +1,7 @@
 """What any selector asks of a typed source."""
 
+from dataclasses import replace
+
 from td_lsp.base.diagnostics import Diagnostic, Edit, Fix
 from td_lsp.base.rules.patterns import IMMEDIATE_ON_LEFT, INVALID_COMPLEX_PATTERN, OPERAND_COUNT
 from td_lsp.base.spans import text_of
@@ -30,10 +32,22 @@ def _swap_fixes(node: PatternNode, immediate: PatternNode) -> tuple[Fix, ...]:
     if operands != 2 or immediate.extent is None or last.extent is None:
         return ()
     left, right = whole_of(immediate), whole_of(last)
-    if left.anchor is not right.anchor or (left.start < right.end and right.start < left.end):
+    # Text outside the node, or an operand that a fragment's code reads, has other uses, which need not commute.
+    if node.extent is None or not (node.extent.contains(left) and node.extent.contains(right)):
+        return ()
+    if immediate.aliases or last.aliases or (left.start < right.end and right.start < left.end):
         return ()
     title = f"Swap the operands of {(node.fragment or node.operator).label}"
     return (Fix(title, (Edit(left, text_of(right)), Edit(right, text_of(left)))),)
+
+
+def with_agreed_fixes(diagnostics: list[Diagnostic], alternatives: int) -> list[Diagnostic]:
+    """The alternatives of a fragment share the pattern's text, so each of them must ask for a fix of it."""
+    asked = [fix.edits for diagnostic in diagnostics for fix in diagnostic.fixes]
+    return [
+        replace(each, fixes=tuple([fix for fix in each.fixes if asked.count(fix.edits) >= alternatives]))
+        for each in diagnostics
+    ]
 
 
 def check_root(source: PatternNode) -> None:
