@@ -1,6 +1,6 @@
 """Puts the td-lsp that this Python has installed into `dist/server`, with what it needs to run.
 
-The package stays a folder of files in either kind of bundle: it lists its own modules, and reads its own sources.
+The package stays a folder of files in either kind of bundle: it lists its own modules, and digests its own sources.
 """
 
 import argparse

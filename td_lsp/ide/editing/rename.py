@@ -1,10 +1,11 @@
 """Where a rename must edit, in one root. `rename_trial` then tells whether that is safe."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Final
 
 from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.records.templates import Class
 from td_lsp.analysis.state.definitions import Variable
 from td_lsp.analysis.symbols import occurrences as symbols
 from td_lsp.analysis.symbols.occurrences import Symbol
@@ -16,11 +17,13 @@ from td_lsp.ide.editing.rename_conflicts import (
     check_new_operand_name,
     check_no_broken_mention,
 )
+from td_lsp.ide.editing.rename_cxx import Cxx
 from td_lsp.ide.editing.rename_links import Linked, Links
 from td_lsp.ide.editing.rename_readers import (
+    check_is_no_register,
     check_is_not_in_headers,
-    check_nothing_else_reads,
-    check_operand_is_not_in_cxx,
+    check_is_not_the_encoding,
+    check_no_back_end_reads,
 )
 from td_lsp.ide.editing.rename_refusal import RenameRefused
 from td_lsp.ide.navigation.definition import makers_of
@@ -31,6 +34,7 @@ from td_lsp.ide.source.resolved_names import occurrences
 from td_lsp.ide.source.spot import Spot, spot_at
 from td_lsp.machine.strings import span_of_item
 from td_lsp.syntax import nodes
+from td_lsp.syntax.walk import walk
 from td_lsp.workspace.snapshot import Snapshot
 
 Place = tuple[str, int]
@@ -75,7 +79,7 @@ def prepare_rename(snapshot: Snapshot, path: str, offset: int) -> Prepared:
     return Prepared(spot.locate(spot.occurrence), declaration)
 
 
-def plan_rename(snapshot: Snapshot, name: str, new_name: str, known: Iterable[Place]) -> Plan:
+def plan_rename(snapshot: Snapshot, name: str, new_name: str, known: Iterable[Place], cxx: Cxx) -> Plan:
     """Returns all that must change in this root along with the places that are known, perhaps from another root."""
     plan = Plan()
     links = Links(snapshot, name)
@@ -86,11 +90,11 @@ def plan_rename(snapshot: Snapshot, name: str, new_name: str, known: Iterable[Pl
         named = [found.symbol for found in occurrences(snapshot, spot.piece) if found.start == spot.offset]
         for symbol in named:
             if symbol.kind == "field":
-                _add_linked(plan, snapshot, links.of_field(symbol.span), name, new_name)
+                _add_linked(plan, snapshot, links.of_field(symbol.span), name, new_name, cxx)
             else:
-                _add_symbol(plan, snapshot, _symbol(spot), new_name)
+                _add_symbol(plan, snapshot, _symbol(spot), new_name, cxx)
         if not named and dag_name_at(spot):
-            _add_linked(plan, snapshot, links.of_operand(spot), name, new_name)
+            _add_linked(plan, snapshot, links.of_operand(spot), name, new_name, cxx)
     return plan
 
 
@@ -123,19 +127,37 @@ def _kind_of(snapshot: Snapshot, symbol: Symbol) -> str:
     return "variable" if is_in_block or (namesake is not None and namesake.span == symbol.span) else "local"
 
 
-def _add_symbol(plan: Plan, snapshot: Snapshot, symbol: Symbol, new_name: str) -> None:
+def _add_symbol(plan: Plan, snapshot: Snapshot, symbol: Symbol, new_name: str, cxx: Cxx) -> None:
     check_new_name(new_name)
     edits = [found.location for found in symbol_references(snapshot, symbol, snapshot.outline.pieces)]
-    kind = _kind_of(snapshot, symbol)
+    kind, definition = _kind_of(snapshot, symbol), symbol.definition
+    if kind == "class":
+        edits += [span.locate() for span in _filter_strings(snapshot, symbol.name)]
+    elif kind == "def":
+        edits += _looked_up(snapshot, symbol.name)
     if kind not in ("local", "template argument"):
         check_is_not_in_headers(snapshot.project, symbol.name, edits)
     check_name_is_free(snapshot, symbol, new_name, edits)
     check_no_broken_mention(snapshot, symbol)
-    check_nothing_else_reads(snapshot, symbol, new_name)
+    if kind == "def" and isinstance(definition, Record):
+        check_no_back_end_reads(snapshot, symbol, new_name)
+        cxx.check_def(definition, new_name)
+    elif kind == "class" and isinstance(definition, Class):
+        check_no_back_end_reads(snapshot, symbol, new_name)
+        cxx.check_class(definition)
     plan.kinds.add(kind)
     plan.add(edits)
-    if kind == "class":
-        plan.add(span.locate() for span in _filter_strings(snapshot, symbol.name))
+
+
+def _looked_up(snapshot: Snapshot, name: str) -> Iterator[Location]:
+    """Yields the name in each `!cast<Class>("name")` and `!exists`, even where no record evaluates that yet."""
+    for piece in pieces_mentioning(snapshot.outline.pieces, [f'"{name}"']):
+        for node in walk(piece.parse()):
+            if isinstance(node, nodes.Operation) and node.name.text in ("cast", "exists") and node.operands:
+                string = node.operands[0]
+                is_of_class = isinstance(node.type, nodes.NamedType) and snapshot.program.find_class(node.type.name)
+                if is_of_class and piece.text[string.start : string.end] == f'"{name}"':
+                    yield piece.locate(string.start + 1, string.end - 1)
 
 
 def _filter_strings(snapshot: Snapshot, name: str) -> list[Span]:
@@ -143,7 +165,7 @@ def _filter_strings(snapshot: Snapshot, name: str) -> list[Span]:
     return list(filter(None, (span_of_item(table, FILTER_CLASS, name) for table in tables)))
 
 
-def _add_linked(plan: Plan, snapshot: Snapshot, linked: Linked, name: str, new_name: str) -> None:
+def _add_linked(plan: Plan, snapshot: Snapshot, linked: Linked, name: str, new_name: str, cxx: Cxx) -> None:
     fields: dict[Span, Symbol] = {}
     edits: list[Location] = []
     for piece in pieces_mentioning(snapshot.outline.pieces, [name]) if linked.fields else ():
@@ -158,11 +180,20 @@ def _add_linked(plan: Plan, snapshot: Snapshot, linked: Linked, name: str, new_n
         check_new_name(new_name)
         check_name_is_free(snapshot, first, new_name, edits)
         check_no_broken_mention(snapshot, first)
+        check_is_not_the_encoding(snapshot, name, new_name)
         if not mentions:
-            check_nothing_else_reads(snapshot, first, new_name)
+            check_no_back_end_reads(snapshot, first, new_name)
         plan.kinds.add("field")
     if mentions:
         check_new_operand_name(new_name)
-        check_operand_is_not_in_cxx(snapshot, name, linked)
+        cxx.check_operand(name, new_name, linked)
+        if snapshot.target is not None and any(_is_in_string(snapshot, each) for each in mentions):
+            check_is_no_register(snapshot.target, name)
+            check_is_no_register(snapshot.target, new_name)
         plan.kinds.add(OPERAND)
     plan.add(edits + mentions)
+
+
+def _is_in_string(snapshot: Snapshot, place: Location) -> bool:
+    spot = spot_at(snapshot, place.path, place.start)
+    return spot is not None and any(isinstance(node, nodes.String) for node in spot.nodes)

@@ -71,14 +71,19 @@ def _namesakes(snapshot: Snapshot, symbol: Symbol, new_name: str, edits: list[Lo
             yield symbols.symbol_of(definition)
     if symbol.kind in ("class", "multiclass", "deftype"):
         return
+    pieces = list(_edited_pieces_mentioning(snapshot, edits, new_name))
     if symbol.kind == "field":
         for holder in (
             *symbols.global_names(program, "class").values(),
             *symbols.global_names(program, "def").values(),
         ):
-            if isinstance(holder, (Class, Record)) and holder.shape.field(new_name) and holder.shape.field(symbol.name):
-                yield from (field for field in symbols.fields_of(holder) if field.name == new_name)
-    for piece in _edited_pieces_mentioning(snapshot, edits, new_name):
+            if isinstance(holder, (Class, Record)) and holder.shape.field(symbol.name):
+                if holder.shape.field(new_name):
+                    yield from (field for field in symbols.fields_of(holder) if field.name == new_name)
+                # A class may have no def yet, in which the trial would see that the field hides something.
+                if isinstance(holder, Class):
+                    pieces += pieces_mentioning([holder.unit.piece], [new_name])
+    for piece in pieces:
         for found in occurrences(snapshot, piece):
             if found.symbol.name == new_name and found.symbol.kind not in ("class", "multiclass", "deftype"):
                 yield found.symbol

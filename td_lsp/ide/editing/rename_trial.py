@@ -1,16 +1,18 @@
 """Tries a rename on the program, and refuses it unless the two versions differ by the name alone."""
 
 import os
-from collections.abc import Callable
+from dataclasses import replace
 from typing import Final
 
+from td_lsp.backends.registry import BACKENDS
 from td_lsp.base.diagnostics import Diagnostic, Severity
 from td_lsp.changes.comparison import Comparer, Comparison
 from td_lsp.changes.patterns import changed_patterns
 from td_lsp.changes.records import ADDED, CHANGED, FieldChange
 from td_lsp.changes.respelling import Respelling
-from td_lsp.changes.versions import Side
+from td_lsp.changes.versions import Progress, Side
 from td_lsp.ide.editing.rename import OPERAND, Plan
+from td_lsp.ide.editing.rename_cxx import Cxx
 from td_lsp.ide.editing.rename_leftovers import (
     OperandUses,
     check_inactive_text,
@@ -19,8 +21,11 @@ from td_lsp.ide.editing.rename_leftovers import (
     check_tables,
     operand_uses,
 )
+from td_lsp.ide.editing.rename_order import check_order
 from td_lsp.ide.editing.rename_refusal import RenameRefused
 from td_lsp.ide.views.changes import short_values
+from td_lsp.isel.patterns.checker import PatternChecker
+from td_lsp.workspace.checking.checker import Checker
 from td_lsp.workspace.comparing import versions_of
 from td_lsp.workspace.snapshot import Snapshot
 from td_lsp.workspace.storage.other_versions import edited_version
@@ -29,19 +34,39 @@ SEEN_BY_BACK_ENDS: Final = frozenset({"def", "field", OPERAND})
 """A rename of anything else leaves each record exactly as it was, so no back end can change its mind."""
 _LONGEST_VALUE: Final = 60
 
-Progress = Callable[[str, float], None]
 Faults = dict[tuple[str, str, int], list[str]]
 """The messages for each rule, file and line. A rename moves no line."""
 
 
-def try_rename(snapshot: Snapshot, name: str, new_name: str, plan: Plan, progress: Progress) -> None:
+def try_rename(snapshot: Snapshot, name: str, new_name: str, plan: Plan, cxx: Cxx, progress: Progress) -> None:
     """The plan is that of all roots. The snapshot is of no use afterwards, though the program is as it was."""
+    if snapshot.target is not None and not snapshot.project.backends and not SEEN_BY_BACK_ENDS.isdisjoint(plan.kinds):
+        snapshot = _with_every_back_end(snapshot, progress)
     trial = _Trial(snapshot, name, new_name, plan, progress)
     renamed = snapshot.program.find_record(name) if "def" in plan.kinds else None
     if renamed is not None and renamed.derives("Instruction"):
         check_instregexes(snapshot.checker.target, name, new_name)
-    # Patterns that tie are ordered by name.
+    if renamed is not None:
+        check_order(snapshot, renamed, new_name, cxx)
+    # Patterns that tie are ordered by name. Those of instructions go by where they are written.
     trial.run(with_patterns=renamed is not None and renamed.derives("Pattern"))
+
+
+def _with_every_back_end(snapshot: Snapshot, progress: Progress) -> Snapshot:
+    """Where nothing lists the build's runs, it may make any. Those of intrinsics belong to LLVM's own root."""
+    flags = tuple(backend.flag for backend in BACKENDS if not backend.flag.startswith("-gen-intrinsic"))
+    project = replace(snapshot.project, backends=flags)
+    checker = Checker(project, snapshot.files, snapshot.cache)
+    checker.settle(progress)
+    return replace(
+        snapshot,
+        project=project,
+        checker=checker,
+        outline=checker.outline,
+        program=checker.program,
+        target=checker.target,
+        patterns=checker.target.model(PatternChecker),
+    )
 
 
 class _Trial:

@@ -5,6 +5,7 @@ from typing import Final
 
 from td_lsp.base.spans import Location
 from td_lsp.ide.editing.rename import Plan, Prepared, plan_rename, prepare_rename
+from td_lsp.ide.editing.rename_cxx import Cxx
 from td_lsp.ide.editing.rename_refusal import RenameRefused
 from td_lsp.ide.editing.rename_trial import SEEN_BY_BACK_ENDS, try_rename
 from td_lsp.lsp import shapes
@@ -52,15 +53,19 @@ def _names(request: Request) -> tuple[str, str]:
     return request.required("name", str), request.required("newName", str)
 
 
+def _cxx(request: Request) -> Cxx:
+    return Cxx(request.snapshot, request.client.folders)
+
+
 def _plan(request: Request) -> Json:
-    plan = plan_rename(request.snapshot, *_names(request), request.required("places", list))
+    plan = plan_rename(request.snapshot, *_names(request), request.required("places", list), _cxx(request))
     changes_records = not SEEN_BY_BACK_ENDS.isdisjoint(plan.kinds)
     return {"places": sorted(plan.places), "kinds": sorted(plan.kinds), "changesRecords": changes_records}
 
 
 def _try(request: Request) -> None:
     plan = Plan(set(request.required("places", list)), set(request.required("kinds", list)))
-    try_rename(request.snapshot, *_names(request), plan, request.progress)
+    try_rename(request.snapshot, *_names(request), plan, _cxx(request), request.progress)
 
 
 def _edit(request: Request) -> shapes.WorkspaceEdit:

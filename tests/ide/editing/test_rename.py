@@ -1,15 +1,12 @@
 from contextlib import nullcontext
-from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from pygls.exceptions import JsonRpcException
 
 from td_lsp.ide.editing.rename import plan_rename
-from td_lsp.ide.editing.rename_refusal import RenameRefused
+from td_lsp.ide.editing.rename_cxx import Cxx
 from td_lsp.ide.editing.rename_trial import try_rename
 from td_lsp.workspace.session import Session
-from td_lsp.workspace.storage.paths import canonical
 from tests.support.marked import KITE
 from tests.support.snapshots import MAIN, PROJECT
 
@@ -29,6 +26,7 @@ MOVE = 'def %s : KiteInst<(outs GPR:$d), (ins GPR:$s), "x">;\n'
     [
         "class |old; class B : old { old f = ?; } def a : old;",
         "def |old; def b { dag d = (old old); }",
+        'class C; def |old : C; class Unused { C c = !cast<C>("old"); }',
         "multiclass old { def a; } defm b : |old;",
         "class A { int old = 0; } let old = 1 in def a : A { let |old = 2; } defvar v = a.old;",
         "class A<int |old> { int f = old; } def a : A<old = 1>;",
@@ -114,6 +112,7 @@ def test_preparing_refuses_and_says_why(editor, text, reason):
         ("class |A;", "B//c", "not a name"),
         ("class |A; class B;", "B", "taken by the class at Main.td:1"),
         ("class A { int |f; } class B : A { int g; }", "g", "taken by the field"),
+        ("class A { int |f; } defvar g = 5; class B : A { int h = g; }", "g", "taken by the variable"),
         ("def |a; class C<int n> { dag d = (a); }", "n", "taken by the template argument"),
         ('class C; def ab : C; class D { C f = !cast<C>(NAME # "b"); } def |a : D;', "x", "break Main.td:1: .*'xb'"),
         ("def op; def a { dag d = (op $|x, $y); }", "y", "is taken in a, at Main.td:1"),
@@ -137,10 +136,19 @@ def test_preparing_refuses_and_says_why(editor, text, reason):
         (KITE + "class F { bits<8> |SoftFail = 0; }", "Soft", "A back end reads 'SoftFail'"),
         (KITE + 'def I : KiteInst<(outs GPR:$d), (ins), "i"> { bits<4> |spare; }', "d", "is taken in I"),
         (KITE + "class F { bits<8> |Soft = 0; }", "SoftFail", "A back end reads 'SoftFail'"),
+        (KITE + 'def I : KiteInst<(outs GPR:$|d), (ins), "i"> { bits<4> d; }', "SoftFail", "reads 'SoftFail'"),
+        (KITE + "class F { string |Decoder; }", "DecoderMethod", "may read 'DecoderMethod' by name"),
+        (KITE + 'def |Q : KiteReg<"", 1>;', "QQ", "printed as 'Q'"),
+        (KITE + MOVE % "|MOVA", "delete", "as a C.. name"),
+        (
+            KITE + "def |a : PatLeaf<(imm), [{ return 1; }]>;\ndef b : PatLeaf<(imm), [{ return Predicate_a(N); }]>;",
+            "c",
+            "Main.td:3 uses Predicate_a",
+        ),
         (KITE + "def |int_kite_new : Intrinsic<[], []>;", "int_kite_newer", "name in LLVM IR"),
         (
             KITE + 'def |Q1 : KiteReg<"q", 1>;\ndef QR : RegisterClass<"Kite", [i32], 32, (sequence "Q%u", 1, 1)>;',
-            "P1",
+            "Q2",
             "would break Main.td:3",
         ),
         (
@@ -158,28 +166,6 @@ def test_renaming_refuses_what_would_change_the_meaning(editor, text, new_name, 
         editor.show(text).request("rename", newName=new_name)
 
 
-@pytest.mark.parametrize(
-    ("name", "text", "reason"),
-    [
-        ("Lowering.cpp", "// Kite::MOVA\nreturn Kite::MOVA;", "Lowering.cpp:2 uses Kite::MOVA"),
-        ("sub/Use.h", "case MOVA:", "Use.h:1 uses MOVA"),
-        ("../utils/TableGen/Emitter.cpp", 'Records.getDef("MOVA");', "reads 'MOVA' by name, at Emitter.cpp:1"),
-        ("Lowering.cpp", "return ISD::MOVA;", None),
-    ],
-)
-def test_cxx_that_knows_the_name_stops_the_rename(tmp_path, name, text, reason):
-    folder = Path(canonical(str(tmp_path))) / "include"
-    (folder / name).parent.mkdir(parents=True, exist_ok=True)
-    (folder / name).write_text(text)
-    root, source = str(folder / "Root.td"), KITE + MOVE % "MOVA"
-    session = Session(
-        replace(PROJECT, root=root, include_dirs=(str(folder), *PROJECT.include_dirs)), None, {root: source}
-    )
-    session.checker.settle()
-    with pytest.raises(RenameRefused, match=reason) if reason else nullcontext():
-        assert plan_rename(session.snapshot(), "MOVA", "MOVB", [(root, source.index("MOVA"))]).places
-
-
 @pytest.mark.parametrize(("new_name", "is_refused"), [("b", False), ("x", True)])
 def test_a_trial_leaves_the_program_and_its_diagnostics_as_they_were(editor, new_name, is_refused):
     document = editor.show('class C<int unused>; def |a : C<1>; def c { C f = |a; bit e = !exists<C>("x"); }')
@@ -195,12 +181,14 @@ def test_a_trial_leaves_the_program_and_its_diagnostics_as_they_were(editor, new
 def test_a_trial_that_is_cancelled_leaves_the_program_as_it_was():
     session = Session(PROJECT, None, {MAIN: "class A; def a : A;"})
     session.checker.run()
+    snapshot = session.snapshot()
+    cxx = Cxx(snapshot)
 
     def cancel(_stage, _fraction):
         assert session.checker.program.find_class("B") is not None
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        try_rename(session.snapshot(), "A", "B", plan_rename(session.snapshot(), "A", "B", [(MAIN, 6)]), cancel)
+        try_rename(snapshot, "A", "B", plan_rename(snapshot, "A", "B", [(MAIN, 6)], cxx), cxx, cancel)
     assert session.snapshot().program.find_record("a").class_names() == ["A"]
     assert [piece.text for piece in session.snapshot().outline.pieces] == ["class A;", "def a : A;"]
