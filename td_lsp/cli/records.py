@@ -41,7 +41,9 @@ def run(arguments: argparse.Namespace) -> int:
     program.update(outline.pieces)
     with Progress() as progress:
         diagnostics = _evaluate(program, len(outline.pieces), progress)
-    findings = invocation.findings(outline, with_safe_fixes(program, outline, diagnostics), keep_errors=True)
+    findings = invocation.findings(
+        outline, with_safe_fixes(program, outline, project.is_header, diagnostics), keep_errors=True
+    )
     print_findings(findings)
     if has_errors(findings):
         return 1

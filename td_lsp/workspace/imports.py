@@ -58,7 +58,7 @@ def survey(project: Project, outline: Outline, progress: Progress | None = None)
         found = [each for unit in program.units for each in unit.check()] + found
     else:
         found = distinct([found_in(verdict.pattern.record, error) for verdict in verdicts for error in verdict.errors])
-    return Survey(with_safe_fixes(program, outline, found), None if found else verdicts)
+    return Survey(with_safe_fixes(program, outline, project.is_header, found), None if found else verdicts)
 
 
 def _verdicts(target: Target, options: Options) -> list[Verdict] | None:
