@@ -62,7 +62,7 @@ def load_target(invocation: Invocation) -> tuple[Target, list[Finding]]:
             done += 1
             progress.update("Listing records", done, len(outline.pieces))
     diagnostics = with_safe_fixes(
-        program, outline, invocation.project.is_header, [each for unit in program.units for each in unit.diagnostics]
+        program, outline, project.is_header, [each for unit in program.units for each in unit.diagnostics]
     )
     findings = invocation.findings(outline, diagnostics, keep_errors=True)
     return Target(program, project.release), [finding for finding in findings if has_errors([finding])]
