@@ -1,13 +1,12 @@
 """`check` covers every run and root of a build."""
 
 import json
-import re
 from pathlib import Path
 
 import pytest
 
-from tests.support.backends import assert_accepted
-from tests.support.marked import INCLUDE_DIRS, KITE, REPOSITORY
+from tests.support.marked import INCLUDE_DIRS, KITE, KITE_RUNS
+from tests.support.reference import Verdict, run_tblgen
 
 FAULTY = "def : Pat<(udiv GPR:$left, GPR:$unused), (ADDrr GPR:$left, GPR:$left)>;\n"
 
@@ -58,11 +57,10 @@ def test_a_root_that_adds_to_a_listed_one_gets_its_runs(check):
     assert found == [("More.td", "dead-named-input", ["-gen-fast-isel"])]
 
 
-def test_the_example_passes_each_run_that_it_lists():
-    listed = re.findall(r"\.inc (.*)\)", (REPOSITORY / "targets/Kite/CMakeLists.txt").read_text())
-    assert len(listed) > 15
-    for flags in listed:
-        assert_accepted('include "KiteCombiner.td"\n', flags)
+@pytest.mark.parametrize("flags", KITE_RUNS)
+def test_llvm_tblgen_accepts_the_example_in_each_run_that_it_lists(flags):
+    theirs = run_tblgen('include "KiteCombiner.td"\n', *flags.split())
+    assert theirs.verdict is Verdict.ACCEPTED, theirs.messages
 
 
 def test_a_run_with_a_macro_reads_other_text(check):

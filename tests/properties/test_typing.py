@@ -12,7 +12,7 @@ from td_lsp.workspace.project import Project
 from td_lsp.workspace.session import Session
 from td_lsp.workspace.storage.paths import canonical
 from tests.support.generated import EFFORT
-from tests.support.marked import INCLUDE_DIRS
+from tests.support.marked import INCLUDE_DIRS, KITE, KITE_RUNS
 
 EXAMPLE = INCLUDE_DIRS[0]
 STRIDE = max(1, 97 // EFFORT)
@@ -25,7 +25,8 @@ def places(findings):
 @pytest.mark.parametrize("file", sorted(EXAMPLE.glob("*.td")), ids=lambda file: file.name)
 def test_each_prefix_is_checked_and_answers_at_its_end(file):
     path, text = canonical(str(file)), file.read_text(encoding="utf-8")
-    project = Project(canonical(str(EXAMPLE / "Mistakes.td")), tuple(canonical(str(each)) for each in INCLUDE_DIRS))
+    root = path if KITE in text else canonical(str(EXAMPLE / "Mistakes.td"))
+    project = Project(root, tuple(canonical(str(each)) for each in INCLUDE_DIRS), backends=tuple(KITE_RUNS))
     session = Session(project, None, {path: text})
     session.checker.run()
     at_first = places(session.findings())

@@ -7,6 +7,7 @@ from textwrap import dedent
 REPOSITORY = Path(__file__).resolve().parents[2]
 INCLUDE_DIRS = (REPOSITORY / "targets" / "Kite", REPOSITORY / "targets" / "stand-in")
 KITE = 'include "Kite.td"\n'
+KITE_RUNS = re.findall(r"\.inc (.*)\)", (REPOSITORY / "targets/Kite/CMakeLists.txt").read_text())
 
 
 def unmark(marked):

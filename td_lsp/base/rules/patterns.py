@@ -64,8 +64,8 @@ INCONSISTENT_NAME: Final = Rule(
     Severity.ERROR,
     "Two uses of one name disagree",
     "A name that appears twice in a source means one value, so both uses need the same class and type.",
-    faulty=_KITE + "def : Pat<(add GPR:$a, XLenVT:$a), (SHLri $a, 1)>;",
-    fixed=_KITE + "def : Pat<(add GPR:$a, GPR:$a), (SHLri $a, 1)>;",
+    faulty=_KITE + "def : Pat<(smin GPR:$a, XLenVT:$a), (ORrr $a, $a)>;",
+    fixed=_KITE + "def : Pat<(smin GPR:$a, GPR:$a), (ORrr $a, $a)>;",
 )
 IMMEDIATE_ON_LEFT: Final = Rule(
     "immediate-on-left",
