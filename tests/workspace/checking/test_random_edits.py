@@ -12,7 +12,7 @@ from td_lsp.workspace.session import Session
 from tests.support.snapshots import FOLDER, PROJECT
 from tests.workspace.edit_scripts import FILES, edited
 
-# A longer hunt: TD_LSP_EDIT_SEEDS=500 pytest tests/workspace/test_random_edits.py
+# A longer hunt: TD_LSP_EDIT_SEEDS=500 pytest tests/workspace/checking/test_random_edits.py
 SEEDS = range(int(os.environ.get("TD_LSP_EDIT_SEEDS", "4")))
 COMPARISONS_A_SEED = 8
 ORIGINAL = {str(FOLDER / f"{name}.td"): text for name, text in FILES.items()}
