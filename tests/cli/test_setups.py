@@ -120,5 +120,10 @@ def test_a_new_operator_in_a_newer_tree_is_no_error_but_stops_the_output(td_lsp,
     write_tree(top, {"work/Foo.td": target("Foo") + "\ndef A { int a = !novel(1); int b = !novel(2); }"})
     checked = td_lsp("check", "Foo.td", "--format=json")
     assert [each["severity"] for each in json.loads(checked.stdout) if "operator" in each["code"]] == ["information"]
-    refused = td_lsp("records", "Foo.td")
-    assert refused.status != 0 and "can't work out the values of !novel" in refused.stderr
+    for command, words in [
+        (["records"], "can't work out the values of !novel"),
+        (["matcher"], "name a release with --llvm-version"),
+        (["matcher", "--llvm-version=24"], "values of !novel. So it builds no matcher"),
+    ]:
+        refused = td_lsp(*command, "Foo.td")
+        assert (refused.status, refused.stdout) == (1, b"") and words in refused.stderr

@@ -1,7 +1,7 @@
 import pytest
 
 from td_lsp.syntax import nodes
-from tests.support.outlines import outline_of, problems_of, sketch, text_at
+from tests.support.outlines import MemoryFiles, outline_of, problems_of, reader_of, sketch, text_at
 from tests.support.reference import Verdict, run_tblgen
 
 ERRORS = [
@@ -107,6 +107,12 @@ def test_a_slip_costs_one_statement(broken, frame):
     statements = [piece.parse() for piece in outline.pieces]
     assert [node.name.text for node in statements if isinstance(node, nodes.Def)] == ["Before", "After", "Last"]
     assert len(problems_of(outline)) == 1
+
+
+def test_a_block_that_closes_in_another_file_is_refused_in_so_many_words():
+    files = MemoryFiles({"root.td": 'let a = 1 in {\ninclude "end.td"\n', "end.td": "}\n"})
+    notes = [note for problem in reader_of(files).read().diagnostics for note in problem.notes]
+    assert notes == ["td-lsp needs a block to close in the file where it opens."]
 
 
 def test_an_unclosed_block_ends_where_its_indentation_does():
