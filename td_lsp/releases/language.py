@@ -34,6 +34,10 @@ class LanguageTraits:
     """`let b<1-0> = 0 in`"""
     fields_hide_variables: bool = before(17)
     """Otherwise a field and a `defvar` of one body can't share a name."""
+    looks_up_names_by_kind: bool = before(17)
+    """A template argument hides a `defvar`, and both hide a `foreach` variable. Otherwise the nearest one wins."""
+    allows_unused_inheritance_cycle: bool = before(21)
+    """A class may inherit itself, as long as nothing inherits that class. Otherwise it crashes."""
     checks_inherited_arguments: bool = since(23)
     """Those that a multiclass gives its parent. Otherwise they are neither checked nor converted."""
     clamps_decimals: bool = before(18)

@@ -242,6 +242,12 @@ CRASHES = [
         "!head(l)",
         "empty list",
     ),
+    (
+        "class B { list<int> e = []; int k = 77; } class A<list<int> l> { int v = !head(l); } def D : A<[]>;",
+        "invalid-operation",
+        "!head(l)",
+        "empty list",
+    ),
     ("defvar v = !cond(0: 1);", "invalid-operation", "!cond(0: 1)", "true condition"),
     ("class A<int n> { A v = A<n>; } def D { A v = A<1>; }", "limit-exceeded", "A<n>", "Endless recursion"),
     ("class A<list<int> l> { list<int> v = !tail(l); } def D : A<[]>;", "invalid-operation", "!tail(l)", "empty list"),

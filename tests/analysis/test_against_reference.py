@@ -32,6 +32,36 @@ FOUND_BY_MACHINE = [
     "multiclass M { foreach i = !range(!size(NAME)) in def a # i; } defm : M;",
     "multiclass M { foreach i = !if(!empty(NAME), [1], [2]) in def a # i; } defm : M;",
     "def D : Box<1> { let v = !sub(v, D.v); }",
+    "class C<int n> { list<string> v = !foreach(i, [1], !getdagopname(!foreach(x, (op Box<n>), !subst(op, op, x)))); }",
+    "class C<int n> { string v = !getdagopname(!con((op n), (op))); } def D : C<1>;",
+    'class C<dag d> { string v = !getdagopname(d); } def D : C<(op)> { let v = "a"; }',
+]
+
+_PASSES_ON = "class C<bit e, int n> { int v = Box<e>.v; } "
+UNSETTLED_ARGUMENTS = [
+    _PASSES_ON + 'def D : C<0, 0> { C c = C<!exists<Op>("a"), 1>; }',
+    'def D { Box a = Box<0>; Box b = Box<!exists<Op>("x")>; Box c = Box<!exists<Op>("x")>;'
+    "bit first = !eq(a, b); bit second = !eq(b, c); }",
+    'def D { string s = "x"; Box a = Box<!exists<Op>(s)>; Box b = Box<0>; }',
+    'class W<Box b>; def D { string s = "x"; W a = W<Box<!exists<Op>(s)>>; W b = W<Box<0>>; }',
+    'class C<bit e> { Box b = !if(e, Box<1>, Box<0>); } def D { C c = C<!exists<Op>("x")>; }',
+    _PASSES_ON + "multiclass M<string n> { def a { C c = C<!exists<Op>(n), 1>; } def b : Op; }"
+    'defm X : M<"Xb">; defm Y : M<"Xb">; defm Z : M<"x">;',
+]
+
+_SETS_ITSELF = "bits<2> b = 1; let b{1} = b{0}; "
+BITS_THAT_READ_BITS = [
+    "def D { " + _SETS_ITSELF + "bits<2> c = b; bits<2> again = c; bit low = b{0}; }",
+    "def D { " + _SETS_ITSELF + "int c = b; }",
+    "def D { " + _SETS_ITSELF + "bit c = b{1}; }",
+    "def D { bits<2> c; " + _SETS_ITSELF + "let c = b; }",
+    "def D { " + _SETS_ITSELF + 'assert !eq(b, 3), "no"; } def E { int c = D.b; }',
+    "def D { bits<3> b = 1; let b{1} = b{0}; let b{2} = b{1}; bits<3> c = b; }",
+    "def D { bits<2> b = 1; bit x = b{0}; let b{1} = x; bits<2> c = b; }",
+    "class C<int n> { " + _SETS_ITSELF + "int c = !div(b{0}, n); } def D : C<0>;",
+    "def D { bits<2> a; bit c = a{0}; }",
+    "def D { bits<2> a; bits<2> b = a; bit c = b{0}; }",
+    "def D { bits<2> a; bit k = 1; bit c = !if(k, a{0}, a{1}); }",
 ]
 
 
@@ -50,7 +80,13 @@ def test_llvm_tblgen_crashes_where_we_give_an_error(text):
     assert run_tblgen(text).verdict is Verdict.CRASHED
 
 
-@pytest.mark.parametrize("text", FOUND_BY_MACHINE)
+@pytest.mark.parametrize("text", FOUND_BY_MACHINE + UNSETTLED_ARGUMENTS + BITS_THAT_READ_BITS)
 def test_what_generated_programs_found_stays_mended(text):
     verdict, difference = compare(f"class Op; def op : Op; class Box<int n> {{ int v = n; }}\n{text}", 22)
     assert verdict is not Verdict.CRASHED and difference is None
+
+
+def test_an_instance_keeps_the_list_that_its_first_use_found():
+    text = "class Op; class C<list<Op> l> { int v = !size(l); } def A { C c = C<!instances<Op>()>; }"
+    text += "def op : Op; def B { C c = C<!instances<Op>()>; }"
+    assert Evaluated(text).printed() == run_tblgen(text).defs()

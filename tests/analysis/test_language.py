@@ -133,3 +133,9 @@ def test_parents_may_share_an_ancestor_from_release_21():
 def test_a_dump_is_lost_where_its_def_is_copied():
     result = Evaluated('class C<int n> { dump "" # n; } def A : C<1>; foreach n = [2] in def B : C<n>;')
     assert [problem.message for problem in result.diagnostics] == ["1"]
+
+
+@both_modes
+def test_a_back_reference_is_refused_in_so_many_words(exact):
+    [problem] = Evaluated(r'defvar v = !match("aa", "(a)\\1");', exact).diagnostics
+    assert "does not support back-references" in problem.message

@@ -15,6 +15,12 @@ LIST = "class C<list<int> x> { list<int> v = x; } "
 # The release that changed it, a program, and what `D.v` is before and from then on. None is an error.
 CHANGES = [
     (17, "def D { int a = 1; defvar a = 2; defvar b = 3; int b = 4; int v = !add(a, b); }", "5", None),
+    (17, "class C<int n> { defvar n = 5; int v = n; } def D : C<1>;", "1", "5"),
+    (17, 'class C { defvar NAME = "x"; string v = NAME; } def D : C;', '"D"', '"x"'),
+    (17, "multiclass M<int n> { foreach n = [5] in def NAME { int v = n; } } defm D : M<1>;", "1", "5"),
+    (17, "foreach k = [0] in { defvar n = 1; foreach n = [5] in def D { int v = n; } }", "1", "5"),
+    (17, TEXT + 'let s = "" in { defvar n = 1; foreach n = [5] in def D : C { int v = n; } }', "1", "5"),
+    (17, "class C<int n> { defvar n = 2; list<int> v = !foreach(n, [5], n); } def D : C<1>;", "[5]", "[5]"),
     (18, "def dump; def D { dag v = (dump 1,\ndump); }", "(dump 1, dump)", None),
     (19, "def D { int deftype = 1; int v = deftype; }", "1", None),
     (18, 'dump "a"; def D { int v = 1; }', None, "1"),
@@ -78,8 +84,18 @@ NEW = [
     (OP + "def D { dag v = !sort(x, (op 1), x); }", None),
 ]
 
+# LLVM 21 crashes on these.
+SELF_INHERITANCE = [
+    ("class A<int n> : A<1> { int v = n; } def D { int v = A<2>.v; }", "2"),
+    ("class A; class B : A; class A : B; def D : B { int v = 1; }", "1"),
+    ("class A : A; def D : A { int v = 1; }", None),
+    ("class A; class B : A; class A : B; class C : A;", None),
+    ("class O; class A : O, A;", None),
+]
+
 CASES = [(first - 1, text, old) for first, text, old, _ in CHANGES]
 CASES += [(first, text, new) for first, text, _, new in CHANGES]
+CASES += [(20, text, value) for text, value in SELF_INHERITANCE]
 CASES += [(23, text, value) for text, value in NEW]
 
 
@@ -123,6 +139,12 @@ def test_another_release_s_spelling_has_a_fix(version, wrong, right):
     place = edit.span.locate()
     assert wrong[: place.start] + edit.text + wrong[place.end :] == right
     assert Evaluated(right, version=version).findings() == []
+
+
+def test_a_class_that_inherits_itself_has_no_type_in_common_with_another():
+    text = "class A; class B : A; class A : B; class O; def D { int v = !size([A<>, O<>]); }"
+    assert run_tblgen(text, version=20).verdict is Verdict.CRASHED
+    assert [code for code, _ in Evaluated(text, version=20).findings()] == ["type-mismatch"]
 
 
 def test_an_unknown_operator_in_a_newer_tree_is_named_once():

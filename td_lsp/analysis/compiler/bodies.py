@@ -33,7 +33,7 @@ def compile_parent(env: Environment, node: nodes.Parent) -> tuple[Class, Argumen
         skim(env, node.arguments)
         raise
     heir = env.evaluator.names.draft
-    if heir is not None and heir.name in parent.lineage():
+    if heir is not None and heir.name in parent.lineage() and not env.evaluator.traits.allows_unused_inheritance_cycle:
         route = "" if parent is heir else f", by way of '{parent.name}'"
         raise fault(INVALID_INHERITANCE, env.span(node.name), f"Class '{heir.name}' inherits itself{route}")
     if parent.looks_up:
@@ -129,7 +129,7 @@ class BodyCompiler:
         try:
             parent, given = compile_parent(env, node)
             given.report_missing()
-            call = given.call(parent.frame_size)
+            call = given.call(len(parent.slots_so_far))
             inherit(env.evaluator, self._shape, parent, call, OWN, env.span(node.name))
         except Fault as failure:
             env.absorb(failure, node)

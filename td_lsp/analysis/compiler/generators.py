@@ -114,7 +114,7 @@ class GeneratorCompiler:
         env = self.env
         name = self._name(node.name, False)
         span = env.span(nodes.SyntaxNode(node.start, node.start + len("def")) if node.name is None else node.name)
-        spare_name = env.evaluator.stages.next_anonymous_name() if name is None and env.evaluator.exact else ""
+        spare_name = env.evaluator.numbering.spare_name() if name is None else ""
         known_name = str(name.value) if isinstance(name, Const) else ""
         shape = Shape()
         shape.extent = env.span(node)
@@ -146,7 +146,7 @@ class GeneratorCompiler:
         env = self.env
         name = self._name(node.name, True)
         if name is None:
-            name = AnonymousName(env.evaluator.stages.next_anonymous_name())
+            name = AnonymousName(env.evaluator.numbering.next_name())
             if env.multiclass is not None:
                 name = self._prefixed(name, env.span(node))
         count = 1

@@ -13,7 +13,6 @@ from td_lsp.analysis.evaluation.expressions.data import (
     Combination,
     Concatenation,
     Conversion,
-    DagLiteral,
     ListLiteral,
     Operation,
     Selection,
@@ -336,9 +335,10 @@ def _as_parsed(use: Application, removal: Operation) -> Expr:
 
 def _getdagopname(use: Application) -> Expr:
     operand = _only_operand(use)
-    written = unaliased(operand)
-    dag = written.value if isinstance(written, Const) else written
-    if isinstance(dag, Dag | DagLiteral) and dag.operator_name is None:
+    # llvm-tblgen folds it on parsing if the dag's outline is known by then, whatever made the dag.
+    use.env.evaluator.iterations = 0
+    dag = use.env.evaluator.evaluate_early(operand, use.env.frame)
+    if isinstance(dag, Dag) and dag.operator_name is None:
         return use.no_value("The operator of this dag has no name, so !getdagopname has no value")
     return Selection(use.name, [operand], STRING, use.span, dags.get_operator_name)
 

@@ -2,9 +2,9 @@
 
 from typing import Final
 
-from td_lsp.analysis.compiler.environment import Environment
+from td_lsp.analysis.compiler.environment import Environment, Scope
 from td_lsp.analysis.evaluation.expressions.lookups import CastToRecord
-from td_lsp.analysis.evaluation.expressions.variables import FieldRead
+from td_lsp.analysis.evaluation.expressions.variables import FieldRead, LoopVariable, Parameter, RecordName
 from td_lsp.analysis.faults import Fault, fault, follow_on, over_limit
 from td_lsp.analysis.records.templates import Class, Multiclass
 from td_lsp.analysis.state.definitions import Definition, Variable
@@ -26,7 +26,7 @@ def resolve_value(env: Environment, name: nodes.Name, globals_are_text: bool) ->
         return Const(text, STRING)
     names = env.evaluator.names
     record = names.record(text, env.unit, len(env.unit.records) if env.notes is None else 0)
-    if record is not None and (env.evaluator.exact or not record.is_anonymous):
+    if record is not None and (not record.is_anonymous or env.evaluator.numbering.has_meaningful_names()):
         env.note(name, record)
         return Const(record, record.shape.type())
     variable = names.variable(text, env.unit)
@@ -50,20 +50,39 @@ def _local(env: Environment, name: nodes.Name) -> Expr | None:
     while scope is not None:
         variable = scope.variables.get(text)
         if variable is not None:
+            if env.evaluator.traits.looks_up_names_by_kind and text not in env.bang_variables:
+                variable = _first_by_kind(env, scope, variable)
             return _use(env, name, variable)
         field = None if scope.shape is None else scope.shape.field(text)
         if field is not None:
             env.note(name, field.declaration)
             return FieldRead(text, field.type)
         scope = scope.outer
+    variable = _of_block(env, text)
+    return None if variable is None else _use(env, name, variable)
+
+
+def _of_block(env: Environment, text: str) -> Variable | None:
     block = env.unit.block
     while block is not None:
         if block.variables is not None:
             found = env.evaluator.names.find(block.variables, text, env.unit)
             if isinstance(found, Variable):
-                return _use(env, name, found)
+                return found
         block = block.outer
     return None
+
+
+def _first_by_kind(env: Environment, scope: Scope, nearest: Variable) -> Variable:
+    found = [nearest]
+    while scope.outer is not None:
+        scope = scope.outer
+        if nearest.name in scope.variables:
+            found.append(scope.variables[nearest.name])
+    if isinstance(found[-1].expr, Parameter | RecordName):
+        return found[-1]
+    defvars = [variable for variable in found if not isinstance(variable.expr, LoopVariable)]
+    return defvars[0] if defvars else _of_block(env, nearest.name) or nearest
 
 
 def _use(env: Environment, name: nodes.Name, variable: Variable) -> Expr:

@@ -167,7 +167,7 @@ class Expansion:
             return
         unit = self.unit
         if record.is_anonymous:
-            record.name = entry.source.spare_name or evaluator.stages.next_anonymous_name()
+            record.name = entry.source.spare_name or evaluator.numbering.next_name()
             entry.source.spare_name = ""
         else:
             earlier = evaluator.names.records.get(record.name)

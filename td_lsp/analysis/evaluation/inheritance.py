@@ -105,6 +105,8 @@ class Let:
 
 def inherit(evaluator: Evaluator, shape: Shape, parent: Class, call: Call, caller: int, span: Span) -> None:
     """Adds a parent whose arguments are evaluated in the frame of level `caller`."""
+    if parent.name in parent.shape.ancestors:
+        raise fault(INVALID_INHERITANCE, span, f"Already subclass of '{parent.name}', which inherits itself")
     lineage = parent.lineage()
     is_first = not shape.parents and not shape.own and not shape.levels
     if not is_first:

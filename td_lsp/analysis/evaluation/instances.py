@@ -1,21 +1,21 @@
 """Records that `Class<arguments>` makes. Equal arguments give one record."""
 
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING
 
 from td_lsp.analysis.faults import follow_on, over_limit
+from td_lsp.analysis.records.hierarchy import type_of
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.records.templates import Class
 from td_lsp.analysis.state.evaluator import Evaluator
+from td_lsp.analysis.state.frames import PENDING, Call, Expr, Frame
+from td_lsp.analysis.substitution.identity import arguments_key
 from td_lsp.analysis.substitution.visits import visit_instance
-from td_lsp.analysis.values.value import Bits, Compound, Dag, ListValue, Unresolved, Value, parts_of
+from td_lsp.analysis.values.value import Value, is_concrete
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.spans import Span
 
 if TYPE_CHECKING:
     from td_lsp.analysis.program.unit import Unit
-
-_ONE: Final = object()
-_ZERO: Final = object()
 
 
 class Instance:
@@ -45,21 +45,43 @@ class Instance:
         """Its own and those of the instances that it uses, once checked."""
 
 
+class _UnsettledArgument(Expr):
+    """Has its value only once the instance is complete. The instances that it is passed on to get it unsettled."""
+
+    __slots__ = ("settled", "unsettled")
+
+    def __init__(self, unsettled: Value, settled: Value) -> None:
+        super().__init__(type_of(settled))
+        self.unsettled = unsettled
+        self.settled = settled
+
+    def evaluate(self, frame: Frame) -> Value:
+        evaluator = frame.evaluator
+        evaluator.volatile += 1
+        if evaluator.early or evaluator.holds_lookups:
+            return self.unsettled
+        evaluator.stages.final_lookups += 1
+        return self.settled
+
+
 def instantiate(
     evaluator: Evaluator,
     source: Class,
     targets: list[int],
     values: list[Value],
+    unsettled: list[Value] | None,
     spelling: tuple[int, ...],
     horizon: int,
     span: Span,
 ) -> Record:
-    """`horizon` is how many records of the unit the instance can see."""
+    """`horizon` is how many records of the unit the instance can see.
+
+    `unsettled` holds the arguments as they came, if one waited for a look-up. `C<!exists<A>("a")>` is not `C<0>`.
+    """
     unit = evaluator.unit()
-    parts = [_identity(value, evaluator.exact) for value in values]
-    parts.append(spelling)
+    parts = arguments_key(evaluator.numbering, values, unsettled, spelling)
     # What it finds depends on where it is used, and each statement must be rerun for its own reads.
-    has_twins = source.looks_up and not evaluator.exact
+    has_twins = source.looks_up and evaluator.names.is_incremental
     if has_twins:
         parts.append((unit, horizon))
     key = tuple(parts)
@@ -69,6 +91,8 @@ def instantiate(
     if record is None:
         record = source.instances[key] = _create(evaluator, source, key, targets, values, span)
         record.index = record.early_index = horizon
+        if unsettled is not None:
+            _bind_unsettled(record, targets, unsettled)
         if is_shared:
             source.first_twins[key[:-1]] = record
     _obtain(evaluator, record, span)
@@ -96,9 +120,8 @@ def _create(
         what = f"Class '{source.name}' is instantiated recursively without end"
         raise unit.exhausted(over_limit(span, what, evaluator.limits.recursion, "recursion"))
     count_record(unit, span)
-    # In the editor an instance outlives the statement that happened to ask first.
-    site = span if evaluator.exact else source.span
-    record = Record(evaluator.stages.next_anonymous_name(), site, unit, source.instance_shape(), None, None)
+    site = evaluator.numbering.site_of_instance(span, source.span)
+    record = Record(evaluator.numbering.next_name(), site, unit, source.instance_shape(), None, None)
     record.is_anonymous = True
     record.instance = Instance(source, key, values, generation)
     frame = record.frame(len(record.shape.levels) - 1)
@@ -106,6 +129,17 @@ def _create(
         frame.slots[target] = values[index]
     evaluator.names.anonymous[record.name] = record
     return record
+
+
+def _bind_unsettled(record: Record, targets: list[int], unsettled: list[Value]) -> None:
+    frame = record.frame(len(record.shape.levels) - 1)
+    assert frame.call is not None
+    arguments = frame.call.arguments.copy()
+    for index, target in enumerate(targets):
+        if not is_concrete(unsettled[index]):
+            arguments[target] = _UnsettledArgument(unsettled[index], frame.slots[target])
+            frame.slots[target] = PENDING
+    frame.call = Call(arguments, frame.call.given, len(frame.slots))
 
 
 def count_record(unit: "Unit", span: Span) -> None:
@@ -164,43 +198,3 @@ def all_obtained(units: "list[Unit]") -> list[Record]:
             found[record] = None
             pending.extend(record.instance.obtained or ())
     return sorted(found, key=Record.order)
-
-
-def _identity(value: Value, exact: bool) -> object:
-    """Returns a key that is equal for values that llvm-tblgen would not tell apart."""
-    if not isinstance(value, Compound):
-        if value is True or value is False:
-            return _ONE if value else _ZERO
-        return (value,) if isinstance(value, str) and type(value) is not str else value
-    if isinstance(value, Bits) and value.entries is None:
-        return value.width, value.number
-    parts = tuple([_identity(part, exact) for part in parts_of(value)])
-    if isinstance(value, ListValue):
-        return value.element, parts
-    if isinstance(value, Dag):
-        # In the editor a dag's errors must point at the text of the statement that passed it.
-        return value.operator_name, tuple(value.names), parts, None if exact else value.origin.span
-    return (value.prefix, parts, value.suffix) if isinstance(value, Unresolved) else (None, parts)
-
-
-def is_same_record(first: Record, second: Record) -> bool:
-    """In the editor, equal arguments may have given two records, which must still compare equal."""
-    if first is second:
-        return True
-    if first.instance is None or second.instance is None or first.unit.evaluator.exact:
-        return False
-    if first.instance.spelling != second.instance.spelling:
-        return False
-    return first.shape is second.shape and _all_same(first.instance.arguments, second.instance.arguments)
-
-
-def _all_same(first: list[Value], second: list[Value]) -> bool:
-    return len(first) == len(second) and all(is_same_value(part, second[index]) for index, part in enumerate(first))
-
-
-def is_same_value(first: Value, second: Value) -> bool:
-    if isinstance(first, Record) and isinstance(second, Record):
-        return is_same_record(first, second)
-    if isinstance(first, ListValue) and isinstance(second, ListValue):
-        return first.element is second.element and _all_same(first.items, second.items)
-    return _identity(first, True) == _identity(second, True)

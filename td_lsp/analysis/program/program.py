@@ -12,10 +12,10 @@ from td_lsp.analysis.faults import unexpected
 from td_lsp.analysis.program.dependencies import Dependencies
 from td_lsp.analysis.program.unit import Unit
 from td_lsp.analysis.program.usage import records_using
-from td_lsp.analysis.records import ordering
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.records.templates import Class, Multiclass
 from td_lsp.analysis.state.evaluator import Evaluator
+from td_lsp.analysis.substitution import ordering
 from td_lsp.base.limits import Limits
 from td_lsp.releases.profile import Release
 from td_lsp.syntax.piece import Piece

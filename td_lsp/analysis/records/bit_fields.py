@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 from td_lsp.analysis.faults import fault
 from td_lsp.analysis.records.shapes import Field
 from td_lsp.analysis.state.frames import Const, Expr, Frame
+from td_lsp.analysis.values.conversion import converted
 from td_lsp.analysis.values.printing import brief
-from td_lsp.analysis.values.types import bits_type
-from td_lsp.analysis.values.value import UNSET, Bits, Value, bit_of, bits_of, is_bit
+from td_lsp.analysis.values.types import BIT, bits_type
+from td_lsp.analysis.values.value import UNSET, BitReference, Bits, Reference, Value, bit_of, bits_of, is_bit
 from td_lsp.base.rules.language import TYPE_MISMATCH
 from td_lsp.base.spans import Span
 
@@ -107,3 +108,28 @@ def assemble(record: "Record", field: Field) -> Value:
         frame = record.frame(run.level)
         run.copy_to(entries, run.expr.evaluate(frame), frame, field.span)
     return bits_of(entries)
+
+
+def single_bit(record: "Record", field: Field, value: BitReference) -> Value:
+    """A `bit` field that itself names an unset bit is unset. A name that it got from another field stays one."""
+    frame = record.frame(field.level)
+    as_written = converted(frame.evaluator.evaluate_early(field.expr, frame), BIT)
+    return UNSET if as_written is value else value
+
+
+def looked_up_again(record: "Record", field: Field, value: Value) -> Value:
+    """Replaces the names that a bit or a bits value still holds, as far as they have values by now."""
+    if isinstance(value, Bits) and value.entries is not None:
+        return bits_of([_current(record, entry) for entry in value.entries])
+    return _current(record, value) if field.type is BIT else value
+
+
+def _current(record: "Record", bit: Value) -> Value:
+    if isinstance(bit, BitReference):
+        field, index = record.shape.field(bit.name), bit.index
+    elif isinstance(bit, Reference):
+        field, index = record.shape.field(bit.prefix), 0
+    else:
+        return bit
+    found = bit if field is None else bit_of(record.outcome(field), index)
+    return found if is_bit(found) and found is not UNSET else bit

@@ -109,7 +109,7 @@ def _derives(evaluator: Evaluator, found: RecordType, ancestor: str) -> bool:
     return False
 
 
-def _common_classes(evaluator: Evaluator, first: RecordType, second: RecordType) -> RecordType:
+def _common_classes(evaluator: Evaluator, first: RecordType, second: RecordType) -> RecordType | None:
     common = []
     candidates = list(first.classes)
     while candidates:
@@ -120,6 +120,8 @@ def _common_classes(evaluator: Evaluator, first: RecordType, second: RecordType)
         known = evaluator.names.class_named(name, evaluator.unit())
         if known is None:
             common.append(name)
+        elif name in known.shape.ancestors:
+            return None  # llvm-tblgen's search never ends at a class that inherits itself.
         else:
             candidates.extend(known.shape.parents)
     return record_type(common)

@@ -4,13 +4,13 @@ import re
 from typing import TYPE_CHECKING, Final
 
 from td_lsp.analysis.faults import Fault, fault, follow_on, unexpected
-from td_lsp.analysis.records.bit_fields import assemble
+from td_lsp.analysis.records.bit_fields import assemble, looked_up_again, single_bit
 from td_lsp.analysis.records.shapes import OWN, Addition, Field, Shape
 from td_lsp.analysis.records.storing import is_acceptable, stored
 from td_lsp.analysis.state.definitions import Definition
 from td_lsp.analysis.state.frames import PENDING, Const, Frame
 from td_lsp.analysis.values.types import RecordType
-from td_lsp.analysis.values.value import Unset, Value, is_concrete, reference
+from td_lsp.analysis.values.value import BitReference, Unset, Value, is_concrete, reference
 from td_lsp.base.diagnostics import Diagnostic, Label
 from td_lsp.base.rules.language import MISSING_VALUE
 from td_lsp.base.spans import Span
@@ -30,12 +30,18 @@ class Failure(Unset):
         self.diagnostic = diagnostic
 
 
-class _InProgress(Unset):
+class _Unfinished(Unset):
     """Stands for a field that is being computed."""
 
 
-_COMPUTING: Final = _InProgress()
-_REENTERED: Final = _InProgress()
+class _Leftover(_Unfinished):
+    """In a record with a cycle, a field's final value with names left in it. Its first reader looks them up again."""
+
+    def __init__(self, value: Value) -> None:
+        self.value = value
+
+
+_COMPUTING: Final = _Unfinished()
 
 
 class Record(Definition):
@@ -151,26 +157,14 @@ class Record(Definition):
         else:
             found = values.get(field.name, PENDING)
             if found is not PENDING:
-                return self._reenter(field, values, found) if isinstance(found, _InProgress) else found
-        return self._compute(field, values, _COMPUTING)
+                return self._unfinished(field, values, found) if isinstance(found, _Unfinished) else found
+        value = values[field.name] = self._compute(field, values)
+        return value if self.values is values else self.outcome(field)
 
-    def _reenter(self, field: Field, values: dict[str, Value], state: Value) -> Value:
-        # Bits of a field may be set from its other bits, so a cycle is followed once before it stays a name.
-        in_progress = [name for name, each in values.items() if isinstance(each, _InProgress)]
-        is_outermost = field.name == in_progress[0] and all(values[name] is _COMPUTING for name in in_progress)
-        if state is _REENTERED or not (is_outermost or field.name == in_progress[-1]):
-            return reference(field.name, field.type)
-        del values[field.name]
-        value = self._compute(field, values, _REENTERED)
-        values[field.name] = _COMPUTING
-        if isinstance(value, Failure) and value.diagnostic is not None:
-            raise Fault(value.diagnostic)
-        return value
-
-    def _compute(self, field: Field, values: dict[str, Value], state: _InProgress) -> Value:
+    def _compute(self, field: Field, values: dict[str, Value]) -> Value:
         evaluator = self.unit.evaluator
         outer = evaluator.enter(self, False)
-        values[field.name] = state
+        values[field.name] = _COMPUTING
         try:
             value = self.evaluate(field)
         except Fault as failure:
@@ -178,15 +172,47 @@ class Record(Definition):
         except Exception as error:
             value = Failure(unexpected(field.span, error))
         evaluator.leave(outer)
-        values[field.name] = value
         return value
+
+    def _unfinished(self, field: Field, values: dict[str, Value], state: _Unfinished) -> Value:
+        if isinstance(state, _Leftover):
+            values[field.name] = _COMPUTING
+            value = values[field.name] = looked_up_again(self, field, state.value)
+            return value
+        evaluator = self.unit.evaluator
+        if evaluator.reader is not self or self in evaluator.in_cycle:
+            return reference(field.name, field.type)
+        evaluator.in_cycle.add(self)
+        try:
+            self.values = self._computed_in_order()
+        finally:
+            evaluator.in_cycle.remove(self)
+        return self.values[field.name]
+
+    def _computed_in_order(self) -> dict[str, Value]:
+        """Where a field reads itself, as in `let b{1} = b{0}`, the order of the fields decides every value.
+
+        All readers of a field get what the first one got, in which the read that closed the cycle stays a name.
+        The field's own value is computed apart from that, so it gets one step further.
+        """
+        as_read: dict[str, Value] = {}
+        self.values = as_read
+        final: dict[str, Value] = {}
+        for field in self.shape.in_order(self.shape.varying()):
+            value = as_read.get(field.name, PENDING)
+            if value is PENDING or not is_concrete(value):
+                value = self._compute(field, final)
+            read = as_read.setdefault(field.name, value if is_concrete(value) else _Leftover(value))
+            final[field.name] = read if isinstance(read, Failure) else value
+        return final
 
     def evaluate(self, field: Field) -> Value:
         """Computes a field as things stand, and remembers nothing."""
         if field.width >= 0:
             return stored(field, assemble(self, field))
         if field.below is None:
-            return stored(field, field.expr.evaluate(self.frame(field.level)))
+            value = stored(field, field.expr.evaluate(self.frame(field.level)))
+            return single_bit(self, field, value) if isinstance(value, BitReference) else value
         assert isinstance(field.expr, Addition)
         return stored(field, field.expr.added_to(field.below, self, field.level))
 

@@ -4,8 +4,7 @@ from td_lsp.analysis.faults import Fault, fault
 from td_lsp.analysis.records.shapes import Field
 from td_lsp.analysis.values.conversion import converted
 from td_lsp.analysis.values.printing import brief
-from td_lsp.analysis.values.types import BIT
-from td_lsp.analysis.values.value import UNSET, Bits, Unresolved, Value, Void, is_concrete, parts_of
+from td_lsp.analysis.values.value import Bits, Unresolved, Value, Void, is_concrete, parts_of
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.rules.language import TYPE_MISMATCH, UNRESOLVED_VALUE
 
@@ -20,9 +19,6 @@ def stored(field: Field, value: Value) -> Value:
             message = f"Invalid value {brief(value)} found when setting field '{field.name}' of type '{field.type}'"
             raise fault(TYPE_MISMATCH, field.span, message)
         return value
-    # Only a bits field keeps a reference to an unset bit.
-    if field.type is BIT and isinstance(result, Unresolved) and result.is_reference and result.operands:
-        return UNSET
     return result
 
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Final
 from td_lsp.analysis.faults import over_limit
 from td_lsp.analysis.state.frames import Expr, Frame
 from td_lsp.analysis.state.names import Names
+from td_lsp.analysis.substitution.numbering import Numbering
 from td_lsp.analysis.substitution.stages import COMPLETION, SUBSTITUTION, Stages
 from td_lsp.analysis.values.value import Compound, Value
 from td_lsp.base.limits import Limits
@@ -26,6 +27,7 @@ class Outer:
         "anonymous_reads",
         "depth",
         "early",
+        "holds_lookups",
         "is_for_instance",
         "newest",
         "postponed",
@@ -38,6 +40,7 @@ class Outer:
         self.reader: Record | None = evaluator.reader
         self.early: bool = evaluator.early
         self.is_for_instance: bool = evaluator.is_for_instance
+        self.holds_lookups: bool = evaluator.holds_lookups
         self.stage: int = evaluator.stages.current
         self.newest: int = evaluator.stages.newest
         self.volatile: int = evaluator.volatile
@@ -48,19 +51,23 @@ class Outer:
 
 class Evaluator:
     def __init__(self, traits: LanguageTraits, limits: Limits, exact: bool) -> None:
+        """With `exact`, anonymous records get llvm-tblgen's numbers. That rules out incremental updates."""
         self.traits = traits
         self.limits = limits
-        self.exact = exact
-        """Whether anonymous records get llvm-tblgen's numbers. That rules out incremental updates."""
+        self.numbering = Numbering(exact)
         self.names = Names(not exact)
         self.units: list[Unit] = []
         self.running: Unit | None = None
         self.reader: Record | None = None
         """The record whose field is being computed."""
+        self.in_cycle: set[Record] = set()
+        """Records whose fields are being computed in order, since one reads itself."""
         self.early = False
         """Whether fields count as unknown, as they do for llvm-tblgen until a def is complete."""
         self.is_for_instance = False
         """Whether this is an argument of an instance that is complete before the reader is."""
+        self.holds_lookups = False
+        """Whether final look-ups stay unsettled, as they do in the arguments that tell instances apart."""
         self.volatile = 0
         """Counts reads whose result depends on the reader, so that no shared slot keeps such a value."""
         self.stages = Stages(exact)
@@ -93,6 +100,7 @@ class Evaluator:
         self.reader = reader
         self.early = is_early
         self.is_for_instance = False
+        self.holds_lookups = False
         self.stages.current = SUBSTITUTION if is_early else COMPLETION
         return outer
 
@@ -100,6 +108,7 @@ class Evaluator:
         self.reader = outer.reader
         self.early = outer.early
         self.is_for_instance = outer.is_for_instance
+        self.holds_lookups = outer.holds_lookups
         self.stages.current = outer.stage
         self.stages.newest = outer.newest
         self.volatile = outer.volatile
@@ -146,14 +155,17 @@ class Evaluator:
         finally:
             self.early = early
 
-    def evaluate_for_instance(self, expr: Expr, frame: Frame) -> Value:
+    def evaluate_argument(self, expr: Expr, frame: Frame, is_early: bool, holds_lookups: bool) -> Value:
         """An instance is complete at once, so a `!cast` or `!instances` in its arguments can't wait for the def."""
         early = self.early
         is_for_instance = self.is_for_instance
+        held = self.holds_lookups
         self.early = False
-        self.is_for_instance = True
+        self.is_for_instance = is_for_instance or is_early
+        self.holds_lookups = holds_lookups
         try:
             return expr.evaluate(frame)
         finally:
             self.early = early
             self.is_for_instance = is_for_instance
+            self.holds_lookups = held

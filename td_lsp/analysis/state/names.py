@@ -33,7 +33,7 @@ class Names:
         self.readers: dict[str, set[Unit]] = {}
         self.stale: list[Unit] = []
         """Units that read something that has changed since."""
-        self._incremental = incremental
+        self.is_incremental = incremental
         self._broken: dict[str, list[Unit]] = {}
         self._broken_stems: dict[str, list[Unit]] = {}
         self._broken_by: dict[Unit, list[tuple[str, bool]]] = {}
@@ -41,7 +41,7 @@ class Names:
         self._listed_classes: list[str] = []
 
     def read(self, key: str, unit: "Unit") -> None:
-        if not self._incremental or not unit.alive:
+        if not self.is_incremental or not unit.alive:
             return
         readers = self.readers.get(key)
         if readers is None:
@@ -120,7 +120,7 @@ class Names:
         self._wake_listers(record)
 
     def _displace(self, later: Definition | None, definition: Definition) -> None:
-        if self._incremental:
+        if self.is_incremental:
             if later is not None:
                 self.stale.append(later.unit)
             self._wake_name(definition.name, definition.unit)

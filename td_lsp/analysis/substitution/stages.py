@@ -28,15 +28,12 @@ class Stages:
         """Counts effects that had to wait for something unknown."""
         self.anonymous_reads = 0
         """Counts reads of a name with an anonymous number in it, which is no string until a def is complete."""
+        self.final_lookups = 0
+        """Counts answers that llvm-tblgen gives only to a complete record: `!instances`, or an `!exists` of 0."""
         self.late_variables = 0
         """A bit for each enclosing `!foreach` or the like whose items go in after the last look-up of records."""
-        self._anonymous = 0
         self._instantiated: set[str] = set()
         self._listed: set[str] = set()
-
-    def next_anonymous_name(self) -> str:
-        self._anonymous += 1
-        return f"anonymous_{self._anonymous - 1}"
 
     def note(self, stage: int) -> None:
         """Notes the read of a value that became known at that stage."""

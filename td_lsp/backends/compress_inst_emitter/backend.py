@@ -2,9 +2,9 @@
 
 from typing import ClassVar, Final
 
-from td_lsp.analysis.evaluation.instances import is_same_record
 from td_lsp.analysis.records.reading import read_bit, read_dag, read_int, read_optional_string
 from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.substitution.identity import is_same_record
 from td_lsp.backends.compress_inst_emitter.sides import INVALID_COMPRESSION, Side
 from td_lsp.backends.shared.assembly import FlatConditions, instruction_problems
 from td_lsp.backends.shared.machine import RegistersCheck, TargetCheck

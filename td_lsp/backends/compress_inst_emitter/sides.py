@@ -2,9 +2,9 @@
 
 from typing import Final
 
-from td_lsp.analysis.evaluation.instances import is_same_record
 from td_lsp.analysis.records.reading import read_dag
 from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.substitution.identity import is_same_record
 from td_lsp.base.diagnostics import Diagnostic, Rule, Severity
 from td_lsp.checks.protocol import KITE
 from td_lsp.machine.assembly.arguments import Argument, Binding, arguments_of, misfit, sub_slots, wrong_count

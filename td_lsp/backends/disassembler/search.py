@@ -13,7 +13,7 @@ Where several fields qualify, it takes the one with the most values, and of thos
 
 from typing import Final
 
-from td_lsp.analysis.records.ordering import name_key
+from td_lsp.analysis.substitution.ordering import name_key
 from td_lsp.backends.disassembler.candidates import Candidate
 from td_lsp.machine.encodings.layout import lowest_bit, mask_of, stretches_of
 from td_lsp.releases.encodings import EncodingTraits

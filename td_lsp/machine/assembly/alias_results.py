@@ -2,9 +2,9 @@
 
 from typing import Final
 
-from td_lsp.analysis.evaluation.instances import is_same_record
 from td_lsp.analysis.records.reading import read_record, read_string
 from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.substitution.identity import is_same_record
 from td_lsp.analysis.values.value import Bits, Dag, as_int
 from td_lsp.base.diagnostics import Diagnostic, Rule, Severity
 from td_lsp.base.spans import Span

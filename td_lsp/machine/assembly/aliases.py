@@ -2,9 +2,9 @@
 
 from typing import Final
 
-from td_lsp.analysis.evaluation.instances import is_same_record
 from td_lsp.analysis.records.reading import read_dag
 from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.substitution.identity import is_same_record
 from td_lsp.base.diagnostics import Diagnostic, Label
 from td_lsp.machine.assembly.alias_results import INVALID_ALIAS_RESULT, FlatResult, NestedResult
 from td_lsp.machine.assembly.arguments import Argument, Binding, arguments_of, instruction_in

@@ -3,9 +3,9 @@
 from typing import Final
 
 from td_lsp.analysis.faults import Fault
-from td_lsp.analysis.records.ordering import by_name
 from td_lsp.analysis.records.reading import read_bit, read_int, read_optional_record, read_record, read_records
 from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.substitution.ordering import by_name
 from td_lsp.base.diagnostics import Diagnostic, Label
 from td_lsp.base.rules.language import LIMIT_EXCEEDED
 from td_lsp.machine.rejection import found_in, rejection

@@ -4,8 +4,8 @@ from typing import Final
 
 from td_lsp.analysis.evaluation.expressions.data import Applied, DagLiteral, ListLiteral, Operation
 from td_lsp.analysis.evaluation.expressions.variables import Slot
-from td_lsp.analysis.evaluation.instances import is_same_value
 from td_lsp.analysis.state.frames import HAS_EFFECT, VARIES, Const, Expr, Frame
+from td_lsp.analysis.substitution.identity import is_same_value
 from td_lsp.analysis.substitution.outlines import Part
 from td_lsp.analysis.substitution.stages import COMPLETION
 from td_lsp.analysis.substitution.visits import visit

@@ -1,15 +1,16 @@
 """Expressions that find or make records."""
 
 from td_lsp.analysis.evaluation.expressions.data import Applied
-from td_lsp.analysis.evaluation.instances import all_obtained, instantiate, is_same_record
+from td_lsp.analysis.evaluation.instances import all_obtained, instantiate
 from td_lsp.analysis.evaluation.operators.regex import RegexError, compiled
 from td_lsp.analysis.faults import follow_on
 from td_lsp.analysis.records.hierarchy import is_convertible, type_of
-from td_lsp.analysis.records.ordering import name_key
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.records.templates import Class
 from td_lsp.analysis.state.evaluator import Evaluator
 from td_lsp.analysis.state.frames import HAS_EFFECT, LOOKS_UP, Expr, Frame
+from td_lsp.analysis.substitution.identity import is_same_record
+from td_lsp.analysis.substitution.ordering import name_key
 from td_lsp.analysis.substitution.stages import COMPLETION
 from td_lsp.analysis.values.types import INT, RecordType, Type
 from td_lsp.analysis.values.value import UNSET, ListValue, Unresolved, Value, has_reference, is_concrete
@@ -22,7 +23,7 @@ def _record_named(name: str, evaluator: Evaluator, span: Span) -> Record | None:
     found = evaluator.names.record(name, unit, evaluator.horizon())
     if found is None or found.unit is unit:
         evaluator.volatile += 1
-    if found is not None and not evaluator.exact:
+    if found is not None and evaluator.names.is_incremental:
         if unit.lookups is None:
             unit.lookups = {}
         unit.lookups.setdefault(span, set()).add(name)
@@ -82,8 +83,9 @@ class Exists(Lookup):
         record = _record_named(value, frame.evaluator, self.span)
         if record is not None:
             return 1 if self.fits(record) else 0
-        if frame.evaluator.early:
+        if frame.evaluator.early or frame.evaluator.holds_lookups:
             return self.unresolved([value])
+        frame.evaluator.stages.final_lookups += 1
         if self.bound & frame.evaluator.stages.late_variables:
             return self.stuck([value], f"inside this loop, llvm-tblgen never settles that '{value}' does not exist")
         return 0
@@ -101,9 +103,11 @@ class Instances(Lookup):
         pattern = self.operands[0].evaluate(frame)
         evaluator = frame.evaluator
         evaluator.volatile += 1
-        if not isinstance(pattern, str) or (evaluator.early and (self.in_record or evaluator.reader is not None)):
+        waits = (evaluator.early or evaluator.holds_lookups) and (self.in_record or evaluator.reader is not None)
+        if waits or not isinstance(pattern, str):
             evaluator.stages.postponed += 1
             return self.unresolved([pattern])
+        evaluator.stages.final_lookups += 1
         evaluator.names.read_members(self.wanted.text, evaluator.unit())
         try:
             regex = compiled(pattern)
@@ -164,6 +168,7 @@ class Instantiation(Expr):
         evaluator = frame.evaluator
         volatile = evaluator.volatile
         anonymous_reads = evaluator.stages.anonymous_reads
+        final_lookups = evaluator.stages.final_lookups
         outer = evaluator.stages.begin_reading()
         values = [argument.evaluate(frame) for argument in self.arguments]
         is_early = evaluator.stages.end_reading(outer) < COMPLETION or evaluator.early
@@ -172,11 +177,16 @@ class Instantiation(Expr):
             if has_reference(value) or evaluator.stages.anonymous_reads != anonymous_reads:
                 evaluator.stages.postponed += 1
                 return Unresolved(self.type, f"{self.source.name}<", values, ">")
-        if is_early and evaluator.volatile != volatile:
-            values = [evaluator.evaluate_for_instance(argument, frame) for argument in self.arguments]
+        if (is_early or evaluator.holds_lookups) and evaluator.volatile != volatile:
+            values = [evaluator.evaluate_argument(argument, frame, is_early, False) for argument in self.arguments]
+        unsettled = None if evaluator.stages.final_lookups == final_lookups else self._unsettled(frame, is_early)
         reader = evaluator.reader
         horizon = reader.early_index if is_early and reader is not None else evaluator.horizon()
-        return instantiate(evaluator, self.source, self.targets, values, self.spelling, horizon, self.span)
+        return instantiate(evaluator, self.source, self.targets, values, unsettled, self.spelling, horizon, self.span)
+
+    def _unsettled(self, frame: Frame, is_early: bool) -> list[Value] | None:
+        values = [frame.evaluator.evaluate_argument(argument, frame, is_early, True) for argument in self.arguments]
+        return None if all(is_concrete(value) for value in values) else values
 
 
 class IsA(Applied):

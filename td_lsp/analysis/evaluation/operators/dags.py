@@ -1,10 +1,10 @@
 """Operators on dags. Each operand keeps the span that it was written at."""
 
 from td_lsp.analysis.evaluation.expressions.data import Applied
-from td_lsp.analysis.evaluation.instances import is_same_record
 from td_lsp.analysis.records.hierarchy import is_convertible, type_of
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.state.evaluator import Evaluator
+from td_lsp.analysis.substitution.identity import is_same_record
 from td_lsp.analysis.values.conversion import converted
 from td_lsp.analysis.values.printing import brief
 from td_lsp.analysis.values.value import UNSET, Dag, DagOrigin, ListValue, Value, Void

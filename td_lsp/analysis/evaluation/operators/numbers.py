@@ -3,9 +3,9 @@
 from typing import Final
 
 from td_lsp.analysis.evaluation.expressions.data import Applied
-from td_lsp.analysis.evaluation.instances import is_same_record
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.state.evaluator import Evaluator
+from td_lsp.analysis.substitution.identity import is_same_record
 from td_lsp.analysis.values.value import Value, as_int, wrapped
 from td_lsp.base.text import encode
 

@@ -1,11 +1,11 @@
 """Operators on strings. Sizes and positions count bytes."""
 
 from td_lsp.analysis.evaluation.expressions.data import Applied
-from td_lsp.analysis.evaluation.instances import is_same_record
 from td_lsp.analysis.evaluation.operators.regex import RegexError, compiled
 from td_lsp.analysis.records.printing import show_record
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.state.evaluator import Evaluator
+from td_lsp.analysis.substitution.identity import is_same_record
 from td_lsp.analysis.values.code_string import Code
 from td_lsp.analysis.values.printing import show
 from td_lsp.analysis.values.types import STRING

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from td_lsp.analysis.evaluation.instances import is_same_record
 from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.substitution.identity import is_same_record
 from td_lsp.base.diagnostics import Label
 from td_lsp.base.rules.patterns import INCONSISTENT_NAME, INVALID_PATTERN, INVALID_SET
 from td_lsp.isel.patterns.inference.operand_checks import void_fault

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from td_lsp.analysis.evaluation.instances import is_same_record
 from td_lsp.analysis.faults import Fault, fault
 from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.substitution.identity import is_same_record
 from td_lsp.analysis.values.value import Dag, ListValue, Value
 from td_lsp.base.diagnostics import Diagnostic, Label
 from td_lsp.base.rules.patterns import INVALID_PATTERN, INVALID_SET, OPERAND_MISMATCH

@@ -14,7 +14,7 @@ def _by_length(digits: re.Match[str]) -> str:
 
 
 def name_key(record: Record) -> str:
-    if record.unit.evaluator.exact or "anonymous_" not in record.name:
+    if record.unit.evaluator.numbering.is_exact or "anonymous_" not in record.name:
         return _DIGITS.sub(_by_length, record.name)
     # A `defm` takes its number before its arguments make instances.
     return _key_at(record, record.unit.position, record.index + (0 if record.instance is None else 1))
@@ -27,7 +27,7 @@ def _key_at(record: Record, position: int, index: int) -> str:
 
 
 def by_name(records: list[Record]) -> list[Record]:
-    if not records or records[0].unit.evaluator.exact:
+    if not records or records[0].unit.evaluator.numbering.is_exact:
         return sorted(records, key=name_key)
     keys: dict[Record, str] = {}
     numbered: set[Span] = set()
