@@ -11,7 +11,6 @@ from td_lsp.backends.shared.assembly import (
     INSTRUCTION,
     UNKNOWN_ASSEMBLY_OPERAND,
     FlatConditions,
-    has_opcode,
     unknown_operand,
 )
 from td_lsp.backends.shared.machine import InstructionsCheck, RegistersCheck, TargetCheck
@@ -22,6 +21,7 @@ from td_lsp.machine.assembly.aliases import Aliases
 from td_lsp.machine.assembly.arguments import Binding
 from td_lsp.machine.assembly.dialects import writer_of
 from td_lsp.machine.assembly.text import AssemblyText, Reference
+from td_lsp.machine.instructions.instruction import has_opcode
 from td_lsp.machine.registers.relations import class_of
 from td_lsp.machine.target import Target
 

@@ -8,8 +8,8 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.backends.shared.machine import TargetCheck
 from td_lsp.base.diagnostics import Diagnostic, Rule, Severity
 from td_lsp.checks.protocol import KITE, Backend, Check
+from td_lsp.machine.fields import blamed_on, read_fields
 from td_lsp.machine.rejection import rejection
-from td_lsp.machine.scheduling.fields import blamed_on, read_fields
 from td_lsp.machine.scheduling.mc_predicates import check_predicate
 from td_lsp.machine.scheduling.rules import INVALID_MC_PREDICATE
 

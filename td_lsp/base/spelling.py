@@ -29,10 +29,14 @@ def one_slip_away(name: str, exists: Callable[[str], bool]) -> list[str]:
     return [guess for guess in dict.fromkeys(guesses) if guess != name and exists(guess)]
 
 
+def did_you_mean(guesses: list[str]) -> tuple[str, ...]:
+    """Returns a note on the first, if there is one."""
+    return (f"Did you mean '{guesses[0]}'?",) if guesses else ()
+
+
 def misspelt(rule: Rule, span: Span, message: str, name: str, candidates: list[str]) -> Diagnostic:
     """Returns the diagnostic, with a fix for each of the closest candidates."""
     by_case = [candidate for candidate in candidates if candidate.lower() == name.lower() and candidate != name]
     closest = by_case or get_close_matches(name[:_LONGEST], candidates, _MOST_SUGGESTIONS, 0.65)
     fixes = tuple([Fix(f"Change to {guess}", (Edit(span, guess),)) for guess in closest])
-    notes = (f"Did you mean '{closest[0]}'?",) if closest else ()
-    return Diagnostic(rule, span, message, notes=notes, fixes=fixes)
+    return Diagnostic(rule, span, message, notes=did_you_mean(closest), fixes=fixes)

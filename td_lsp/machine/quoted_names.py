@@ -1,12 +1,9 @@
 """Strings that name a class, a record or a field."""
 
-from dataclasses import replace
-
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Rule
 from td_lsp.base.spans import Span
-from td_lsp.base.spelling import misspelt
-from td_lsp.machine.strings import is_own_text, span_of_item
+from td_lsp.machine.strings import misspelt_in, span_of_item
 
 
 class QuotedName:
@@ -27,9 +24,7 @@ class QuotedName:
     def unknown(self, rule: Rule, message: str, candidates: list[str]) -> Diagnostic:
         """Describes it as naming nothing, and suggests the closest candidates."""
         literal = self._literal()
-        found = misspelt(rule, literal or self._place, message, self.text, candidates)
-        can_mend = literal is not None and self._record is not None and is_own_text(self._record, literal)
-        return found if can_mend else replace(found, fixes=())
+        return misspelt_in(self._record, rule, literal or self._place, literal, message, self.text, candidates)
 
     def _literal(self) -> Span | None:
         return None if self._record is None else span_of_item(self._record, self._field, self.text)

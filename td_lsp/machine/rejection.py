@@ -84,3 +84,8 @@ def problems_of(check: Callable[[Record], object], record: Record) -> list[Diagn
     except Fault as fault:
         return [] if fault.reported else [found_in(record, fault.diagnostic)]
     return []
+
+
+def unreported(fault: Fault) -> list[Diagnostic]:
+    """Returns its diagnostic, unless another check reports it."""
+    return [] if fault.reported else [fault.diagnostic]

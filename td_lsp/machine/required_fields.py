@@ -3,9 +3,10 @@
 from typing import Final
 
 from td_lsp.analysis.program.memos import ByShape
-from td_lsp.analysis.records.reading import read_bit, read_int, read_list, read_string
+from td_lsp.analysis.records.reading import read_bit
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.values.value import UNSET
+from td_lsp.machine.fields import read_fields
 from td_lsp.machine.target import Target
 
 _INSTRUCTION_BITS: Final = """
@@ -41,7 +42,7 @@ class RequiredFields:
     def check(self, record: Record) -> None:
         for name in self._doubtful.get(record):
             if record.get(name) is UNSET and (name != "isPredicable" or self._asks_if_predicable(record)):
-                _read_as_declared(record, name)
+                read_fields(record, name)
 
     def _asks_if_predicable(self, record: Record) -> bool:
         """Either of two other things settles it first."""
@@ -59,10 +60,3 @@ def _doubtful_fields(record: Record, required: dict[str, str]) -> list[str]:
                 if field is not None and (record.get(name) is UNSET if field.is_constant else name not in _COSTLY):
                     doubtful.append(name)
     return doubtful
-
-
-def _read_as_declared(record: Record, name: str) -> None:
-    """Raises the usual fault of an unset field."""
-    field = record.shape.field(name)
-    declared = "" if field is None else str(field.type)
-    {"bit": read_bit, "int": read_int, "string": read_string}.get(declared, read_list)(record, name)

@@ -6,13 +6,16 @@ the text that made the record, for a literal that holds the part and agrees with
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Final
 
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.records.reading import read_string
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.values.types import STRING, RecordType
-from td_lsp.base.spans import Span
+from td_lsp.base.diagnostics import Diagnostic, Rule
+from td_lsp.base.spans import Span, text_of
+from td_lsp.base.spelling import misspelt
 from td_lsp.syntax.lexer import CODE_PATTERN, FLAT_COMMENT_PATTERN, LINE_COMMENT_PATTERN, STRING_PATTERN
 from td_lsp.syntax.literals import unescaped
 from td_lsp.syntax.piece import Piece
@@ -74,10 +77,30 @@ def place_of_string(record: Record, field: str) -> Span:
     return place_in_string(record, field, 0, len(read_string(record, field)))
 
 
+def bare_name(span: Span, name: str) -> Span:
+    """Leaves out the `$`, if the span has one."""
+    return Span(span.anchor, max(span.start, span.end - len(name)), span.end)
+
+
+def is_in_statement(record: Record, span: Span) -> bool:
+    """Whether it lies in the `def` that makes the record, as opposed to a class or an outer `let`."""
+    extent = record.shape.extent
+    return extent is not None and extent.contains(span)
+
+
 def is_own_text(record: Record, span: Span) -> bool:
     """Whether the text helps to make this record and no other, so that a fix of it can harm no other."""
-    extent = record.shape.extent
-    return record.origin is None and len(record.unit.records) == 1 and extent is not None and extent.contains(span)
+    return record.origin is None and len(record.unit.records) == 1 and is_in_statement(record, span)
+
+
+def misspelt_in(
+    record: Record | None, rule: Rule, span: Span, name_span: Span | None, message: str, name: str, known: list[str]
+) -> Diagnostic:
+    """Suggests the closest known names. There is a fix only if `name_span` is the name, and the record's own text."""
+    found = misspelt(rule, name_span or span, message, name, known)
+    is_own = record is not None and name_span is not None and is_own_text(record, name_span)
+    can_mend = is_own and name_span is not None and text_of(name_span) == name
+    return replace(found, span=span, fixes=found.fixes if can_mend else ())
 
 
 def _literals_by_nearness(record: Record, field: str, depth: int) -> Iterator[list[_Literal]]:

@@ -122,3 +122,13 @@ def test_the_matcher_of_the_editor_lacks_the_patterns_of_the_extension(tree):
     assert patterns.check(session.checker.program.find_record("Ones")).patterns
     names = {pattern.record.name for pattern in patterns.all_patterns()}
     assert "ADDrr" in names and "Ones" not in names
+
+
+@pytest.mark.parametrize("command", ["imports", "records", "find --unselected"])
+def test_only_safe_fixes_are_named(td_lsp, tree, command):
+    classes = KITE + "class A { int value; } class B { int valeu; }\n"
+    tree(classes + "let valeu = 1 in def a : A;")
+    assert "Change to value" in td_lsp(*command.split(), "Toy.td").stderr
+    tree(classes + "let valeu = 1 in { def a : A; def b : B; }")
+    printed = td_lsp(*command.split(), "Toy.td").stderr
+    assert "Did you mean 'value'" in printed and "Change to value" not in printed

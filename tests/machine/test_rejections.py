@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.marked import KITE
+from tests.support.marked import KITE, unmark
+from tests.support.reference import Verdict, run_tblgen
 from tests.support.snapshots import snapshot_of
 
 
@@ -124,6 +125,12 @@ def test_rejects_once_in_the_right_place(text, words):
     [finding] = marked.snapshot.findings()
     assert words in finding.message
     assert (finding.location.path, finding.location.start) == (marked.path, marked.offsets[0])
+
+
+@pytest.mark.parametrize("text", [text for text, _ in REJECTED], ids=range(len(REJECTED)))
+def test_llvm_tblgen_rejects_it_too(text):
+    run = run_tblgen(unmark(KITE + text)[0], "-gen-instr-info", cpu_seconds=1)
+    assert run.verdict is not Verdict.ACCEPTED
 
 
 @pytest.mark.parametrize("text", ACCEPTED)

@@ -10,14 +10,14 @@ from td_lsp.backends.asm_matcher.match_classes import MatchClasses
 from td_lsp.backends.asm_matcher.parser import MatcherCheck
 from td_lsp.backends.asm_matcher.syntax import UNMATCHABLE_ASSEMBLY, Syntax
 from td_lsp.backends.asm_matcher.two_operand_aliases import INVALID_TWO_OPERAND_ALIAS, check_two_operand_alias
-from td_lsp.backends.shared.assembly import UNKNOWN_ASSEMBLY_OPERAND, has_opcode, operand_names, unknown_operand
+from td_lsp.backends.shared.assembly import UNKNOWN_ASSEMBLY_OPERAND, operand_names, unknown_operand
 from td_lsp.base.diagnostics import Diagnostic, Edit, Fix, Rule
 from td_lsp.machine.assembly.alias_results import INVALID_ALIAS_RESULT, is_parsed_in_parts
 from td_lsp.machine.assembly.aliases import Alias, Aliases
 from td_lsp.machine.assembly.dialects import Token
 from td_lsp.machine.assembly.register_names import RegisterNames
 from td_lsp.machine.assembly.text import AssemblyText
-from td_lsp.machine.instructions.instruction import Instruction
+from td_lsp.machine.instructions.instruction import Instruction, has_opcode
 from td_lsp.machine.strings import is_own_text
 
 _WORD: Final = re.compile(r"\w+", re.ASCII)

@@ -10,13 +10,13 @@ from td_lsp.analysis.values.value import UNSET
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.checks.protocol import Check, Options
 from td_lsp.machine.assembly.dialects import parser_of, variants_of
+from td_lsp.machine.fields import read_fields
 from td_lsp.machine.subtarget.assembler_predicates import has_feature_bit
 from td_lsp.machine.target import Target
 
 _BY_INDEX: Final = "ShouldEmitMatchRegisterAltNameWithIndex"
 # Each release reads those that its Target.td has.
-_OTHER_BITS: Final = ("CallCustomParserForAllOperands", "PreferSmallerInstructions")
-_OTHER_STRINGS: Final = ("AsmParserClassName", "AsmParserInstCleanup")
+_OTHERS: Final = "CallCustomParserForAllOperands PreferSmallerInstructions AsmParserClassName AsmParserInstCleanup"
 
 
 class Parser:
@@ -30,10 +30,7 @@ class Parser:
         self.matches_alt_names = self.matches_by_index or read_bit(record, "ShouldEmitMatchRegisterAltName")
         matches_any = self.matches_names or self.matches_alt_names
         self.needs_distinct_names = matches_any and not read_bit(record, "AllowDuplicateRegisterNames")
-        for name in filter(record.has, _OTHER_BITS):
-            read_bit(record, name)
-        for name in filter(record.has, _OTHER_STRINGS):
-            read_string(record, name)
+        read_fields(record, _OTHERS)
 
 
 class MatcherCheck(Check):

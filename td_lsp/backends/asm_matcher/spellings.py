@@ -12,7 +12,7 @@ from td_lsp.backends.asm_matcher.parser import MatcherCheck
 from td_lsp.base.diagnostics import Diagnostic, Label, Rule, Severity
 from td_lsp.checks.protocol import KITE, Check
 from td_lsp.machine.assembly.register_names import RegisterNames
-from td_lsp.machine.rejection import found_in
+from td_lsp.machine.rejection import found_in, unreported
 from td_lsp.machine.strings import place_of_string
 from td_lsp.machine.subtarget.assembler_predicates import has_feature_bit
 
@@ -139,7 +139,7 @@ class RegisterNamesCheck(MatcherCheck):
             try:
                 names = [name for name in names_of(owner) if name]
             except Fault as fault:
-                yield [] if fault.reported else [fault.diagnostic]
+                yield unreported(fault)
                 continue
             repeated: list[Diagnostic] = []
             for name in names:

@@ -15,8 +15,9 @@ from td_lsp.base.options import is_on
 from td_lsp.checks.protocol import Backend, Check
 from td_lsp.machine.combines import rules
 from td_lsp.machine.combines.rules import INVALID_COMBINER
+from td_lsp.machine.fields import read_fields
 from td_lsp.machine.quoted_names import QuotedName
-from td_lsp.machine.rejection import problems_of, rejection
+from td_lsp.machine.rejection import problems_of, rejection, unreported
 from td_lsp.releases.profile import Release
 
 _COMBINERS: Final = "combiners"
@@ -71,8 +72,7 @@ class CombinersCheck(Check):
     def _read_names(self, combiner: Record) -> None:
         if not self._only_parses():
             read_string(combiner, "Classname")
-            if combiner.has("CombineAllMethodName"):
-                read_string(combiner, "CombineAllMethodName")
+            read_fields(combiner, "CombineAllMethodName")
 
     def _gather(self, combiner: Record, listed: dict[Record, None]) -> list[Diagnostic]:
         """Adds the rules to `listed`. Returns what is wrong with the groups."""
@@ -83,7 +83,7 @@ class CombinersCheck(Check):
             try:
                 members = read_records(group, "Rules")
             except Fault as failure:
-                found += [] if failure.reported else [failure.diagnostic]
+                found += unreported(failure)
                 continue
             for member in members:
                 if member is group or (member in seen and not self.target.release.combiners.skips_repeated_rules):

@@ -12,7 +12,7 @@ from td_lsp.backends.instr_info.pointer_operands import POINTER_OPERAND, is_poin
 from td_lsp.base.diagnostics import Diagnostic, Label, Rule, Severity
 from td_lsp.base.rules.target import INVALID_OPERAND_LIST
 from td_lsp.checks.protocol import KITE, Check, Options
-from td_lsp.machine.instructions.instruction import OVERRIDE
+from td_lsp.machine.instructions.instruction import has_opcode, is_generic
 from td_lsp.machine.rejection import problems_of, rejection
 from td_lsp.machine.target import Target
 
@@ -37,7 +37,6 @@ NO_INSTRUCTION_NAMESPACE: Final = Rule(
     faulty=_BARE + "let isPseudo = true; }",
     fixed=_BARE + 'let isPseudo = true; let Namespace = "Kite"; }',
 )
-_GENERIC: Final = "TargetOpcode"
 _RENAMING: Final = "AllowRegisterRenaming"
 _SWITCHES: Final = ("UseNamedOperandTable", "UseLogicalOperandMappings")
 
@@ -51,7 +50,7 @@ class DescriptorsCheck(Check):
         self._operand_problems: ByRecord[list[Diagnostic]] = ByRecord(self.program, self._check_operand_def)
 
     def check_record(self, record: Record) -> list[Diagnostic]:
-        if record.get("Namespace") == _GENERIC and not record.derives(OVERRIDE):
+        if is_generic(record) and has_opcode(record):
             return []  # LLVM's own are in order, and any other gets no opcode.
         found = problems_of(_check_fields, record) + problems_of(_check_flags, record)
         if self.target.instructions.problems(record):
@@ -79,7 +78,7 @@ class NamespaceCheck(Check):
         self._has_namespace: Groups[bool] = Groups(self.program)
 
     def check_record(self, record: Record) -> list[Diagnostic]:
-        if record.derives("Instruction") and not record.derives(OVERRIDE) and record.get("Namespace") != _GENERIC:
+        if record.derives("Instruction") and has_opcode(record) and not is_generic(record):
             self._has_namespace.file(record, [record.get("Namespace") != ""])
         return []
 
@@ -117,7 +116,7 @@ def _opcode_order(record: Record) -> tuple[bool, str]:
 
 def _check_fields(record: Record) -> None:
     read_int(record, "Size")
-    if not record.derives(OVERRIDE):
+    if has_opcode(record):
         read_records(record, "Predicates")
         for name in _SWITCHES:
             if record.has(name):

@@ -11,8 +11,9 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.values.printing import show
 from td_lsp.analysis.values.value import ListValue, Value
 from td_lsp.base.diagnostics import Diagnostic, Label, Rule, Severity
+from td_lsp.base.spelling import did_you_mean
 from td_lsp.checks.protocol import KITE, Check, Options
-from td_lsp.machine.rejection import Remembered, rejection
+from td_lsp.machine.rejection import Remembered, rejection, unreported
 from td_lsp.machine.target import Target
 
 _SIZED: Final = (
@@ -97,7 +98,7 @@ class InstrMapping:
         span = self.record.span_of(listed_in)
         close = get_close_matches(name, record.field_names(), 1, 0.8)
         if close:
-            raise rejection(INVALID_MAPPING, record, span, message, notes=(f"Did you mean '{close[0]}'?",))
+            raise rejection(INVALID_MAPPING, record, span, message, notes=did_you_mean(close))
         message += f": '{self.record.label}' needs that field in each {self.filter_class}"
         raise rejection(INVALID_MAPPING, record, record.span, message, (Label(span, "asked for here"),))
 
@@ -124,7 +125,7 @@ class MappingsCheck(Check):
             try:
                 cell = mapping.cell(record)
             except Fault as fault:
-                found += [] if fault.reported else [fault.diagnostic]
+                found += unreported(fault)
             else:
                 cells += [] if cell is None else [cell]
         self._cells.file(record, cells)

@@ -23,7 +23,7 @@ from td_lsp.backends.shared.headers import MISSING_CLASS, missing_header
 from td_lsp.base.diagnostics import Diagnostic, Rule
 from td_lsp.checks.protocol import Backend, Check, Options
 from td_lsp.machine.quoted_names import QuotedName
-from td_lsp.machine.rejection import Remembered, found_in, problems_of
+from td_lsp.machine.rejection import Remembered, found_in, problems_of, unreported
 from td_lsp.machine.tables import definitions
 from td_lsp.machine.tables.definitions import TYPE_OF, Column, Enum, Lookup, Table
 from td_lsp.machine.tables.rows import Rows
@@ -118,7 +118,7 @@ class TablesCheck(Check):
                         source, next(iter(self.program.derived(source.name)), None)
                     )
                 except Fault as fault:
-                    yield [] if fault.reported else [fault.diagnostic]
+                    yield unreported(fault)
                     continue
                 yield from self._check_table(_FilledTable(self.program, table), [])
                 if enum is not None:
@@ -150,7 +150,7 @@ class TablesCheck(Check):
             try:
                 enum_class = self._enum_class(owner, column)
             except Fault as fault:
-                found += [] if fault.reported else [fault.diagnostic]
+                found += unreported(fault)
                 continue
             cells = Cells(owner, rows, position, column.field, found)
             types[column.field.text] = cells.check_as_column(enum_class)

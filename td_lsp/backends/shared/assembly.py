@@ -35,11 +35,6 @@ UNKNOWN_ASSEMBLY_OPERAND: Final = Rule(
 )
 
 
-def has_opcode(instruction: Record) -> bool:
-    """An override only lends its operands to a standard pseudo, so it is neither printed nor parsed."""
-    return not instruction.derives("TargetSpecializedStandardPseudoInstruction")
-
-
 def operand_names(owner: Instruction | Alias) -> list[str]:
     """Returns those that its assembly string can name."""
     if isinstance(owner, Instruction):

@@ -13,6 +13,7 @@ from td_lsp.machine.encodings.variable_length import INVALID_ENCODING_DAG, SMALL
 from td_lsp.machine.hw_modes import DEFAULT_NAME
 from td_lsp.machine.instructions.instruction import Instruction, OperandNameError
 from td_lsp.machine.rejection import found_in
+from td_lsp.machine.strings import is_in_statement
 
 _BARE: Final = KITE + "def NOP : Instruction { let OutOperandList = (outs); let InOperandList = (ins); "
 MISSING_ENCODING: Final = Rule(
@@ -89,8 +90,7 @@ def blame(
     rule: Rule, record: Record, message: str, cause: Label, labels: tuple[Label, ...] = (), notes: tuple[str, ...] = ()
 ) -> Diagnostic:
     """Underlines the cause if the record's own statement has it. Text that others share is right for most of them."""
-    extent = record.shape.extent
-    if extent is not None and extent.contains(cause.span):
+    if is_in_statement(record, cause.span):
         return Diagnostic(rule, cause.span, message, labels, notes=notes)
     return Diagnostic(rule, record.span, message, (cause, *labels), notes=notes)
 

@@ -11,10 +11,10 @@ from td_lsp.backends.shared.scheduling.processors import DUPLICATE_PROCESSOR
 from td_lsp.backends.shared.scheduling.repeats import repeated, repeats
 from td_lsp.base.diagnostics import Diagnostic, Rule, Severity
 from td_lsp.base.rules.language import UNDEFINED_NAME
-from td_lsp.base.spelling import one_slip_away
+from td_lsp.base.spelling import did_you_mean, one_slip_away
 from td_lsp.checks.protocol import KITE, Check
+from td_lsp.machine.fields import read_fields
 from td_lsp.machine.rejection import rejection
-from td_lsp.machine.scheduling.fields import read_fields
 
 DUPLICATE_FEATURE: Final = Rule(
     "duplicate-feature",
@@ -86,7 +86,7 @@ class ProcessorAliasesCheck(Check):
             return [repeated(DUPLICATE_PROCESSOR, later, first, f"Alias '{name}' duplicates an existing Processor")]
         if meant in processors or self.program.may_have_lost("Processor"):
             return []
-        notes = tuple([f"Did you mean '{close}'?" for close in one_slip_away(meant, processors.__contains__)[:1]])
+        notes = did_you_mean(one_slip_away(meant, processors.__contains__))
         message = f"Alias '{name}' references a non-existent Processor '{meant}'"
         return [rejection(UNDEFINED_NAME, alias, alias.span, message, notes=notes).diagnostic]
 

@@ -6,8 +6,8 @@ from td_lsp.analysis.records.reading import read_record, read_records, read_stri
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.checks.protocol import Check
+from td_lsp.machine.fields import read_fields
 from td_lsp.machine.rejection import problems_of
-from td_lsp.machine.scheduling.fields import read_fields
 from td_lsp.machine.scheduling.mc_predicates import check_predicate
 from td_lsp.machine.subtarget.assembler_predicates import (
     AssemblerPredicates,

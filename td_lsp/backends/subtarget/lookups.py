@@ -7,11 +7,11 @@ from td_lsp.analysis.program.memos import ByRecord
 from td_lsp.analysis.records.reading import read_bit
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic
-from td_lsp.machine.rejection import problems_of, rejection
+from td_lsp.machine.fields import read_fields
+from td_lsp.machine.rejection import problems_of, rejection, unreported
 from td_lsp.machine.scheduling.classes import has_write, operand_read_writes
 from td_lsp.machine.scheduling.costs import Costs, MissingCostError
 from td_lsp.machine.scheduling.definitions import is_write
-from td_lsp.machine.scheduling.fields import read_fields
 from td_lsp.machine.scheduling.resources import occupations
 from td_lsp.machine.scheduling.rules import INVALID_SCHED_ALIAS
 from td_lsp.machine.scheduling.usage import Expansion, Sieve, Use
@@ -75,7 +75,7 @@ class Lookups:
             outcome.missing.append(missing.read_write)
             return True
         except Fault as fault:
-            outcome.faults += [] if fault.reported else [fault.diagnostic]
+            outcome.faults += unreported(fault)
             return True
         if goes_on and len(operand) == 1 and own.is_empty():
             self._sound.add(operand[0])

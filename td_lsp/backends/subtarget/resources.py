@@ -6,9 +6,9 @@ from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.records.reading import read_optional_record, read_records
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Label
+from td_lsp.machine.fields import read_fields
 from td_lsp.machine.rejection import problems_of, rejection
 from td_lsp.machine.scheduling.costs import Costs
-from td_lsp.machine.scheduling.fields import read_fields
 from td_lsp.machine.scheduling.resources import Resources
 from td_lsp.machine.scheduling.rules import INVALID_PROC_RESOURCE
 from td_lsp.machine.target import Target

@@ -14,11 +14,11 @@ from td_lsp.backends.subtarget.resources import ResourceTable, plain_resources
 from td_lsp.base.diagnostics import Diagnostic, Label, Rule
 from td_lsp.base.name_lists import few_of
 from td_lsp.checks.protocol import Check, Options
-from td_lsp.machine.rejection import problems_of, rejection
+from td_lsp.machine.fields import blamed_on, read_fields
+from td_lsp.machine.rejection import problems_of, rejection, unreported
 from td_lsp.machine.scheduling.classes import operand_read_writes, sched_class
 from td_lsp.machine.scheduling.costs import Costs
 from td_lsp.machine.scheduling.definitions import Definitions, is_write
-from td_lsp.machine.scheduling.fields import blamed_on, read_fields
 from td_lsp.machine.scheduling.mc_predicates import check_predicate
 from td_lsp.machine.scheduling.models import MachineModel, MachineModels
 from td_lsp.machine.scheduling.resources import Resources
@@ -162,7 +162,7 @@ def _predicate_faults(expansions: list[Expansion]) -> list[Diagnostic]:
             if arm.predicate is not None:
                 check_predicate(arm.variant, arm.predicate)
         except Fault as fault:
-            found += [] if fault.reported else [fault.diagnostic]
+            found += unreported(fault)
     return found
 
 

@@ -8,7 +8,7 @@ from td_lsp.analysis.records.reading import read_dag, read_string
 from td_lsp.analysis.records.record import Record
 from td_lsp.ide.search.results import Hit, Skipped, one_line
 from td_lsp.machine.assembly.text import AssemblyText
-from td_lsp.machine.encodings.encodings import is_generic
+from td_lsp.machine.instructions.instruction import is_generic
 from td_lsp.machine.target import Target
 
 

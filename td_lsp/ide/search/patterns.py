@@ -12,7 +12,7 @@ from td_lsp.isel.patterns.checker import PatternChecker
 from td_lsp.isel.patterns.trees.pattern import SelectionPattern
 from td_lsp.isel.patterns.trees.printing import sketch
 from td_lsp.machine.assembly.text import AssemblyText
-from td_lsp.machine.encodings.encodings import is_generic
+from td_lsp.machine.instructions.instruction import is_generic
 from td_lsp.machine.target import Target
 from td_lsp.syntax.parser import Parser
 

@@ -82,6 +82,10 @@ def no_memory_type(node: PatternNode, fragment: Record) -> Obstacle:
     return Obstacle(node, f"GlobalISel has no type for the MemoryVT of `{fragment.label}`", remedy)
 
 
+def unset_address_space(node: PatternNode, fragment: Record) -> Obstacle:
+    return Obstacle(node, f"An address space of `{fragment.label}` is unset", "Give it a number.")
+
+
 def not_one_result(node: PatternNode) -> Obstacle:
     cause = f"`{node.operator.label}` is an operand, but has {counted(len(node.types), 'result')}"
     return Obstacle(node, cause, f"Only a root may have another number than one: {_BY_HAND}.")

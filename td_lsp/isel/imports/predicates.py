@@ -92,6 +92,8 @@ def _is_built_in(attempt: Attempt, node: PatternNode, predicate: Predicate, equi
     tests = predicate.tests
     is_atomic = "IsAtomic" in tests
     is_load = "IsLoad" in tests or (is_atomic and attempt.traits.tests_atomic_extension)
+    if predicate.has_unset_space:
+        raise obstacles.unset_address_space(node, predicate.record)
     if _tests_address(predicate) or (is_load and not _PLAIN_LOADS.isdisjoint(tests)):
         return True
     is_truncating = "IsStore" in tests and "IsTruncStore" in tests

@@ -4,6 +4,7 @@ from typing import Final
 
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.program.memos import RecordMap
+from td_lsp.analysis.values.value import UNSET
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.rules.patterns import INVALID_PREDICATE
 from td_lsp.isel.patterns.trees.predicates import ACCESSES, Predicate
@@ -71,7 +72,10 @@ class PredicateCodes:
             for test in ("IsLoad", "IsStore", *refinements["IsLoad"], *_TRUNCATIONS):
                 if test in predicate.tests and test not in ignored:
                     return f"{test} cannot be used with ImmLeaf or its subclasses"
-            return ""
+            is_stated = predicate.record.has("IsAPInt") and predicate.record.get("IsAPInt") is not UNSET
+            return "" if is_stated else "ImmediateCode needs a value for IsAPInt, as an ImmLeaf has"
+        if predicate.has_unset_space:
+            return "AddressSpaces element must be integer, but one is unset"
         if len(set(predicate.node_classes)) > 1:
             classes = ", ".join(sorted(set(predicate.node_classes)))
             return f"PatFrags trees do not have consistent class, so N has no one C++ type: {classes}"

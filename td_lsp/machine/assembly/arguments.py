@@ -7,12 +7,11 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.values.printing import brief
 from td_lsp.analysis.values.value import UNSET, Dag, Value
 from td_lsp.base.diagnostics import Diagnostic, Label, Rule
-from td_lsp.base.spans import Span, text_of
-from td_lsp.base.spelling import misspelt
+from td_lsp.base.spans import Span
 from td_lsp.machine.instructions.instruction import Instruction
 from td_lsp.machine.instructions.operands import NamedOperand, Operand
 from td_lsp.machine.rejection import rejection
-from td_lsp.machine.strings import is_own_text
+from td_lsp.machine.strings import bare_name, misspelt_in
 
 
 class Argument:
@@ -85,18 +84,17 @@ def unknown_name(rule: Rule, record: Record, argument: Argument, message: str, n
     if not argument.name:
         return Diagnostic(rule, argument.span, message, notes=("Give it a name: add `:$name`.",))
     span = argument.name_span
-    bare = Span(span.anchor, span.end - len(argument.name), span.end)
-    return misspelt_operand(rule, record, span, bare, message, argument.name, names)
+    return misspelt_operand(rule, record, span, bare_name(span, argument.name), message, argument.name, names)
 
 
 def misspelt_operand(
     rule: Rule, record: Record, span: Span, name_span: Span | None, message: str, name: str, names: list[str]
 ) -> Diagnostic:
-    """Suggests the closest of `names`. There is a fix only if the name is written for this record alone."""
-    found = misspelt(rule, name_span or span, message, name, names)
-    is_written = name_span is not None and is_own_text(record, name_span) and text_of(name_span) == name
-    notes = found.notes or ((f"It could be {', '.join([f'${each}' for each in names])}.",) if names else ())
-    return replace(found, span=span, notes=notes, fixes=found.fixes if is_written else ())
+    """Lists all of `names` if none is close."""
+    found = misspelt_in(record, rule, span, name_span, message, name, names)
+    if found.notes or not names:
+        return found
+    return replace(found, notes=(f"It could be {', '.join([f'${each}' for each in names])}.",))
 
 
 def wrong_count(rule: Rule, dag: Dag, instruction: Instruction, slots: list[NamedOperand], headline: str) -> Diagnostic:

@@ -40,12 +40,8 @@ class RegisterNames:
         """A tuple has those of its first register."""
         if owner.derives("Register"):
             return [name.strip(_BLANKS) for name in read_strings(owner, "AltNames")]
-        names: list[str] = []
-        for register in self._target.bank().sets.members.get(owner):
-            while register.sub_registers:
-                register = register.sub_registers[0]
-            names += self.alternative_names(register.record)
-        return names
+        tuples = self._target.bank().sets.members.get(owner)
+        return [name for register in tuples for name in self.alternative_names(register.first_def())]
 
     def names_under(self, index: Record, owner: Record) -> list[str]:
         """Returns the alternative name that a Register has for a RegAltNameIndex, if any."""

@@ -6,6 +6,7 @@ from typing import Final
 
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.spans import Span
+from td_lsp.machine.strings import bare_name
 
 REPLACE_REGISTER: Final = "GIReplaceReg"
 ERASE_ROOT: Final = "GIEraseRoot"
@@ -30,8 +31,7 @@ class Name:
 
     @property
     def bare_span(self) -> Span:
-        """Leaves out the `$`, if `span` has one."""
-        return Span(self.span.anchor, max(self.span.start, self.span.end - len(self.text)), self.span.end)
+        return bare_name(self.span, self.text)
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,11 @@
 """Collects all faults of one rule or fragment."""
 
-from dataclasses import replace
-
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Label, Rule
-from td_lsp.base.spans import Span, text_of
-from td_lsp.base.spelling import misspelt
+from td_lsp.base.spans import Span
 from td_lsp.machine.combines.patterns import Name
 from td_lsp.machine.rejection import found_in
-from td_lsp.machine.strings import is_own_text
+from td_lsp.machine.strings import misspelt_in
 
 
 class Problems:
@@ -31,7 +28,4 @@ class Problems:
 
     def add_unknown(self, rule: Rule, name: Name, message: str, candidates: list[str]) -> None:
         """Suggests the closest candidates."""
-        span, bare = name.span, name.bare_span
-        found = misspelt(rule, bare, message, name.text, candidates)
-        can_mend = is_own_text(self._record, span) and text_of(bare) == name.text
-        self.take([replace(found, span=span, fixes=found.fixes if can_mend else ())])
+        self.take([misspelt_in(self._record, rule, name.span, name.bare_span, message, name.text, candidates)])

@@ -4,13 +4,14 @@ from typing import Final
 
 from td_lsp.analysis.program.memos import Once
 from td_lsp.analysis.records.bit_fields import plan_of
-from td_lsp.analysis.records.reading import read_bit, read_optional_record, read_record, read_string
+from td_lsp.analysis.records.reading import read_bit, read_optional_record, read_record
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.values.types import DAG
 from td_lsp.analysis.values.value import Bits, Dag
 from td_lsp.base.spans import Span
 from td_lsp.machine.encodings.layout import Layout, layout_of
 from td_lsp.machine.encodings.variable_length import Segments
+from td_lsp.machine.instructions.instruction import is_generic
 from td_lsp.machine.rejection import Remembered
 from td_lsp.machine.target import Target
 
@@ -101,11 +102,6 @@ class Encodings:
 def is_encoded(instruction: Record) -> bool:
     """Whether it stands for bits in a program: it is the target's own, and no pseudo."""
     return not read_bit(instruction, "isPseudo") and not is_generic(instruction)
-
-
-def is_generic(instruction: Record) -> bool:
-    """Whether all targets have it, as they do COPY."""
-    return read_string(instruction, "Namespace") == "TargetOpcode"
 
 
 def soft_fail_of(record: Record) -> Layout | None:

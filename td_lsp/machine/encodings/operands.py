@@ -66,8 +66,5 @@ class RegisterNumbers:
 
 
 def _number_of(register: Register) -> int:
-    """A tuple has that of its first part."""
-    while register.sub_registers:
-        register = register.sub_registers[0]
-    value = register.record.get("HWEncoding")
+    value = register.first_def().get("HWEncoding")
     return value.number if isinstance(value, Bits) and value.entries is None else 0

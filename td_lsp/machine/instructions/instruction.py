@@ -16,6 +16,16 @@ OVERRIDE: Final = "TargetSpecializedStandardPseudoInstruction"
 """The class of a def that stands for one of LLVM's own instructions, and shares its opcode."""
 
 
+def has_opcode(instruction: Record) -> bool:
+    """An override only lends its operands to a standard pseudo."""
+    return not instruction.derives(OVERRIDE)
+
+
+def is_generic(instruction: Record) -> bool:
+    """Whether all targets have it, as they do COPY."""
+    return instruction.get("Namespace") == "TargetOpcode"
+
+
 class OperandNameError(Exception):
     """A name leads to no operand. Its text is the message."""
 

@@ -37,6 +37,13 @@ class Register:
         self.is_covered = bool(sub_registers) or record.get("CoveredBySubRegs") is True
         """Whether its subregisters make up all of it."""
 
+    def first_def(self) -> Record:
+        """A tuple takes its encoding and its other names from its first register."""
+        register = self
+        while register.sub_registers:
+            register = register.sub_registers[0]
+        return register.record
+
     def position(self) -> int:
         stated = self.record.get("PositionOrder") if self.record.has("PositionOrder") else 0
         return stated if isinstance(stated, int) else 0

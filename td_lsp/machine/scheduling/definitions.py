@@ -8,7 +8,7 @@ from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.program.memos import Once
 from td_lsp.analysis.records.reading import read_optional_record, read_record, read_records
 from td_lsp.analysis.records.record import Record
-from td_lsp.machine.scheduling.fields import read_fields
+from td_lsp.machine.fields import read_fields
 from td_lsp.machine.target import Target
 
 RecordsByRecord = dict[Record, list[Record]]

@@ -7,7 +7,7 @@ from td_lsp.analysis.values.printing import brief
 from td_lsp.analysis.values.value import Dag, ListValue, Value
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.spans import Span
-from td_lsp.base.spelling import one_slip_away
+from td_lsp.base.spelling import did_you_mean, one_slip_away
 from td_lsp.machine.instructions.instruction import OVERRIDE
 from td_lsp.machine.rejection import found_in
 from td_lsp.machine.scheduling.instregex import InstRegex, InstructionNames
@@ -147,7 +147,7 @@ class _Reader:
             return (f"It is no valid regular expression: {flaw}.",)
         known = self._instructions.by_name()
         close = one_slip_away(pattern.strip("^$"), lambda name: name in known)
-        return (f"Did you mean '{close[0]}'?",) if close else ("It must match from the start of a def's name.",)
+        return did_you_mean(close) or ("It must match from the start of a def's name.",)
 
     def _refuse(self, span: Span, message: str, notes: tuple[str, ...] = ()) -> list[str]:
         self._coverage.is_whole = False

@@ -4,8 +4,8 @@ from typing import Final
 
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.records.record import Record
+from td_lsp.machine.fields import blamed_on, read_fields
 from td_lsp.machine.rejection import rejection
-from td_lsp.machine.scheduling.fields import blamed_on, read_fields
 from td_lsp.machine.scheduling.rules import INVALID_MC_PREDICATE
 
 _COMPARISON: Final = "OpIndex ImmVal FunctionMapper"

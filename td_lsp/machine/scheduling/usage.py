@@ -9,6 +9,8 @@ from td_lsp.analysis.program.memos import Groups, Once
 from td_lsp.analysis.records.reading import read_optional_record, read_record
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.machine.fields import read_fields
+from td_lsp.machine.rejection import unreported
 from td_lsp.machine.scheduling.classes import (
     NO_ITINERARY,
     ReadWrites,
@@ -19,7 +21,6 @@ from td_lsp.machine.scheduling.classes import (
 )
 from td_lsp.machine.scheduling.costs import Costs
 from td_lsp.machine.scheduling.definitions import Definitions
-from td_lsp.machine.scheduling.fields import read_fields
 from td_lsp.machine.scheduling.models import MachineModel, model_key
 from td_lsp.machine.scheduling.schedule import ByCosts, Schedule
 from td_lsp.machine.scheduling.variants import Case, flattened
@@ -169,7 +170,7 @@ def _expand(use: Use, costs: Costs) -> Expansion | None:
         _adopt(alone, costs, found)
     except Fault as fault:
         found.is_known = False
-        found.faults = [] if fault.reported else [fault.diagnostic]
+        found.faults = unreported(fault)
     return found if found.cases or found.adopted or not found.is_known else None
 
 

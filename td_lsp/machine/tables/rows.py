@@ -13,6 +13,7 @@ from td_lsp.analysis.values.types import BIT, DAG, INT, STRING, UNTYPED, Type, b
 from td_lsp.analysis.values.value import UNSET, Bits, Dag, ListValue, Unresolved, Value
 from td_lsp.base.diagnostics import Diagnostic, Label, Rule
 from td_lsp.base.spans import Span
+from td_lsp.machine.strings import is_in_statement
 
 # What a cell can hold besides a value of some type. An unset one is `UNTYPED`.
 ABSENT: Final = Type("no field")
@@ -66,11 +67,11 @@ class Rows:
 
     def blame(self, rule: Rule, row: Record, field: str, message: str, asker: Label) -> Diagnostic:
         """Places a fault of one cell: at its value if the row's own text gives it, and else at the row."""
-        span, extent = row.span_of(field), row.shape.extent
+        span = row.span_of(field)
         found = Diagnostic(rule, row.span, message, (asker,), chain=row.chain(), instance=row.label)
         if row in self._instances:
             return replace(found, span=self._instances[row], chain=())
-        return replace(found, span=span) if extent is not None and extent.contains(span) else found
+        return replace(found, span=span) if is_in_statement(row, span) else found
 
     def _read(self, row: Record) -> Cells | None:
         last: list[Type] = []

@@ -5,6 +5,8 @@ import pytest
 from td_lsp.base.limits import Limits
 from td_lsp.isel.matcher import matchable
 from tests.isel.patterns.support import VECTORS, errors, findings, only_error, underlined
+from tests.support.marked import KITE
+from tests.support.reference import Verdict, run_tblgen
 
 PAIR = "def : Pat<(kite_pair GPR:$a, (ctpop GPR:$a)), "
 INSTRUCTION = 'def NEW : KiteInst<(outs GPR:$rd), (ins GPR:$rs), "new", '
@@ -18,7 +20,7 @@ FAULTS = [
     ("def : Pat<(sra GPR:$a), (SUBrr $a, $a)>;", "operand-count", "sra", "requires exactly 2 operands"),
     ("def : Pat<(not GPR:$a, 1), (SUBrr $a, $a)>;", "operand-count", "not", "fragment requires 1 operand"),
     ("def : Pat<(int_kite_clamp GPR:$a), (SUBrr $a, $a)>;", "operand-count", "int_kite_clamp", "expects 2 operands"),
-    ("def : Pat<(ctpop imm:$a), (LUI (LowBits))>;", "operand-count", "LowBits", "requires one operand"),
+    ("def : Pat<(ctpop imm:$a), (LUI (LowBits))>;", "operand-count", "LowBits", "Node transform 'LowBits' requires"),
     (PAIR + "(REG_SEQUENCE GPRPair, $a)>;", "invalid-reg-sequence", "REG_SEQUENCE", "at least 3"),
     (PAIR + "(REG_SEQUENCE GPRPair, $a, sub_lo, $a)>;", "invalid-reg-sequence", "REG_SEQUENCE", "odd number"),
     (PAIR + "(REG_SEQUENCE sub_hi, $a, sub_lo)>;", "invalid-reg-sequence", "sub_hi", "RegisterClass for first"),
@@ -59,7 +61,34 @@ FAULTS = [
     ("def f : PatFrag<(ops node:$a), (ctpop 1)>;", "invalid-fragment", "node", "does not occur"),
     ("def f : PatFrag<(ops), (ctpop node:$a)>;", "invalid-fragment", "node:$a", "does not contain an entry"),
     ("def f : PatFrag<(ops GPR:$a), (ctpop GPR:$a)>;", "invalid-fragment", "GPR", "all be 'node'"),
-    ("def f : PatFrag<(ops node:$a), (ctpop (f node:$a))>;", "fragment-cycle", "f", "f -> f"),
+    ("def f : PatFrag<(add node:$a), (ctpop node:$a)>;", "invalid-fragment", "add", "should start with '(ops"),
+    ("def f : PatFrag<(ops node), (ctpop 1)>;", "invalid-fragment", "node", "should have names"),
+    ("def f : PatFrag<(ops node:$a), (set node:$a, 1)>;", "invalid-set", "set", "only allowed at the top"),
+    (
+        "def f : PatFrag<(ops node:$a), (ctpop (f node:$a))>;\ndef : Pat<(f GPR:$a), (SUBrr $a, $a)>;",
+        "fragment-cycle",
+        "f",
+        "f -> f",
+    ),
+    ("def : Pat<(ctpop GPR:$a), (CLAMP $a, {1, ?})>;", "invalid-pattern", "{1, ?}", "must be constants"),
+    ("def : Pat<(sra GPR:$a, ?), (SUBrr $a, $a)>;", "invalid-pattern", "?", "requires a name"),
+    ("def : Pat<(ctpop (? GPR:$a)), (SUBrr $a, $a)>;", "invalid-pattern", "?", "unexpected operator type"),
+    ("def : Pattern<(ctpop GPR:$a), [(LUI 1), (SUBrr $a, $a)]>;", "invalid-pattern", "SUBrr", "with temporaries"),
+    ("def : Pat<(ctpop imm:$a), (SUBrr GPR:$a, GPR:$a)>;", "cannot-infer-type", "imm:$a", "Could not infer"),
+    (INSTRUCTION + "[(set)]>;", "invalid-set", "set", "set requires operands"),
+    (
+        INSTRUCTION + "[(set GPR:$rd, (ctpop GPR:$rs)), (set GPR:$rd, (ctlz GPR:$rs))]>;",
+        "invalid-set",
+        "GPR:$rd",
+        "multiple times",
+    ),
+    (INSTRUCTION + "[(set GPR:$rd, (sra GPR:$rs, GPR:$rt))]>;", "operand-mismatch", "GPR:$rt", "not in operands list"),
+    (
+        'def n : SDNode<"N", SDTypeProfile<1, 1, [SDTCisInt<5>]>>; def : Pat<(XLenVT (n GPR:$a)), (SUBrr $a, $a)>;',
+        "operand-count",
+        "n",
+        "Invalid operand number",
+    ),
     (VECTORS + "def d : OperandWithDefaultOps<i32, (ops 1)>;", "cannot-infer-type", "1", "concrete type"),
     (
         "def f : PatFrags<(ops), [(i32 1), (i32 2)]>;\ndef : Pat<(ctpop GPR:$a), (CLAMP $a, (f))>;",
@@ -89,6 +118,11 @@ def test_fault(text, code, place, words):
     error = only_error(text)
     assert (error.rule.code, underlined(error)) == (code, place)
     assert words in error.message
+
+
+@pytest.mark.parametrize("text", [fault[0] for fault in FAULTS], ids=[fault[3] for fault in FAULTS])
+def test_llvm_tblgen_fails_too(text):
+    assert run_tblgen(KITE + text, "-gen-dag-isel").verdict is not Verdict.ACCEPTED
 
 
 @pytest.mark.parametrize(

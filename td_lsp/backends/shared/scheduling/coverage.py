@@ -13,7 +13,7 @@ from td_lsp.backends.shared.scheduling.missing import NO_SCHEDULE, missing_sched
 from td_lsp.backends.shared.scheduling.overlaps import OVERLAPPING_INSTRW, overlaps
 from td_lsp.base.diagnostics import Diagnostic, Rule
 from td_lsp.checks.protocol import Check, Options
-from td_lsp.machine.instructions.instruction import OVERRIDE
+from td_lsp.machine.instructions.instruction import has_opcode
 from td_lsp.machine.scheduling.classes import has_write, is_itinerary, sched_class
 from td_lsp.machine.scheduling.definitions import Definitions
 from td_lsp.machine.scheduling.instrws import InstRWs
@@ -37,7 +37,7 @@ class CoverageCheck(Check):
         self._names: ByGroup[_Need, frozenset[str]] = ByGroup(self.program, self._needs, _names_of)
 
     def check_record(self, record: Record) -> list[Diagnostic]:
-        if record.derives("Instruction") and not record.derives(OVERRIDE):
+        if record.derives("Instruction") and has_opcode(record):
             with suppress(Fault):  # The checks of instructions and of usage report it.
                 itinerary, read_writes = sched_class(record)
                 if not has_write(read_writes) and not read_bit(record, "hasNoSchedulingInfo"):

@@ -10,10 +10,10 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.backends.shared.scheduling.repeats import repeated
 from td_lsp.base.diagnostics import Diagnostic, Label, Rule
 from td_lsp.checks.protocol import Check
+from td_lsp.machine.fields import blamed_on
 from td_lsp.machine.rejection import problems_of, rejection
 from td_lsp.machine.scheduling.classes import operand_read_writes, parts_of
 from td_lsp.machine.scheduling.definitions import Definitions, Index, is_write
-from td_lsp.machine.scheduling.fields import blamed_on
 from td_lsp.machine.scheduling.models import model_key
 from td_lsp.machine.scheduling.resources import Resources
 from td_lsp.machine.scheduling.rules import DUPLICATE_SCHED_ENTRY, INVALID_PROC_RESOURCE, INVALID_SCHED_ALIAS

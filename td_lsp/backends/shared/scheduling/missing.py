@@ -7,6 +7,7 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic, Label, Rule, Severity
 from td_lsp.base.name_lists import few_of
 from td_lsp.checks.protocol import KITE
+from td_lsp.machine.instructions.instruction import is_generic
 from td_lsp.machine.rejection import rejection
 from td_lsp.machine.scheduling.classes import is_itinerary, sched_class
 from td_lsp.machine.scheduling.instregex import InstructionNames
@@ -61,7 +62,7 @@ def missing_schedules(target: Target, lacking: dict[MachineModel, set[str]]) -> 
 
 def _is_generic(instruction: Record) -> bool:
     try:
-        return instruction.get("Namespace") == "TargetOpcode"
+        return is_generic(instruction)
     except Fault:
         return False
 

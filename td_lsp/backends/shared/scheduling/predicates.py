@@ -10,8 +10,8 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.backends.shared.scheduling.repeats import repeated, repeats
 from td_lsp.base.diagnostics import Diagnostic, Rule, Severity
 from td_lsp.checks.protocol import KITE, Check
+from td_lsp.machine.fields import blamed_on, read_fields
 from td_lsp.machine.rejection import rejection
-from td_lsp.machine.scheduling.fields import blamed_on, read_fields
 from td_lsp.machine.scheduling.mc_predicates import check_predicate
 from td_lsp.machine.scheduling.models import model_key
 from td_lsp.machine.scheduling.rules import INVALID_MC_PREDICATE

@@ -10,9 +10,9 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.backends.shared.scheduling.repeats import repeats
 from td_lsp.base.diagnostics import Diagnostic, Label, Rule, Severity
 from td_lsp.checks.protocol import KITE, Check
+from td_lsp.machine.fields import read_fields
 from td_lsp.machine.rejection import problems_of, rejection
 from td_lsp.machine.scheduling.definitions import Definitions
-from td_lsp.machine.scheduling.fields import read_fields
 from td_lsp.machine.scheduling.models import MachineModels, model_key, model_of_processor
 from td_lsp.machine.scheduling.rules import INVALID_PROC_RESOURCE, INVALID_SCHED_MODEL
 

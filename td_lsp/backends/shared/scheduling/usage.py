@@ -11,7 +11,7 @@ from td_lsp.backends.shared.scheduling.definitions import check_values_in_place
 from td_lsp.backends.shared.scheduling.repeats import repeated
 from td_lsp.base.diagnostics import Diagnostic, Rule, Severity
 from td_lsp.checks.protocol import KITE, Check, Options
-from td_lsp.machine.rejection import rejection
+from td_lsp.machine.rejection import rejection, unreported
 from td_lsp.machine.scheduling.definitions import Definitions
 from td_lsp.machine.scheduling.models import MachineModel, MachineModels
 from td_lsp.machine.scheduling.resources import Resources
@@ -79,7 +79,7 @@ class UsageCheck(Check):
             try:
                 self.target.model(Resources).taken_by(record, model.record)
             except Fault as fault:
-                return [] if fault.reported else [fault.diagnostic]
+                return unreported(fault)
         return []
 
     def _unused_writes(self, adopted: list[Record]) -> list[Diagnostic]:

@@ -43,7 +43,7 @@ def check_operands(node: PatternNode) -> None:
             needed = counted(operator.arity - 1, "operand")
             message = f"Intrinsic '{operator.intrinsic.name}' expects {needed}, not {given - 1}"
         elif kind == kinds.TRANSFORM:
-            message = f"PatternNode transform '{operator.label}' requires one operand, not {given}"
+            message = f"Node transform '{operator.label}' requires one operand, not {given}"
         else:
             message = f"{operator.label} node requires exactly {counted(operator.arity, 'operand')}, not {given}"
         raise _count_fault(node, operator.arity, message)

@@ -3,7 +3,7 @@
 from typing import Final
 
 from td_lsp.analysis.records.reading import (
-    read_ints,
+    read_list,
     read_optional_bit,
     read_optional_int,
     read_optional_record,
@@ -52,6 +52,7 @@ class Predicate:
         self.memory_type: Record | None = None
         self.scalar_memory_type: Record | None = None
         self.address_spaces: list[int] | None = None
+        self.has_unset_space = False
         self.minimum_alignment = 0
         if not self.is_always_true:
             self._read_refinements()
@@ -75,7 +76,9 @@ class Predicate:
             self.scalar_memory_type = read_optional_record(record, "ScalarMemoryVT")
             self.tests.add("ScalarMemoryVT")
         if _is_set(record, "AddressSpaces"):
-            self.address_spaces = read_ints(record, "AddressSpaces")
+            spaces = read_list(record, "AddressSpaces")
+            self.address_spaces = [space if isinstance(space, int) else 0 for space in spaces]
+            self.has_unset_space = UNSET in spaces and not self.tests.isdisjoint(ACCESSES)
             self.tests.add("AddressSpaces")
         if _is_set(record, "MinAlignment"):
             self.minimum_alignment = max(0, read_optional_int(record, "MinAlignment") or 0)
