@@ -24,6 +24,9 @@ class Check:
 
     subjects: ClassVar[tuple[str, ...]] = ()
     """The classes whose records it checks one at a time."""
+    subjects_in_place: ClassVar[tuple[str, ...]] = ()
+    """Those of them whose `Class<arguments>` values it checks too. To find these costs nothing where there are none,
+    but evaluates each statement that may make one."""
     rules: ClassVar[tuple[Rule, ...]] = ()
     """The rules that it adds to the registry."""
     option_names: ClassVar[tuple[str, ...]] = ()

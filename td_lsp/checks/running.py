@@ -1,15 +1,17 @@
 """One check at work: what it has found, and whether that still holds."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from td_lsp.analysis.faults import Fault, unexpected
 from td_lsp.analysis.program.dependencies import Memo
+from td_lsp.analysis.program.instantiations import instances_of
 from td_lsp.analysis.program.unit import Unit
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.spans import Span
 from td_lsp.checks.protocol import Check
-from td_lsp.machine.rejection import found_in
+from td_lsp.machine.rejection import found_in, unreported
 
 
 class RunningCheck:
@@ -93,7 +95,25 @@ class RunningCheck:
         self._found_so_far = []
         self.blockers.pop(None, None)
         self.check.program.watch(self.subjects)
-        return self.check.check_whole()
+        return self._whole_steps() if self.check.subjects_in_place else self.check.check_whole()
+
+    def _whole_steps(self) -> Iterator[list[Diagnostic]]:
+        """A value that is written in place has only its class's span, so its faults go to where it is asked for."""
+        program = self.check.program
+        values = [each for name in self.check.subjects_in_place for each in instances_of(program, name).items()]
+        for record, place in values:
+            found = self._check_value(record)
+            elsewhere = [each.span for each in found if each.span.anchor.source.path != place.anchor.source.path]
+            yield _moved(found, dict.fromkeys([record.span, *elsewhere], place))
+        places = {record.span: place for record, place in values}
+        for found in self.check.check_whole():
+            yield _moved(found, places)
+
+    def _check_value(self, record: Record) -> list[Diagnostic]:
+        try:
+            return self.check.check_record(record)
+        except Fault as fault:
+            return unreported(fault)
 
     def _diagnostics_of(self, error: Exception, span: Span, unit: Unit | None) -> list[Diagnostic]:
         """A fault of ours costs one record its check, and no more."""
@@ -105,6 +125,10 @@ class RunningCheck:
         if unit is None or error.diagnostic.span.anchor is not unit.span().anchor:
             self.blockers[unit] = error.diagnostic
         return []
+
+
+def _moved(found: list[Diagnostic], places: dict[Span, Span]) -> list[Diagnostic]:
+    return [replace(each, span=places[each.span], chain=()) if each.span in places else each for each in found]
 
 
 def _anchors(diagnostic: Diagnostic) -> list[object]:

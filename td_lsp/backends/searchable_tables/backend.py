@@ -1,7 +1,6 @@
 """Joins each table, enum and index with what its strings name."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import ClassVar, Final
 
 from td_lsp.analysis.faults import Fault, follow_on
@@ -51,6 +50,7 @@ class _FilledEnum:
 
 class TablesCheck(Check):
     subjects: ClassVar[tuple[str, ...]] = _CLASSES
+    subjects_in_place: ClassVar[tuple[str, ...]] = _CLASSES
     rules: ClassVar[tuple[Rule, ...]] = (
         UNKNOWN_TABLE_NAME,
         EMPTY_TABLE,
@@ -77,9 +77,6 @@ class TablesCheck(Check):
 
     def check_whole(self) -> Steps:
         yield missing_header(self.target, _CLASSES, "llvm/TableGen/SearchableTable.td")
-        in_place = {each: place for name in _CLASSES for each, place in instances_of(self.program, name).items()}
-        for record, place in in_place.items():
-            yield [replace(each, span=place) for each in self.check_record(record)]
         indexes: dict[Record, list[Lookup]] = {}
         for record in self._all("SearchIndex"):
             try:
