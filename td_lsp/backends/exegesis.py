@@ -3,7 +3,7 @@
 from typing import ClassVar, Final
 
 from td_lsp.analysis.faults import Fault
-from td_lsp.analysis.records.reading import read_optional_record, read_records, read_string
+from td_lsp.analysis.records.reading import read_int, read_optional_record, read_records, read_string
 from td_lsp.analysis.records.record import Record
 from td_lsp.backends.shared.machine import TargetCheck
 from td_lsp.base.diagnostics import Diagnostic, Rule, Severity
@@ -18,10 +18,12 @@ _COUNTED: Final = (
 INVALID_PFM_COUNTER: Final = Rule(
     "invalid-pfm-counter",
     Severity.ERROR,
-    "A counter has no name, or two issue counters count one resource.",
+    "A counter has no name or too large an event, or two issue counters count one resource.",
     faulty=_COUNTED + '"KiteALU", "loads">];\n}',
     fixed=_COUNTED + '"KiteMemory", "loads">];\n}',
 )
+_NAMED: Final = -1
+_RAW_WIDTHS: Final = {"EventSelect": 16, "UMask": 8}
 
 
 class CountersCheck(Check):
@@ -42,6 +44,8 @@ class CountersCheck(Check):
                 read_fields(counter, "Counter EventType")
                 if counter in listed:
                     _check_counter(counter, resources)
+                elif counter.has("EventSelect") and read_int(counter, "EventSelect") != _NAMED:
+                    _check_raw_event(counter)
             except Fault as fault:
                 found += [] if fault.reported else [blamed_on(record, counter, fault).diagnostic]
         return found
@@ -56,6 +60,14 @@ def _check_counter(counter: Record, resources: set[str]) -> None:
         resources.add(name)
     if message:
         raise rejection(INVALID_PFM_COUNTER, counter, counter.span, message)
+
+
+def _check_raw_event(counter: Record) -> None:
+    for field, width in _RAW_WIDTHS.items():
+        limit = 1 << width - 1
+        if not -limit <= read_int(counter, field) < limit:
+            message = f"{field} must fit in {width} bits, with a sign: from {-limit} to {limit - 1}"
+            raise rejection(INVALID_PFM_COUNTER, counter, counter.span, message)
 
 
 EXEGESIS: Final = Backend("-gen-exegesis", (TargetCheck, CountersCheck))

@@ -160,3 +160,9 @@ let RegAltNameIndices = [Old] in def R5 : Register<"r5", ["link"]>;
 let RegAltNameIndices = [Abi] in def |R6 : Register<"r6", ["link"]>;"""
     text = tiny(text, parser="let ShouldEmitMatchRegisterAltNameWithIndex = true;")
     assert_refused(text, FLAG, "ambiguous-register-name", version=24, verdict=Verdict.CRASHED)
+
+
+def test_24_prefers_features_only_among_several_near_misses():
+    parser = "let PrioritizeFeatureInMultiMismatchFallback = |true;"
+    assert_refused(tiny("", parser=parser), FLAG, "invalid-target", "ReportMultipleNearMisses", 24)
+    assert_accepted(tiny("", parser=parser.replace("|", "") + "let ReportMultipleNearMisses = true;"), FLAG, 24)

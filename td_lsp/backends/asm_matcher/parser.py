@@ -8,13 +8,16 @@ from td_lsp.analysis.records.reading import read_bit, read_string
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.values.value import UNSET
 from td_lsp.base.diagnostics import Diagnostic
+from td_lsp.base.rules.target import INVALID_TARGET
 from td_lsp.checks.protocol import Check, Options
 from td_lsp.machine.assembly.dialects import parser_of, variants_of
 from td_lsp.machine.fields import read_fields
+from td_lsp.machine.rejection import rejection
 from td_lsp.machine.subtarget.assembler_predicates import has_feature_bit
 from td_lsp.machine.target import Target
 
 _BY_INDEX: Final = "ShouldEmitMatchRegisterAltNameWithIndex"
+_PREFERS_FEATURES: Final = "PrioritizeFeatureInMultiMismatchFallback"
 # Each release reads those that its Target.td has.
 _OTHERS: Final = "CallCustomParserForAllOperands PreferSmallerInstructions AsmParserClassName AsmParserInstCleanup"
 
@@ -31,6 +34,9 @@ class Parser:
         matches_any = self.matches_names or self.matches_alt_names
         self.needs_distinct_names = matches_any and not read_bit(record, "AllowDuplicateRegisterNames")
         read_fields(record, _OTHERS)
+        if record.has(_PREFERS_FEATURES) and read_bit(record, _PREFERS_FEATURES) and self.checks_ties:
+            message = f"'{_PREFERS_FEATURES}' requires 'ReportMultipleNearMisses' to be set"
+            raise rejection(INVALID_TARGET, record, record.span_of(_PREFERS_FEATURES), message)
 
 
 class MatcherCheck(Check):

@@ -54,3 +54,13 @@ def test_refused_counters(counters, words):
 
 def test_counters_may_be_left_out():
     assert_accepted(TINY + "def None : ProcPfmCounters; def : PfmCountersDefaultBinding<None>;", EXEGESIS)
+
+
+def test_a_raw_event_must_fit_its_signed_fields():
+    def counting(event, mask):
+        raw = f'def |Raw : PfmCounter<""> {{ let EventSelect = {event}; let UMask = {mask}; }}'
+        return TINY + raw + "def Counters : ProcPfmCounters { let CycleCounter = Raw; }"
+
+    assert_accepted(counting(32767, -128).replace("|", ""), EXEGESIS, 24)
+    assert_refused(counting(32768, 0), EXEGESIS, "invalid-pfm-counter", "EventSelect", 24)
+    assert_refused(counting(1, 128), EXEGESIS, "invalid-pfm-counter", "UMask", 24)
