@@ -2,6 +2,7 @@
 
 import pytest
 
+from td_lsp.isel.debugger.errors import BadQuestion
 from tests.isel.debugger.kite import EXTRAS, select_all
 
 MORE = (
@@ -12,6 +13,8 @@ def FeatureCrypto : SubtargetFeature<"crypto", "HasCrypto", "true", "">;
 def FeatureV2 : SubtargetFeature<"kitev2-a", "HasV2", "true", "", [FeatureBits]>;
 def FeatureV3 : SubtargetFeature<"kitev3", "HasV3", "true", "", [FeatureBits]>;
 def : ProcessorModel<"generic", KiteModel, []>;
+def : ProcessorModel<?, KiteModel, []>;
+def : ProcessorModel<"faulty", KiteModel, ?>;
 def Either : Predicate<"Subtarget->hasBits() || Subtarget->hasCrypto()">;
 def Both : Predicate<"Subtarget->hasBits() && Subtarget->hasCrypto()">;
 def NoMul : Predicate<"!Subtarget->hasMul()">;
@@ -101,6 +104,11 @@ def test_the_triple_and_the_processor_choose_the_mode():
     assert assumptions(node, "llc -mtriple=kite -mattr=+mul") == []
     assert assumptions(node, "llc -mattr=+mul -mcpu=kite32") == [["the HwMode is Kite64"]]
     assert assumptions(node, "llc", processor="kite64") == [[]]
+
+
+def test_a_faulty_processor_is_named():
+    with pytest.raises(BadQuestion, match="the processor `faulty` has an error"):
+        crash("i32 = mul t1, t1", "llc -mcpu=faulty")
 
 
 def test_notes_say_what_was_taken_and_what_was_not():

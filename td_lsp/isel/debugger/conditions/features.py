@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Final
 
+from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.records.reading import read_optional_string, read_string
 from td_lsp.analysis.records.record import Record
 from td_lsp.isel.debugger.cxx.integers import boolean
@@ -29,7 +30,8 @@ class FeatureCatalog:
     def __init__(self, target: Target) -> None:
         self.features = target.model(Features)
         self.by_name = self.features.by_name()
-        self.processors = {read_string(each, "Name"): each for each in self.features.processors()}
+        self.processors = {read_optional_string(each, "Name") or "": each for each in self.features.processors()}
+        self.processors.pop("", None)
         self.modes: set[Record] = set()
         """The features that follow from the triple."""
         self._predicates = target.model(AssemblerPredicates)
@@ -71,7 +73,11 @@ class FeatureCatalog:
     def of_processor(self, name: str) -> frozenset[Record]:
         if name not in self.processors:
             raise _unknown("processor", name, self.processors)
-        return frozenset(self.features.of_processor(self.processors[name]))
+        try:
+            return frozenset(self.features.of_processor(self.processors[name]))
+        except Fault as fault:
+            # `-gen-dag-isel` reads no processor, so the table was built all the same.
+            raise BadQuestion(f"the processor `{name}` has an error: {fault.diagnostic.message}") from fault
 
     def read_by(self, code: str) -> list[Record]:
         """Returns the features on which some C++ is known to depend."""
