@@ -1,3 +1,3 @@
 // The result misspells a name.
-def : Pat<(smin GPR:$left, GPR:$right), (SUBrr GPR:$left, GPR:$rihgt)>;
+def : Pat<(add GPR:$left, (sub 0, GPR:$right)), (SUBrr GPR:$left, GPR:$rihgt)>;
 

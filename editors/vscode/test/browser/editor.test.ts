@@ -17,6 +17,7 @@ const folder = path.join(scratch, "targets");
 const source = path.join(folder, "Kite/KitePatterns.td");
 const instructions = path.join(folder, "Kite/KiteInstructions.td");
 const log = path.join(folder, "Kite/crash.log");
+const snippet = path.join(folder, "snippet.dag");
 
 let server: CodeServer | undefined;
 let browser: Browser | undefined;
@@ -27,6 +28,7 @@ let hasFailed = false;
 before(async () => {
   cpSync(path.join(PROJECT, "targets"), folder, { recursive: true });
   cpSync(path.join(TEST_DATA, "crash.log"), log);
+  writeFileSync(snippet, "t1: i32 = add undef:i32, Constant:i32<7>\n");
   writeFileSync(source, readFileSync(path.join(TEST_DATA, "mistake.td"), "utf8") + readFileSync(source, "utf8"));
 
   server = new CodeServer(path.join(scratch, "profile"), path.resolve(process.env.VSIX ?? "td-lsp.vsix"));
@@ -102,7 +104,7 @@ step("a quick fix mends the mistake", async () => {
   await page.keyboard.press("Control+Period");
   await page.locator(".action-widget .monaco-list-row.focused", { hasText: "to $right" }).waitFor();
   await page.keyboard.press("Enter");
-  await workbench.sourceEditor.locator(".view-line", { hasText: /smin.*SUBrr.*\$right/ }).waitFor();
+  await workbench.sourceEditor.locator(".view-line", { hasText: /SUBrr.*\$right/ }).waitFor();
   await page.locator(".squiggly-error").first().waitFor({ state: "detached" });
 });
 
@@ -114,6 +116,13 @@ step("the preview shows the pattern's matcher, and explains an opcode", async ()
   await workbench.goTo(await workbench.visibleText(workbench.viewEditor), "OPC_Record");
   await workbench.showHover(/OPC_Record/);
   await screenshot("preview");
+});
+
+step("an index of the preview leads to its pattern", async () => {
+  await workbench.viewEditor.locator(".detected-link").first().waitFor();
+  await workbench.goTo(await workbench.visibleText(workbench.viewEditor), "0*/");
+  await workbench.run("Open Link");
+  await workbench.focusOf(workbench.sourceEditor);
 });
 
 step("the preview follows a closed file on disk", async () => {
@@ -131,18 +140,17 @@ step("the whole matcher is generated", async () => {
   await workbench.click(page.locator(".quick-input-widget").getByRole("button", { name: "OK", exact: true }));
   await page.locator(".notification-toast", { hasText: "Wrote the matcher" }).waitFor();
   // The pattern that the quick fix mended is not saved yet.
-  assert.match(readFileSync(output, "utf8"), /MatcherTable.*ISD::SMIN/s);
+  assert.match(readFileSync(output, "utf8"), /MatcherTable.*Src: \(add[^\n]*\(sub/s);
 });
 
-step("a reload brings the preview back", async () => {
-  await workbench.focusGroup("First", workbench.sourceEditor);
-  await workbench.run("File: Save All Files");
-  await page.locator(".tab.dirty").waitFor({ state: "detached" });
-  await workbench.reload();
-  await workbench.viewEditor.locator(".view-line", { hasText: "Hawk::ANDN" }).first().waitFor();
+step("a search lists instructions", async () => {
+  await workbench.run("Find Instruction or Pattern");
+  await workbench.choose("no pattern selects");
+  await workbench.editor("Found").locator(".view-line", { hasText: "MOVEshort" }).first().waitFor();
 });
 
 step("with no .td file open, a log finds its target, and a click leads to the pattern", async () => {
+  await workbench.saveAll();
   await workbench.run("Close All Editor Groups");
   await page.locator(".editor-group-container").nth(1).waitFor({ state: "detached" });
   await workbench.open(log);
@@ -175,4 +183,23 @@ step("a wide pattern is drawn whole", async () => {
   await workbench.click(figure);
   await workbench.webview.locator("figure.enlarged").waitFor();
   assert.ok(!(await fits()), "at its full size, the drawing should be wider than the panel");
+});
+
+step("a reload brings the preview and the drawing back", async () => {
+  const line = workbench.viewEditor.locator(".view-line", { hasText: "The matcher of" }).first();
+  await workbench.focusGroup("First", workbench.sourceEditor);
+  await workbench.saveAll();
+  await workbench.run("Preview Emitted Matcher");
+  await line.waitFor();
+  await workbench.open(snippet);
+  await workbench.reload();
+  await line.waitFor();
+  await workbench.click(page.locator(".tab").getByText("Pattern", { exact: true }));
+  await workbench.webview.locator("figure", { hasText: "REG_SEQUENCE" }).waitFor();
+});
+
+step("a log that names no target takes that of a tab which has not been shown since", async () => {
+  await workbench.focusGroup("First", workbench.editor("snippet.dag"));
+  await workbench.run("Explain Selection");
+  await workbench.webview.locator("li", { hasText: "ADDri" }).first().waitFor();
 });

@@ -69,6 +69,16 @@ export class Workbench {
     await this.pick(`>${title}`, title);
   }
 
+  /** Answers a list that a command shows. */
+  async choose(label: string): Promise<void> {
+    await this.click(this.page.locator(".quick-input-list .monaco-list-row:visible", { hasText: label }));
+  }
+
+  async saveAll(): Promise<void> {
+    await this.run("File: Save All Files");
+    await this.page.locator(".tab.dirty").waitFor({ state: "detached" });
+  }
+
   async focusGroup(which: "First" | "Last", editor: Locator): Promise<void> {
     await this.run(`Focus ${which} Editor Group`);
     await this.focusOf(editor);
@@ -103,7 +113,7 @@ export class Workbench {
     await this.page.mouse.move(0, 0);
   }
 
-  private focusOf(editor: Locator): Promise<void> {
+  focusOf(editor: Locator): Promise<void> {
     return editor.and(this.page.locator(".focused")).waitFor();
   }
 
