@@ -25,7 +25,7 @@ ALIAS_LACKS_FEATURE: Final = Rule(
     "An alias is accepted without a feature that its instruction needs",
     "An InstAlias does not inherit the Predicates of its instruction, so the assembler encodes it for processors that "
     "cannot run it. A feature that implies the needed one will do. It is a hint if the target has three "
-    "processors or more, and none of them shows the fault.",
+    "processors or more, and either none of them shows the fault, or none has the feature, as with a 64-bit mode.",
     faulty=_ALIAS + ";",
     fixed=_ALIAS + ", Requires<[CanMul]>;",
 )
@@ -41,18 +41,20 @@ class AliasLacksFeature(RecordLint):
         given = read_records(record, "Predicates")
         gaps = {each: requirements.gap_in_assembly(given, each) for each in read_records(instruction, "Predicates")}
         lacking = {predicate: gap for predicate, gap in gaps.items() if gap is not None}
-        return [_finding(record, instruction, lacking)] if lacking and self._is_parsed(record) else []
+        if not lacking or not self._is_parsed(record):
+            return []
+        is_doubtful = all(gap.is_theoretical or requirements.is_mode(each) for each, gap in lacking.items())
+        return [_finding(record, instruction, lacking, Severity.HINT if is_doubtful else None)]
 
     def _is_parsed(self, alias: Record) -> bool:
         wanted = read_string(alias, "AsmVariantName")
         return not wanted or any(variant.name == wanted for variant in variants_of(self.target.records()[0]))
 
 
-def _finding(alias: Record, instruction: Record, lacking: dict[Record, Gap]) -> Diagnostic:
+def _finding(alias: Record, instruction: Record, lacking: dict[Record, Gap], severity: Severity | None) -> Diagnostic:
     names = few_of([each.label for each in lacking])
     message = f"This alias lacks a feature of its instruction: '{instruction.label}' needs {names}"
     labels = (Label(instruction.span, "the instruction"),)
     processors = [gap.processor for gap in lacking.values() if gap.processor is not None]
     notes = tuple([f"It assembles for -mcpu={read_string(each, 'Name')}." for each in processors[:1]])
-    severity = Severity.HINT if all(gap.is_theoretical for gap in lacking.values()) else None
     return Diagnostic(ALIAS_LACKS_FEATURE, alias.span, message, labels, notes=notes, severity=severity)

@@ -20,8 +20,8 @@ MISSING_SUBREGISTER: Final = Rule(
     "missing-subregister",
     Severity.WARNING,
     "A subregister index is applied to a class that does not have it",
-    "No register of the class has that index, so REG_SEQUENCE, INSERT_SUBREG or EXTRACT_SUBREG makes code that can't "
-    "be given registers." + SOME_INSTANCES,
+    "No register of the class has that index, so REG_SEQUENCE, INSERT_SUBREG or EXTRACT_SUBREG needs a copy to "
+    "another class, or makes code that can't be given registers." + SOME_INSTANCES,
     faulty=KITE + "def : Pat<(sdiv GPR:$left, GPR:$right), (EXTRACT_SUBREG (SUBrr $left, $right), sub_lo)>;",
     fixed=KITE + "def : Pat<(sdiv GPR:$left, GPR:$right), (EXTRACT_SUBREG (MULWIDE $left, $right), sub_lo)>;",
 )

@@ -13,7 +13,8 @@ from td_lsp.base.diagnostics import Diagnostic, Label, Rule, Severity
 from td_lsp.base.name_lists import few_of
 from td_lsp.checks.protocol import KITE, Check, Options
 from td_lsp.machine.instructions.operands import Operand
-from td_lsp.machine.rejection import rejection
+from td_lsp.machine.registers.relations import class_of
+from td_lsp.machine.rejection import found_in
 from td_lsp.machine.scheduling.classes import has_write, operand_read_writes, sched_class
 from td_lsp.machine.scheduling.definitions import Definitions, is_write
 from td_lsp.machine.scheduling.instrws import InstRWs
@@ -122,11 +123,7 @@ def _registers(operands: list[Operand]) -> int:
     parts = [
         part for operand in operands if not operand.has_default for part in operand.sub_operands or [operand.record]
     ]
-    return len([part for part in parts if part.derives("RegisterOperand") or _is_class(part)])
-
-
-def _is_class(record: Record) -> bool:
-    return record.derives("RegisterClass") or record.derives("RegClassByHwMode")
+    return len([part for part in parts if class_of(part) is not None])
 
 
 def _too_few_reads(instruction: Record, count: int, wanted: int, full: list[Record]) -> Diagnostic:
@@ -135,7 +132,7 @@ def _too_few_reads(instruction: Record, count: int, wanted: int, full: list[Reco
         f"{len(full)} instructions with the same inputs have one for each"
     )
     labels = (Label(full[0].span_of("SchedRW"), f"as {full[0].label} does"),)
-    return rejection(MISSING_SCHED_READ, instruction, instruction.span, message, labels).diagnostic
+    return found_in(instruction, Diagnostic(MISSING_SCHED_READ, instruction.span, message, labels))
 
 
 def _too_few_writes(
@@ -149,4 +146,4 @@ def _too_few_writes(
         "so the rest get a default latency"
     )
     labels = () if source is first else (Label(first.span, "the instruction"),)
-    return rejection(MISSING_SCHED_WRITE, source, source.span, message, labels).diagnostic
+    return found_in(source, Diagnostic(MISSING_SCHED_WRITE, source.span, message, labels))

@@ -20,7 +20,7 @@ _HALF: Final = """ in
 def LOADH : KiteInst<(outs GPR:$rd), (ins mem:$address), "loadh $rd, $address">, LoadWord<0x83>;"""
 UNFLAGGED_MEMORY_OPERAND: Final = Rule(
     "unflagged-memory-operand",
-    Severity.WARNING,
+    Severity.HINT,
     "An instruction has a memory operand, but no flag and no pattern",
     "With `hasSideEffects` off and nothing to infer mayLoad or mayStore from, passes may move or delete it. An operand "
     "counts as memory if its OperandType says so, or if it has sub-operands and most of its users load or store. "

@@ -1,5 +1,6 @@
 """Predicates on the operands of a ComplexPattern, which the matcher never tests."""
 
+from dataclasses import replace
 from typing import ClassVar, Final
 
 from td_lsp.analysis.records.record import Record
@@ -16,8 +17,11 @@ UNTESTED_PREDICATE: Final = Rule(
     Severity.WARNING,
     "A predicate on a ComplexPattern's operand is never tested",
     "The operands are whatever the C++ function returns, so that function has to make the test. An Operand that "
-    "only repeats what the selected instruction declares is not reported." + SOME_INSTANCES,
-    faulty=KITE + "def : Pat<(sextloadi8 (Address GPR:$base, uimm5:$offset)), (LOADB $base, $offset)>;",
+    "only repeats what the selected instruction declares is not reported, and any other Operand is a hint, since it "
+    "may be written for its type." + SOME_INSTANCES,
+    faulty=KITE
+    + "def even : ImmLeaf<XLenVT, [{ return Imm % 2 == 0; }]>;\n"
+    + "def : Pat<(sextloadi8 (Address GPR:$base, even:$offset)), (LOADB $base, $offset)>;",
     fixed=KITE + "def : Pat<(sextloadi8 (Address GPR:$base, simm12:$offset)), (LOADB $base, $offset)>;",
 )
 
@@ -36,12 +40,14 @@ def _untested_predicates(pattern: SelectionPattern) -> list[Diagnostic]:
             continue
         for operand in node.children:
             fragments = [call.predicate.record for call in operand.calls]
-            if fragments and not _only_repeats_operand(pattern, operand.fragment or fragments[-1]):
+            written = (operand.fragment or fragments[-1]) if fragments else None
+            if written is not None and not _only_repeats_operand(pattern, written):
                 message = (
                     f"The predicate of '{fragments[-1].label}' is never tested: {subject(operand)} is an operand of "
                     f"the ComplexPattern '{node.operator.label}', so it is whatever that C++ function returns"
                 )
-                found.append(diagnostic_at(UNTESTED_PREDICATE, operand, message))
+                finding = diagnostic_at(UNTESTED_PREDICATE, operand, message)
+                found.append(replace(finding, severity=Severity.HINT) if written.derives("Operand") else finding)
     return found
 
 

@@ -132,3 +132,13 @@ def test_an_alias_names_a_processor_and_is_a_hint_without_one():
 def Wide : Predicate<"Subtarget->isWide()">, AssemblerPredicate<(all_of FeatureWide)>;"""
     [finding], _ = findings_of(wide + alias("Wide") + rich)
     assert finding.severity.value == "hint"
+
+
+def test_an_alias_that_lacks_only_a_mode_is_a_hint():
+    text = """def ModeWide : SubtargetFeature<"wide", "IsWide", "true", "">;
+def Wide : Predicate<"Subtarget->isWide()">, AssemblerPredicate<(all_of ModeWide)>;
+let Predicates = [Wide] in def SQ : Op; def : InstAlias<"sq $rd", (SQ GPR:$rd, X0)>;
+foreach n = 1...3 in def : Processor<"p" # n, NoItineraries, [%s]>;
+def : Processor<"plain", NoItineraries, []>;"""
+    levels = [[each.severity.value for each in findings_of(text % features)[0]] for features in ("", "ModeWide")]
+    assert levels == [["hint"], ["warning"]]

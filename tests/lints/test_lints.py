@@ -26,7 +26,11 @@ WARNED = [
     ("let Predicates = [HasMul] in def : Pat<|(and (not GPR:$a), GPR:$b), (MAC (ADDrr $a, $a), $a, $b)>;", "never be"),
     ("let AddedComplexity = -1 in def : Pat<|(sub (i64 GPR:$a), GPR:$b), (ADDrr $a, $b)>;", "never be selected"),
     ("def : Pat<(int_kite_clamp GPR:$a, |imm:$b), (CLAMP $a, imm:$b)>;", "timm"),
-    ("def : Pat<(sextloadi8 (Address GPR:$a, |uimm5:$b)), (LOADB $a, $b)>;", "'uimm5' is never tested"),
+    (
+        "def even : ImmLeaf<XLenVT, [{ return Imm % 2 == 0; }]>;"
+        "def : Pat<(sextloadi8 (Address GPR:$a, |even:$b)), (LOADB $a, $b)>;",
+        "'even' is never tested",
+    ),
     ("def : Pat<(sdiv GPR:$a, GPR:$b), (EXTRACT_SUBREG (SUBrr $a, $b), |sub_lo)>;", "it has no subregisters"),
     ("def : Pat<(sdiv GPR:$a, GPR:$b), (INSERT_SUBREG $a, $b, |sub_lo)>;", "class GPR"),
     (
@@ -72,6 +76,17 @@ def test_a_dropped_pattern_says_what_stands_in_each_mode_s_way():
 
 def test_a_repeat_with_the_same_result_is_a_hint():
     assert levels("def : Pat<(sub GPR:$x, GPR:$y), (SUBrr $x, $y)>;") == [("shadowed-pattern", "hint")]
+
+
+@pytest.mark.parametrize(("syntax", "level"), [("sub $d, $a, $b", "hint"), ("minus $d, $a, $b", "warning")])
+def test_another_encoding_of_the_winner_is_a_hint(syntax, level):
+    other = f'def OTHER : KiteInst<(outs GPR:$d), (ins GPR:$a, GPR:$b), "{syntax}">;'
+    assert levels(other + "def : Pat<(sub GPR:$x, GPR:$y), (OTHER $x, $y)>;") == [("shadowed-pattern", level)]
+
+
+def test_an_untested_operand_is_a_hint():
+    pattern = "def : Pat<(sextloadi8 (Address GPR:$a, uimm5:$b)), (LOADB $a, $b)>;"
+    assert levels(pattern) == [("untested-predicate", "hint")]
 
 
 def test_a_finding_in_only_some_instances_is_a_hint():

@@ -154,3 +154,11 @@ def test_an_edit_retries_only_the_users_of_its_instruction():
 )
 def test_the_hover_says_whether_a_pattern_was_tested(text, words):
     assert words in pattern_hover(*snapshot_of(START + text).at()).markdown
+
+
+def test_a_condition_code_that_the_instruction_is_given_is_not_taken_for_an_address():
+    text = """def Code : SDNodeXForm<imm, [{ return encode(N); }]>;
+def TEST : KiteInst<(outs GPR:$d), (ins GPR:$a, GPR:$b, uimm5:$c), "", []>;
+foreach each = [SETGE, SETUGT] in
+def : Pat<(XLenVT (setcc GPR:$a, GPR:$b, each:$c)), (TEST $a, $b, (XLenVT (Code $c)))>;"""
+    assert alarms(text) == []

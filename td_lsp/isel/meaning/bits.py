@@ -2,6 +2,9 @@
 
 from typing import Final
 
+from td_lsp.isel.debugger.cxx.integers import sign_extend
+from td_lsp.machine.encodings.layout import mask_of
+
 _LARGEST_DECIMAL: Final = 4096
 
 
@@ -11,17 +14,17 @@ class Bits:
     __slots__ = ("known", "value", "width")
 
     def __init__(self, value: int, known: int, width: int) -> None:
-        self.known = known & ones(width)
+        self.known = known & mask_of(width)
         self.value = value & self.known
         self.width = width
 
     @property
     def is_exact(self) -> bool:
-        return self.known == ones(self.width)
+        return self.known == mask_of(self.width)
 
     @property
     def signed(self) -> int:
-        return as_signed(self.value, self.width)
+        return sign_extend(self.value, self.width)
 
     def differs(self, other: "Bits") -> bool:
         return (self.value ^ other.value) & self.known & other.known != 0
@@ -36,14 +39,6 @@ class Bits:
             return f"0b{digits}" if len(digits) == self.width else f"0b?…?{digits}"
         number = self.value if self.width == 1 else self.signed
         return str(number) if abs(number) <= _LARGEST_DECIMAL else hex(self.value)
-
-
-def ones(width: int) -> int:
-    return (1 << width) - 1
-
-
-def as_signed(value: int, width: int) -> int:
-    return value - (1 << width) if width and value >> (width - 1) else value
 
 
 def exact(value: int, width: int) -> Bits:

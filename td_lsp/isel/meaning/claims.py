@@ -112,7 +112,7 @@ class Claim:
         operator = node.operator
         term = Term(width_of(node, self._space, self._mode))
         if node.name and node.name in self._reader.computed:
-            raise Unknown(f"the result takes `${node.name}`, which another pattern selects")
+            raise Unknown(f"the result takes `${node.name}`, which is none of its inputs")
         if node.name and operator.kind not in (kinds.INSTRUCTION, kinds.TRANSFORM):
             term.input = self._reader.inputs.get(node.name)
             return term

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import Final
 
-from td_lsp.isel.meaning.bits import Bits, as_signed, exact, ones, unknown
+from td_lsp.isel.debugger.cxx.integers import sign_extend
+from td_lsp.isel.meaning.bits import Bits, exact, unknown
+from td_lsp.machine.encodings.layout import mask_of
 
 Operation = Callable[[list[Bits], int], Bits]
 """Takes the operands, and the width of the result."""
@@ -66,15 +68,15 @@ def _shift(move: Callable[[Bits, int], Bits]) -> Operation:
 
 
 def _shift_left(bits: Bits, count: int) -> Bits:
-    return Bits(bits.value << count, bits.known << count | ones(count), bits.width)
+    return Bits(bits.value << count, bits.known << count | mask_of(count), bits.width)
 
 
 def _shift_right(bits: Bits, count: int) -> Bits:
-    return Bits(bits.value >> count, (bits.known | ~ones(bits.width)) >> count, bits.width)
+    return Bits(bits.value >> count, (bits.known | ~mask_of(bits.width)) >> count, bits.width)
 
 
 def _shift_right_signed(bits: Bits, count: int) -> Bits:
-    return Bits(bits.signed >> count, as_signed(bits.known, bits.width) >> count, bits.width)
+    return Bits(bits.signed >> count, sign_extend(bits.known, bits.width) >> count, bits.width)
 
 
 def _funnel(high: int, low: int, count: int, width: int) -> int:
@@ -102,7 +104,7 @@ def _remainder(left: int, right: int, width: int) -> int | None:
 
 
 def _clamped(value: int, width: int) -> int:
-    return max(-(1 << (width - 1)), min(value, ones(width - 1)))
+    return max(-(1 << (width - 1)), min(value, mask_of(width - 1)))
 
 
 def _trailing_zeros(value: int, width: int) -> int:
@@ -118,11 +120,11 @@ def resized(bits: Bits, width: int) -> Bits:
 
 
 def zero_extended(bits: Bits, width: int) -> Bits:
-    return Bits(bits.value, bits.known | ~ones(bits.width), width)
+    return Bits(bits.value, bits.known | ~mask_of(bits.width), width)
 
 
 def sign_extended(bits: Bits, width: int) -> Bits:
-    return Bits(bits.signed, as_signed(bits.known, bits.width), width)
+    return Bits(bits.signed, sign_extend(bits.known, bits.width), width)
 
 
 def _extended_in_place(operands: list[Bits], width: int) -> Bits:
@@ -143,7 +145,7 @@ UNARY: Final[dict[str, Operation]] = {
     "ISD::TRUNCATE": lambda operands, width: resized(operands[0], width),
     "ISD::ZERO_EXTEND": lambda operands, width: zero_extended(operands[0], width),
     "ISD::SIGN_EXTEND": lambda operands, width: sign_extended(operands[0], width),
-    "ISD::ABS": _unary(lambda value, width: abs(as_signed(value, width))),
+    "ISD::ABS": _unary(lambda value, width: abs(sign_extend(value, width))),
     "ISD::BSWAP": _unary(_swapped_bytes),
     "ISD::BITREVERSE": _unary(lambda value, width: int(format(value, f"0{width}b")[::-1], 2)),
     "ISD::CTPOP": _unary(lambda value, _: value.bit_count()),
@@ -176,7 +178,7 @@ BINARY: Final[dict[str, Operation]] = {
     "ISD::SMAX": _signed(lambda left, right, _: max(left, right)),
     "ISD::ABDU": _unsigned(lambda left, right, _: abs(left - right)),
     "ISD::ABDS": _signed(lambda left, right, _: abs(left - right)),
-    "ISD::UADDSAT": _unsigned(lambda left, right, width: min(left + right, ones(width))),
+    "ISD::UADDSAT": _unsigned(lambda left, right, width: min(left + right, mask_of(width))),
     "ISD::USUBSAT": _unsigned(lambda left, right, _: max(left - right, 0)),
     "ISD::SADDSAT": _signed(lambda left, right, width: _clamped(left + right, width)),
     "ISD::SSUBSAT": _signed(lambda left, right, width: _clamped(left - right, width)),

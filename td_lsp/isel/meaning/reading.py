@@ -58,7 +58,7 @@ class SourceReader:
         self.constants: list[int] = []
         self.comparisons: list[Comparison] = []
         self.computed: set[str] = set()
-        """The names of inner nodes."""
+        """The names of inner nodes and condition codes."""
         self.reads_memory = False
 
     def read(self, node: PatternNode) -> Expression:
@@ -134,6 +134,7 @@ class SourceReader:
         name = code.operator.word
         if name not in COMPARISONS:
             raise Unknown(f"`{code.operator.label}` is no comparison of integers")
+        self.computed.add(code.name)
         comparison = Comparison(width, name.lower(), COMPARISONS[name], [self.read(operand) for operand in operands])
         self.comparisons.append(comparison)
         return comparison

@@ -5,9 +5,10 @@ from itertools import islice, product
 from random import Random
 from typing import Final
 
-from td_lsp.isel.meaning.bits import Bits, exact, ones
+from td_lsp.isel.meaning.bits import Bits, exact
 from td_lsp.isel.meaning.claims import Claim
 from td_lsp.isel.meaning.sources import Input, Inputs
+from td_lsp.machine.encodings.layout import mask_of
 
 _SMALL: Final = 3
 _MOST_SMALL_TRIALS: Final = 27
@@ -36,7 +37,7 @@ def _pool(wanted: Input, constants: list[int], random: Random) -> list[Bits]:
         values += wanted.tests[0].samples()
     else:
         edges = [edge for edge in _EDGE_WIDTHS if edge <= width]
-        values += [value for edge in edges for value in (ones(edge - 1), 1 << (edge - 1), ones(edge))]
+        values += [value for edge in edges for value in (mask_of(edge - 1), 1 << (edge - 1), mask_of(edge))]
         values += [random.getrandbits(width) for _ in range(4)]
-    distinct = [exact(value, width) for value in dict.fromkeys([value & ones(width) for value in values])]
+    distinct = [exact(value, width) for value in dict.fromkeys([value & mask_of(width) for value in values])]
     return [bits for bits in distinct if wanted.accepts(bits)]

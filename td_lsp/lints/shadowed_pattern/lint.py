@@ -18,6 +18,7 @@ from td_lsp.isel.patterns.trees.tree import PatternNode
 from td_lsp.lints.shadowed_pattern.covering import Test, covers, test_of
 from td_lsp.lints.shadowed_pattern.rivals import find_rivals, needs_no_more
 from td_lsp.lints.shared.pattern_lint import SOME_INSTANCES, PatternLint
+from td_lsp.machine.assembly.text import AssemblyText
 from td_lsp.machine.target import Target
 
 SHADOWED_PATTERN: Final = Rule(
@@ -25,8 +26,8 @@ SHADOWED_PATTERN: Final = Rule(
     Severity.WARNING,
     "A pattern can never be selected, since an earlier one always wins",
     "The earlier pattern matches every DAG that this one does, and needs no condition that this one lacks. Plain "
-    "overlap is not reported. It is a hint if both give the same result, or if GlobalISel may tell them apart by "
-    "register bank." + SOME_INSTANCES,
+    "overlap is not reported. It is a hint if both give the same result or the same mnemonics, or if GlobalISel may "
+    "tell them apart by register bank." + SOME_INSTANCES,
     faulty=KITE + "def : Pat<(sub GPR:$a, GPR:$b), (ADDri (ADDrr $a, (XORri $b, -1)), 1)>;",
     fixed=KITE + "def : Pat<(sub GPR:$a, (not GPR:$b)), (ADDri (ADDrr $a, $b), 1)>;",
 )
@@ -125,8 +126,11 @@ class _Search:
         message = f"{own} can never be selected: {name} is tried first, and matches everything that it does"
         notes = [_reason(priority(loser, context), priority(winner, context))]
         severity = None
-        if _same_result(loser, winner):
+        if _spelling(loser, False) == _spelling(winner, False):
             notes.append("Both give the same result, so only another selector, such as GlobalISel, can need this one.")
+            severity = Severity.HINT
+        elif _spelling(loser, True) == _spelling(winner, True):
+            notes.append("Both give the same mnemonics, so this may be another encoding that a later pass chooses.")
             severity = Severity.HINT
         elif self._has_banks and _classes(loser) != _classes(winner):
             notes.append("Their register classes differ, so GlobalISel may still choose this one.")
@@ -148,17 +152,20 @@ def _reason(loser: tuple[bool, bool, int, int, int], winner: tuple[bool, bool, i
     return "Both are as complex and as cheap, so the tie decides. AddedComplexity changes the order."
 
 
-def _same_result(first: SelectionPattern, second: SelectionPattern) -> bool:
-    return _spelling(first) == _spelling(second)
-
-
-def _spelling(pattern: SelectionPattern) -> list[tuple[Record | None, int]]:
+def _spelling(pattern: SelectionPattern, by_mnemonic: bool) -> list[tuple[Record | str | None, int]]:
     """Spells a result with each name replaced by its place in the source."""
     names = [node.name for node in pattern.source.preorder()]
     return [
-        (None, -1 - names.index(node.name)) if node.name and node.name in names else (node.operator.record, node.value)
+        (None, -1 - names.index(node.name))
+        if node.name and node.name in names
+        else ((_mnemonic(node) if by_mnemonic else "") or node.operator.record, node.value)
         for node in pattern.result.preorder()
     ]
+
+
+def _mnemonic(node: PatternNode) -> str:
+    instruction = node.operator.instruction
+    return "" if instruction is None else AssemblyText(instruction.record).mnemonic()
 
 
 def _classes(pattern: SelectionPattern) -> set[Record]:

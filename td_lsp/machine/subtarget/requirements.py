@@ -54,6 +54,16 @@ class Requirements:
         """The assembler tests only AssemblerPredicates."""
         return self._gap(_ASSEMBLY, given, needed) if has_feature_bit(needed) else None
 
+    def is_mode(self, predicate: Record) -> bool:
+        """Whether no processor passes its AssemblerPredicate, so that only a triple or an option can."""
+        processors = self._processors.get()
+        try:
+            passing = self._formula(_ASSEMBLY, predicate, True)
+        except TooComplex:
+            return False
+        is_passed = any(holds_with(passing, features) for features in processors.values())
+        return len(processors) >= _ENOUGH_PROCESSORS and not is_passed
+
     def gap_in_selection(self, given: list[Record], needed: Record) -> Gap | None:
         """Only a missing feature counts. The rest of a predicate, such as a test for size, says what is preferred."""
         return self._gap(_SELECTION, given, needed)
