@@ -84,6 +84,13 @@ def test_another_encoding_of_the_winner_is_a_hint(syntax, level):
     assert levels(other + "def : Pat<(sub GPR:$x, GPR:$y), (OTHER $x, $y)>;") == [("shadowed-pattern", level)]
 
 
+def test_a_pattern_that_an_instruction_inherits_is_a_hint():
+    body = 'KiteInst<(outs GPR:$d), (ins GPR:$a, GPR:$b), "minus", [(set GPR:$d, (sub GPR:$a, GPR:$b))]>;'
+    late = "let AddedComplexity = -1 in def MINUS :"
+    assert levels(f"{late} {body}") == [("shadowed-pattern", "warning")]
+    assert levels(f"class Minus : {body} {late} Minus;") == [("shadowed-pattern", "hint")]
+
+
 def test_an_untested_operand_is_a_hint():
     pattern = "def : Pat<(sextloadi8 (Address GPR:$a, uimm5:$b)), (LOADB $a, $b)>;"
     assert levels(pattern) == [("untested-predicate", "hint")]

@@ -26,8 +26,8 @@ SHADOWED_PATTERN: Final = Rule(
     Severity.WARNING,
     "A pattern can never be selected, since an earlier one always wins",
     "The earlier pattern matches every DAG that this one does, and needs no condition that this one lacks. Plain "
-    "overlap is not reported. It is a hint if both give the same result or the same mnemonics, or if GlobalISel may "
-    "tell them apart by register bank." + SOME_INSTANCES,
+    "overlap is not reported. It is a hint if both give the same result or the same mnemonics, if an instruction "
+    "inherits the pattern from a class, or if GlobalISel may tell them apart by register bank." + SOME_INSTANCES,
     faulty=KITE + "def : Pat<(sub GPR:$a, GPR:$b), (ADDri (ADDrr $a, (XORri $b, -1)), 1)>;",
     fixed=KITE + "def : Pat<(sub GPR:$a, (not GPR:$b)), (ADDri (ADDrr $a, $b), 1)>;",
 )
@@ -131,6 +131,9 @@ class _Search:
             severity = Severity.HINT
         elif _spelling(loser, True) == _spelling(winner, True):
             notes.append("Both give the same mnemonics, so this may be another encoding that a later pass chooses.")
+            severity = Severity.HINT
+        elif loser.origin.is_own and whole_of(loser.source).anchor is not loser.record.span.anchor:
+            notes.append("The pattern comes from a class, and may be there only to give the instruction its flags.")
             severity = Severity.HINT
         elif self._has_banks and _classes(loser) != _classes(winner):
             notes.append("Their register classes differ, so GlobalISel may still choose this one.")
