@@ -20,7 +20,7 @@ WINDOWS_TESTS := tests/cli/test_commands.py tests/cli/test_process.py tests/lsp/
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-tools test-strictly test-newest-python test-windows golden lint lint-workflows compile bytecode
-.PHONY: vsix vsix-standalone lint-editors test-editors screenshots
+.PHONY: vsix vsix-standalone lint-editors editor-tools test-editors screenshots
 # Both kinds of VSIX are put together in one folder.
 .NOTPARALLEL:
 
@@ -79,14 +79,15 @@ vsix-standalone: compile $(NODE_MODULES)
 lint-editors: $(NODE_MODULES)
 	cd $(EXTENSION) && npm run --silent lint
 
-test-editors: vsix vsix-standalone
+editor-tools:
 	editors/install-test-tools "$(TOOLS)"
+
+test-editors: vsix vsix-standalone editor-tools
 	PATH="$(CURDIR)/$(BIN):$$PATH" "$(TOOLS)/nvim/bin/nvim" --clean --headless -l editors/neovim/test/run.lua
 	cd $(EXTENSION) && npm run --silent test
 	cd $(EXTENSION) && $(BROWSER_TEST)
 
-screenshots: vsix-standalone
-	editors/install-test-tools "$(TOOLS)"
+screenshots: vsix-standalone editor-tools
 	cd $(EXTENSION) && SCREENSHOTS="$(CURDIR)/docs/images" $(BROWSER_TEST)
 
 # The engine is compiled in a step of its own, because pip would hide its progress and its warnings.

@@ -55,7 +55,7 @@ INCLUDE_CYCLE: Final = Rule(
 UNREADABLE_FILE: Final = Rule(
     "unreadable-file",
     Severity.ERROR,
-    "A file cannot be read, is larger than the `file_size` limit, or is saved as UTF-16 or UTF-32.",
+    "A file cannot be read, is larger than the `file-size` limit, or is saved as UTF-16 or UTF-32.",
     "`llvm-tblgen` reads bytes, so any encoding that extends ASCII will do. The faulty example is saved as UTF-16.",
     faulty="class Unit;",
     fixed="class Unit;",
