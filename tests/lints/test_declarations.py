@@ -142,3 +142,12 @@ foreach n = 1...3 in def : Processor<"p" # n, NoItineraries, [%s]>;
 def : Processor<"plain", NoItineraries, []>;"""
     levels = [[each.severity.value for each in findings_of(text % features)[0]] for features in ("", "ModeWide")]
     assert levels == [["hint"], ["warning"]]
+
+
+def test_an_alias_may_lack_a_predicate_that_only_the_assembler_passes():
+    text = """
+def AsmOnly : Predicate<"false">, AssemblerPredicate<(all_of FeatureMul)>;
+let Predicates = [AsmOnly], hasSideEffects = false in def TRAP : KiteInst<(outs), (ins), "trap">, Word<0xd1>;
+def : InstAlias<"stop", (TRAP)>;
+"""
+    assert [finding.rule.code for finding in snapshot_of(KITE + text).snapshot.findings()] == ["alias-lacks-feature"]

@@ -110,7 +110,10 @@ class Requirements:
             stated = self._of_condition(self._conditions.condition(predicate), holds)
         if kind == _ASSEMBLY:
             return stated
-        return all_of([stated, of_code(read_string(predicate, "CondString"), holds, self._of_test)])
+        code = read_string(predicate, "CondString")
+        if kind == _ANY_TEST and code == "false" and has_feature_bit(predicate):
+            return stated  # That C++ only keeps the selector off an instruction that is for the assembler.
+        return all_of([stated, of_code(code, holds, self._of_test)])
 
     def _hides_features(self, predicate: Record) -> bool:
         """A getter like `hasVectors()` that no feature sets is computed from features, but we can't tell from which."""
