@@ -111,7 +111,7 @@ def test_a_quick_fix_mends_its_error(editor):
 
 def test_a_faulty_settings_file_gets_a_located_message(editor):
     document = editor.show("def A;\n")
-    settings = editor.save("td-lsp.toml", "\ncolour = 1\n" + SETTINGS).as_uri()
+    settings = editor.save("td-lsp.toml", SETTINGS + "colour = 1\n").as_uri()
     assert document.diagnostics() == []
     assert [found["range"]["start"]["line"] for found in editor.diagnostics[settings]] == [SETTINGS.count("\n")]
     editor.save("td-lsp.toml", SETTINGS)

@@ -41,8 +41,8 @@ UNKNOWN_VALUE_TYPE: Final = Rule(
     Severity.ERROR,
     "A value type is not one of LLVM's",
     "Value types are compiled into LLVM, so a new one has to be declared in ValueTypes.td.",
-    faulty=_KITE + 'def i24 : ValueType<24>;\ndef odd : SDNode<"ODD", SDTypeProfile<1, 0, [SDTCisVT<0, i24>]>>;',
-    fixed=_KITE + 'def odd : SDNode<"ODD", SDTypeProfile<1, 0, [SDTCisVT<0, i32>]>>;',
+    faulty=_KITE + 'def i24 : ValueType<24>;\ndef odd : SDNode<"ODD", SDTypeProfile<1, 0, [SDTCVecEltisVT<0, i24>]>>;',
+    fixed=_KITE + 'def odd : SDNode<"ODD", SDTypeProfile<1, 0, [SDTCVecEltisVT<0, i32>]>>;',
 )
 INVALID_REGISTER_SET: Final = Rule(
     "invalid-register-set",
