@@ -41,6 +41,10 @@ class Edit:
 class Fix:
     title: str
     edits: tuple[Edit, ...]
+    subject: str = ""
+    """The name of the record that it is meant to change, if the fault may be found in another."""
+    binds_patterns: bool = False
+    """Whether it must also suit every pattern that selects the subject."""
 
 
 @dataclass(frozen=True)

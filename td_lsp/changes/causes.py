@@ -29,8 +29,9 @@ class Causes:
     def __init__(self, old: Outline, new: Outline, old_units: list[Unit], new_units: list[Unit]) -> None:
         """The units are those within reach, in order."""
         self._by_source: dict[SourceText, list[Hunk]] = {}
+        gone = [source for path, source in old.sources.items() if path not in new.sources]
         for path, source in new.sources.items():
-            before = old.sources.get(path)
+            before = old.sources.get(path) or _take_former(source, gone)
             if before is not None and before.text != source.text:
                 self._by_source[source] = self._by_source[before] = _hunks(before, source)
         self._suspects: dict[Unit, list[Hunk]] = {}
@@ -75,6 +76,17 @@ class Causes:
             place = span.locate()
             hunks = self._at[span] = [hunk for hunk in self._by_source.get(place.source, []) if _touches(hunk, place)]
         return hunks
+
+
+def _take_former(source: SourceText, gone: list[SourceText]) -> SourceText | None:
+    """A file that has most of the lines of one that is gone has been renamed."""
+    lines = set(source.text.splitlines()) if gone else set()
+    for former in gone:
+        former_lines = set(former.text.splitlines())
+        if 2 * len(lines & former_lines) > max(len(lines), len(former_lines)):
+            gone.remove(former)
+            return former
+    return None
 
 
 def _touches(hunk: Hunk, place: Location) -> bool:

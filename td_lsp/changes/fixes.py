@@ -1,28 +1,33 @@
 """Withholds each quick fix that would change a record that is not at fault. No check has to think of that."""
 
-import re
 from collections.abc import Callable
-from dataclasses import replace
-from typing import Final
+from dataclasses import dataclass, replace
 
 from td_lsp.analysis.program.program import Program
 from td_lsp.analysis.program.unit import Unit
 from td_lsp.analysis.records.record import Record
-from td_lsp.base.diagnostics import Diagnostic, Edit, Fix, Label
+from td_lsp.base.diagnostics import Diagnostic, Edit, Fix, Label, Severity
 from td_lsp.base.spans import Span
-from td_lsp.changes.makers import Makers, Text
+from td_lsp.changes.makers import Makers, Text, words_of
 from td_lsp.syntax.outline import Outline
 from td_lsp.syntax.piece import Piece
-
-_WORD: Final = re.compile(r"\w+", re.ASCII)
 
 Edits = tuple[Edit, ...]
 Identity = tuple[str, tuple[Label, ...]]
 """All that a diagnostic tells of its record. The anonymous defs of one loop share theirs."""
 
 
+@dataclass(frozen=True)
+class Surroundings:
+    """What lies beyond the program."""
+
+    is_header: Callable[[str], bool]
+    unread_texts: Callable[[str], list[str]]
+    """Those that other runs and roots may read along with a file."""
+
+
 def with_safe_fixes(
-    program: Program, outline: Outline, is_header: Callable[[str], bool], diagnostics: list[Diagnostic]
+    program: Program, outline: Outline, surroundings: Surroundings, diagnostics: list[Diagnostic]
 ) -> list[Diagnostic]:
     """A fix stays if its text makes one record, or if every record that it makes asks for the very same edits,
     and no other record takes the value from these.
@@ -36,7 +41,7 @@ def with_safe_fixes(
     for diagnostic in with_fixes.values():
         for fix in diagnostic.fixes:
             askers.setdefault(fix.edits, []).append((diagnostic, fix))
-    judge = _Judge(program, outline, is_header)
+    judge = _Judge(program, outline, surroundings)
     safe = {edits for edits, asking in askers.items() if program.is_settled and judge.is_safe(edits, asking)}
     vetted = {key: _with_only(diagnostic, safe) for key, diagnostic in with_fixes.items()}
     return [vetted.get(id(each), each) for each in diagnostics]
@@ -51,10 +56,11 @@ def _with_only(diagnostic: Diagnostic, safe: set[Edits]) -> Diagnostic:
 
 
 class _Judge:
-    def __init__(self, program: Program, outline: Outline, is_header: Callable[[str], bool]) -> None:
+    def __init__(self, program: Program, outline: Outline, surroundings: Surroundings) -> None:
         self._program = program
         self._outline = outline
-        self._is_header = is_header
+        self._surroundings = surroundings
+        self._unread: dict[str, set[str]] = {}
         self._makers = Makers(program)
 
     def is_safe(self, edits: Edits, asking: list[tuple[Diagnostic, Fix]]) -> bool:
@@ -62,15 +68,31 @@ class _Judge:
             unit, span = self._statement_of(edit)
             if unit is None or _is_wrong_for_all(unit, asking[0][0]):
                 continue
-            if unit.definitions and self._is_header(span.anchor.source.path):
-                return False  # Other targets make records of it too.
+            if unit.definitions and self._has_unseen_users(unit, span.anchor.source.path):
+                return False
             text = Text(unit, span)
             made = unit.records if _makes_one_record(unit) else self._makers.made_by(text)
             if len(made) > 1 and _harms_others(text, made, asking):
                 return False
-            if any(self._makers.is_borrowed(text, edit.text, record) for record in made):
+            if any(text.is_reused_in(record) or self._makers.is_borrowed(text, edit.text, record) for record in made):
+                return False
+            if asking[0][1].binds_patterns and self._has_content_patterns(asking):
                 return False
         return True
+
+    def _has_unseen_users(self, unit: Unit, path: str) -> bool:
+        """Whether other targets, other roots, skipped text or a statement with an error may make records of it."""
+        if self._surroundings.is_header(path):
+            return True
+        if path not in self._unread:
+            broken = [each.piece.text for each in self._program.units if _is_broken(each)]
+            self._unread[path] = words_of([*broken, *self._surroundings.unread_texts(path)])
+        return not self._unread[path].isdisjoint(self._makers.names_made_of(unit))
+
+    def _has_content_patterns(self, asking: list[tuple[Diagnostic, Fix]]) -> bool:
+        """Whether a pattern that selects one of the subjects finds no fault with it."""
+        subjects = {fix.subject for _, fix in asking}
+        return bool(_split_by_fault(self._makers.patterns_selecting(subjects), asking, set())[1])
 
     def _statement_of(self, edit: Edit) -> tuple[Unit | None, Span]:
         """Returns no unit for an edit between statements, such as one that adds a line."""
@@ -96,28 +118,38 @@ def _is_wrong_for_all(unit: Unit, diagnostic: Diagnostic) -> bool:
     return any(each.rule is diagnostic.rule and each.span == diagnostic.span for each in own)
 
 
+def _is_broken(unit: Unit) -> bool:
+    return any(each.level is Severity.ERROR for each in unit.diagnostics + unit.piece.problems())
+
+
 def _makes_one_record(unit: Unit) -> bool:
     return len(unit.records) == 1 and not unit.definitions
 
 
 def _harms_others(text: Text, made: list[Record], asking: list[tuple[Diagnostic, Fix]]) -> bool:
-    """A record is at fault if the diagnostic was found in it, or if the fix's title names it."""
-    named = {word for _, fix in asking for word in _WORD.findall(fix.title)}
+    at_fault, others = _split_by_fault(made, asking, {fix.subject for _, fix in asking})
+    if not others:
+        return False
+    # The others are spared only where it can be seen who takes the text, and they don't.
+    return not any(text.shows_in(record) for record in at_fault) or any(text.may_shape(record) for record in others)
+
+
+def _split_by_fault(
+    records: list[Record], asking: list[tuple[Diagnostic, Fix]], subjects: set[str]
+) -> tuple[list[Record], list[Record]]:
+    """Returns the subjects and those in which a diagnostic was found, and then the others."""
     excuses = _instances_at_fault([diagnostic for diagnostic, _ in asking])
     labels = {label for label, _ in excuses}
     at_fault: list[Record] = []
     others: list[Record] = []
-    for record in made:
-        is_at_fault = record.name in named
+    for record in records:
+        is_at_fault = record.name in subjects
         if record.label in labels:
             identity = record.label, record.chain()
             excuses[identity] = excuses.get(identity, 0) - 1
             is_at_fault = is_at_fault or excuses[identity] >= 0
         (at_fault if is_at_fault else others).append(record)
-    if not others:
-        return False
-    # The others are spared only where it can be seen who takes the text, and they don't.
-    return not any(text.shows_in(record) for record in at_fault) or any(text.shows_in(record) for record in others)
+    return at_fault, others
 
 
 def _instances_at_fault(diagnostics: list[Diagnostic]) -> dict[Identity, int]:

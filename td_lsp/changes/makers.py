@@ -8,14 +8,20 @@ from td_lsp.analysis.program.unit import Unit
 from td_lsp.analysis.program.usage import dependents, units_inside
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.records.templates import Class, Multiclass
-from td_lsp.analysis.values.value import Bits, Dag, Value, parts_of
+from td_lsp.analysis.values.value import Bits, Dag, ListValue, Value, parts_of
 from td_lsp.base.spans import Span
 from td_lsp.changes.causes import assignments_of, statements_of
 from td_lsp.syntax import nodes
+from td_lsp.syntax.piece import Piece
 from td_lsp.syntax.walk import path_to
 
 _WORD: Final = re.compile(r"\w+", re.ASCII)
 _FIELD_ACCESS: Final = re.compile(r"\.\s*([A-Za-z_]\w*)", re.ASCII)
+_TAKES_APART: Final = re.compile(r"!(?:getdag\w+|getop|foreach|foldl|size|empty|repr)\b")
+
+
+def words_of(texts: list[str]) -> set[str]:
+    return {word for text in texts for word in _WORD.findall(text)}
 
 
 class Text:
@@ -46,6 +52,20 @@ class Text:
         written = assignments_of(record.shape.field(self._field))
         return assignment is not None and any(assignment.contains(span) for span in written)
 
+    def may_shape(self, record: Record) -> bool:
+        """Whether the record holds it, or is made by text that takes dags apart, which leaves no trace of them."""
+        if self.shows_in(record):
+            return True
+        if self._dag is None:
+            return False
+        sources = [*statements_of(record), *[source.span for source in record.shape.ancestors.values()]]
+        pieces = {span.anchor for span in sources}
+        return any(isinstance(piece, Piece) and _TAKES_APART.search(piece.text) for piece in pieces)
+
+    def is_reused_in(self, record: Record) -> bool:
+        """A fault is found in one field. The dag may be right in another, as in a pattern's result."""
+        return self._dag is not None and len(self.fields_in(record)) > 1
+
     def fields_in(self, record: Record) -> list[str]:
         """Returns those that are seen to hold it."""
         if self._dag is None:
@@ -60,6 +80,7 @@ class Makers:
         self._made: dict[tuple[Unit, Span | None], list[Record]] = {}
         self._by_word: dict[str, list[Unit]] = {}
         self._by_access: dict[str, list[Unit]] = {}
+        self._by_selected: dict[str, list[Record]] = {}
 
     def is_borrowed(self, text: Text, replacement: str, record: Record) -> bool:
         """Whether another statement may take it from the record, as in `let Pattern = ADD.Pattern`."""
@@ -81,6 +102,21 @@ class Makers:
         if key not in self._made:
             self._made[key] = self._find(text)
         return self._made[key]
+
+    def names_made_of(self, unit: Unit) -> set[str]:
+        """Returns the classes, multiclasses and variables through which a statement can take the unit's text."""
+        return {made.name for user in self._users(unit) for _, made in user.definitions}
+
+    def patterns_selecting(self, names: set[str]) -> list[Record]:
+        """Returns the Pats whose result is one of these instructions, and those of them that have a pattern."""
+        if not self._by_selected:
+            for record in self._program.derived_with_extension("Instruction"):
+                self._by_selected[record.name] = [record] if _dags_in(record, "Pattern") else []
+            for record in self._program.derived_with_extension("Pattern"):
+                for dag in _dags_in(record, "ResultInstrs"):
+                    if isinstance(dag.operator, Record):
+                        self._by_selected.setdefault(dag.operator.name, []).append(record)
+        return [record for name in names for record in self._by_selected.get(name, [])]
 
     def _find(self, text: Text) -> list[Record]:
         records = [record for unit in self._users(text.unit) for record in unit.records]
@@ -128,6 +164,12 @@ class Makers:
                 for each in set(_WORD.findall(unit.piece.text)):
                     self._by_word.setdefault(each, []).append(unit)
         return self._by_word.get(word, [])
+
+
+def _dags_in(record: Record, field_name: str) -> list[Dag]:
+    field = record.shape.field(field_name)
+    value = None if field is None else record.outcome(field)
+    return [item for item in value.items if isinstance(item, Dag)] if isinstance(value, ListValue) else []
 
 
 def _came_through(record: Record, multiclass: Multiclass) -> bool:

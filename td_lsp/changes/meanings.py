@@ -34,7 +34,7 @@ class ShapeMeaning:
 
 
 class Meaning:
-    __slots__ = ("encodings", "label", "name", "record", "shared", "varying")
+    __slots__ = ("_digest", "encodings", "label", "name", "record", "shared", "varying")
 
     def __init__(self, record: Record, name: str | None, shared: ShapeMeaning) -> None:
         self.record = record
@@ -44,6 +44,7 @@ class Meaning:
         self.shared = shared
         self.varying: dict[str, str] = {}
         self.encodings: dict[str, Bits] = {}
+        self._digest = ""
 
     def value(self, field_name: str) -> str | None:
         found = self.varying.get(field_name)
@@ -55,9 +56,11 @@ class Meaning:
         return value if isinstance(value, Bits) and _is_encoding(field_name, value) else self.encodings.get(field_name)
 
     def digest(self) -> str:
-        types = self.shared.types
-        fields = [f"{types[name]} {name}={self.value(name)}" for name in sorted(types)]
-        return blake2b(encode("\n".join(self.shared.classes + fields)), digest_size=8).hexdigest()
+        if not self._digest:
+            types = self.shared.types
+            fields = [f"{types[name]} {name}={self.value(name)}" for name in sorted(types)]
+            self._digest = blake2b(encode("\n".join(self.shared.classes + fields)), digest_size=8).hexdigest()
+        return self._digest
 
 
 class _TooDeep(Exception):
@@ -97,7 +100,7 @@ class Meanings:
     def _read(self, record: Record) -> Meaning:
         self._open.append(record)
         was_unread = record.values is None and record.instance is None
-        name = None if _is_nameless(record) else self._respelling.name("def", record.name)
+        name = None if is_nameless(record) else self._respelling.name("def", record.name)
         meaning = Meaning(record, name, self._shared(record.shape))
         for field in record.shape.varying():
             value = record.outcome(field)
@@ -144,7 +147,7 @@ class Meanings:
 
     def _text(self, value: Value) -> str:
         if isinstance(value, Record):
-            return self._mark(value) if _is_nameless(value) else self._respelling.name("def", value.name)
+            return self._mark(value) if is_nameless(value) else self._respelling.name("def", value.name)
         if isinstance(value, str):
             text = self._respelling.words("operand", show(value)).replace("\0", "\\0")
             return ANONYMOUS_NAME.sub("(anonymous)", text) if "anonymous_" in text else text
@@ -231,7 +234,7 @@ def _is_encoding(field_name: str, bits: Bits) -> bool:
     return field_name == "Inst" or not bits.concrete
 
 
-def _is_nameless(record: Record) -> bool:
+def is_nameless(record: Record) -> bool:
     return record.is_anonymous or ("anonymous_" in record.name and ANONYMOUS_NAME.search(record.name) is not None)
 
 

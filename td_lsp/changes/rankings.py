@@ -90,8 +90,7 @@ class Rankings:
         program = self._target.program
         records = list(dict.fromkeys(program.derived("Instruction") + program.derived("Pattern")))
         if keys is not None:
-            wanted = keys | {_ANY}
-            records = [record for record in records if not wanted.isdisjoint(self._roots_of(record, 0))]
+            records = self._with_roots(records, keys)
         try:
             context = MatcherContext(self._target.model(PatternChecker))
             for pattern in in_matcher_order(context.matchable.expand(records), context):
@@ -101,6 +100,15 @@ class Rankings:
         except Fault:
             return {}  # The survey has met that fault too.
         return ranking
+
+    def competing(self, records: list[Record], others: list[Record]) -> list[Record]:
+        """Returns those that may have a root in common with one of the others. It types nothing."""
+        keys = {root for record in others for root in self._roots_of(record, 0)}
+        return records if _ANY in keys else self._with_roots(records, keys)
+
+    def _with_roots(self, records: list[Record], keys: set[str]) -> list[Record]:
+        wanted = keys | {_ANY}
+        return [record for record in records if not wanted.isdisjoint(self._roots_of(record, 0))]
 
     def _roots_of(self, record: Record, depth: int) -> set[str]:
         """Returns what the root of a record's patterns, or of a fragment, may be. The dags alone tell that."""

@@ -11,6 +11,7 @@ from td_lsp.cli.progress import Progress
 from td_lsp.isel.matcher.options import MatcherOptions
 from td_lsp.workspace.build import Build, Refusal, build
 from td_lsp.workspace.checking.findings import has_errors
+from td_lsp.workspace.checking.surroundings import surroundings_of
 
 
 def build_matcher(
@@ -28,7 +29,7 @@ def build_matcher(
     except Refusal as refusal:
         raise CommandError(str(refusal)) from refusal
     diagnostics = [diagnostic for diagnostic in built.diagnostics if diagnostic.rule not in unsaid]
-    diagnostics = with_safe_fixes(built.program, built.outline, project.is_header, diagnostics)
+    diagnostics = with_safe_fixes(built.program, built.outline, surroundings_of(project, built.outline), diagnostics)
     findings = invocation.findings(built.outline, diagnostics, keep_errors=True)
     has_failed = built.has_errors or has_errors(findings)
     if has_failed or not is_for_reading:

@@ -14,6 +14,7 @@ from td_lsp.ide.search.queries import KINDS, find
 from td_lsp.ide.search.results import BadQuery, hits_text
 from td_lsp.machine.target import Target
 from td_lsp.workspace.checking.findings import Finding, has_errors
+from td_lsp.workspace.checking.surroundings import surroundings_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -62,7 +63,10 @@ def load_target(invocation: Invocation) -> tuple[Target, list[Finding]]:
             done += 1
             progress.update("Listing records", done, len(outline.pieces))
     diagnostics = with_safe_fixes(
-        program, outline, project.is_header, [each for unit in program.units for each in unit.diagnostics]
+        program,
+        outline,
+        surroundings_of(project, outline),
+        [each for unit in program.units for each in unit.diagnostics],
     )
     findings = invocation.findings(outline, diagnostics, keep_errors=True)
     return Target(program, project.release), [finding for finding in findings if has_errors([finding])]

@@ -15,6 +15,7 @@ from td_lsp.cli.options import add_project_options, open_project
 from td_lsp.cli.output import print_findings, print_notice, protect_inputs, write_output
 from td_lsp.cli.progress import Progress
 from td_lsp.workspace.checking.findings import has_errors
+from td_lsp.workspace.checking.surroundings import surroundings_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
     with Progress() as progress:
         diagnostics = _evaluate(program, len(outline.pieces), progress)
     findings = invocation.findings(
-        outline, with_safe_fixes(program, outline, project.is_header, diagnostics), keep_errors=True
+        outline, with_safe_fixes(program, outline, surroundings_of(project, outline), diagnostics), keep_errors=True
     )
     print_findings(findings)
     if has_errors(findings):

@@ -5,9 +5,11 @@ from enum import Enum, auto
 from typing import Final
 
 HOVER: Final = "textDocument/hover"
+CODE_ACTION: Final = "textDocument/codeAction"
 REFERENCES: Final = "textDocument/references"
 RENAME: Final = "textDocument/rename"
 COMMAND_PREFIX: Final = "td-lsp."
+APPLY_FIX: Final = "td-lsp.applyFix"
 
 # The steps of requests that concern several roots. Only the server asks these.
 STEP_PREFIX: Final = "step/"

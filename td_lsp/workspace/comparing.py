@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from td_lsp.base.storage import Cache, Files
 from td_lsp.changes.comparison import Comparer, Comparison
+from td_lsp.changes.contests import contests_of
 from td_lsp.changes.respelling import Respelling
 from td_lsp.changes.versions import Progress, Versions
 from td_lsp.workspace.checking.checker import Checker
@@ -23,5 +24,7 @@ def changes_since(
     checker.settle(progress)
     if earlier.read(project.root) is None:
         earlier = edited_version(earlier, {project.root: ""})
-    comparer = Comparer(versions_of(checker, earlier), checker.target, project.is_header, progress, Respelling())
+    contests = contests_of(checker.target, checker.backends() if project.backends else [])
+    versions = versions_of(checker, earlier)
+    comparer = Comparer(versions, checker.target, project.is_header, progress, Respelling(), contests)
     return comparer.compare(other_is_new=False, with_patterns=True)

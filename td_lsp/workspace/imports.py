@@ -16,6 +16,7 @@ from td_lsp.machine.target import Target
 from td_lsp.syntax.outline import Outline
 from td_lsp.workspace.build import BuildStage, Progress, Refusal, any_error, make_records, run_checks
 from td_lsp.workspace.checking.runs import Runs
+from td_lsp.workspace.checking.surroundings import surroundings_of
 from td_lsp.workspace.project import Project
 
 _RECORDS: Final = BuildStage("Making records", 0.0, 0.3)
@@ -58,7 +59,9 @@ def survey(project: Project, outline: Outline, progress: Progress | None = None)
         found = [each for unit in program.units for each in unit.check()] + found
     else:
         found = distinct([found_in(verdict.pattern.record, error) for verdict in verdicts for error in verdict.errors])
-    return Survey(with_safe_fixes(program, outline, project.is_header, found), None if found else verdicts)
+    return Survey(
+        with_safe_fixes(program, outline, surroundings_of(project, outline), found), None if found else verdicts
+    )
 
 
 def _verdicts(target: Target, options: Options) -> list[Verdict] | None:

@@ -4,6 +4,7 @@ import pytest
 
 from td_lsp.base.spans import Location
 from td_lsp.changes.comparison import Comparer
+from td_lsp.changes.contests import contests_of
 from td_lsp.changes.patterns import changed_patterns
 from td_lsp.changes.respelling import Respelling
 from td_lsp.ide.views.changes import changes_document
@@ -22,14 +23,15 @@ def kite():
     return Session(PROJECT, None, {MAIN: KITE})
 
 
-def compared(old, new, session=None, inspect=None):
+def compared(old, new, session=None, inspect=None, flags=()):
     """Nothing is checked beforehand, so no field has been read."""
     session = session or Session(PROJECT, None, {})
     session.update({MAIN: new})
     checker = session.checker
     checker.settle()
     versions = versions_of(checker, edited_version(session.snapshot().files, {MAIN: old}))
-    comparer = Comparer(versions, checker.target, PROJECT.is_header, lambda *_: None, Respelling())
+    contests = contests_of(checker.target, flags)
+    comparer = Comparer(versions, checker.target, PROJECT.is_header, lambda *_: None, Respelling(), contests)
     return comparer.compare(False, True, inspect)
 
 
@@ -127,6 +129,14 @@ def test_a_change_that_reaches_many_records_is_one_entry_at_its_line():
         "-   3",
         "+   4",
     ]
+
+
+def test_an_edit_is_found_in_a_file_that_was_renamed():
+    text = "class A {\n  int x = %d;\n  int y = 0;\n}\n"
+    old, new = (MAIN.replace("Main.td", name) for name in ("Old.td", "New.td"))
+    session = Session(PROJECT, None, {old: text % 1, new: text % 2})
+    uses = 'include "%s"\ndef a : A;\ndef b : A;'
+    assert lines_of(compared(uses % "Old.td", uses % "New.td", session))[2:4] == ["@@ New.td:2", "  x of a, b"]
 
 
 def test_encodings_are_drawn():

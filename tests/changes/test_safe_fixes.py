@@ -29,6 +29,21 @@ UNSAFE = {
     "borrowed operands": 'def A : KiteInst<(outs), (ins GPR:$d), "x">;\ndef B : KiteInst<A.InOperandList, (ins), "y">;',
     "a borrowed flag": f"let mayLoad = 0 in def A : {LOADS % 'load'};\n"
     'class Like<Instruction i> : KiteInst<(outs), (ins), "y"> { let mayLoad = i.mayLoad; }\ndef B : Like<A>;',
+    "skipped text": f"multiclass M<SDNode op> {{ {SWAP} }}\ndefm : M<smin>;\n#ifdef X\ndefm : M<sra>;\n#endif\n",
+    "a statement with an error": f"multiclass M<SDNode op> {{ {SWAP} }}\ndefm : M<smin>;\ndefm : M<sra, >;",
+    "a record that is named like a word of the title": f"multiclass M<dag r> {{ def NAME : Pat<{DEAD}, r>; }}\n"
+    "defm one : M<(SUBrr $a, $a)>;\ndefm k : M<(ADDri $a, simm12:$k)>;",
+    "a dag that is taken apart": "multiclass M<dag d> { def : Pat<d, (ADDri $a, imm:$k)>;\n"
+    'def : Pat<!dag(sra, [GPR, GPR], [!getdagname(d, 1), "b"]), (SUBrr $a, $b)>; }\n'
+    "defm : M<(smin (XLenVT imm:$k), GPR:$a)>;",
+    "another field": 'class C<dag d> : KiteInst<d, d, "x">;\ndef A : C<(ins)>;',
+    "a class that the defm adds": f"class NoLoad {{ bit mayLoad = 0; }}\ndef Other : NoLoad;\n"
+    f"multiclass M {{ def r : {LOADS % 'load'}; }}\ndefm A : M, NoLoad;",
+    "a pattern that stores": f"let mayStore = 1 in def A : {LOADS % 'ctpop'};\n"
+    "def : Pat<(store (i32 GPR:$v), GPR:$v), (A $v)>;",
+    "a pattern that does not store": "let mayStore = 0, mayLoad = 0, hasSideEffects = 0 in\n"
+    f"def A : {LOADS % 'ctpop'};\n"
+    "def : Pat<(store (i32 GPR:$v), GPR:$v), (A $v)>;",
 }
 SAFE = {
     "all instances are at fault": (
@@ -47,6 +62,11 @@ SAFE = {
     "the others don't take the text": (
         f"multiclass M<dag s> {{ def : Pat<s, (SUBrr $a, $a)>; def other; }}\ndefm X : M<{DEAD}>;",
         "(sra GPR:$a, simm12)",
+    ),
+    "all patterns store": (
+        'let mayStore = 0, mayLoad = 0, hasSideEffects = 0 in def A : KiteInst<(outs), (ins GPR:$v), "x">;\n'
+        "foreach t = [i32, i64] in def : Pat<(store (t GPR:$v), (t GPR:$v)), (A $v)>;",
+        "let mayStore = true,",
     ),
     "it does not compile": ("class Word2; class C : Wrod2; def a : C; def b : C;", "C : Word2"),
     "its own let": (f"let mayLoad = 0 in def A : {LOADS % 'load'};", "let mayLoad = true in def A"),
@@ -87,5 +107,19 @@ def test_check_judges_alike(tmp_path, capsys, monkeypatch, text, count):
     monkeypatch.setenv("TD_LSP_CACHE_DIR", str(tmp_path))
     (tmp_path / "Root.td").write_text(KITE + text)
     run(["check", str(tmp_path / "Root.td"), "--format", "json", *(f"-I{folder}" for folder in INCLUDE_DIRS)])
+    found = json.loads(capsys.readouterr().out)
+    assert [len(each["fixes"]) for each in found if each["code"] in CODES] == [count]
+
+
+@pytest.mark.parametrize(
+    ("other_root", "count"), [('include "Shared.td"\ninclude "Use.td"', 0), ('include "Use.td"', 1)]
+)
+def test_another_root_may_make_records_of_the_text(tmp_path, capsys, monkeypatch, other_root, count):
+    monkeypatch.setenv("TD_LSP_CACHE_DIR", str(tmp_path))
+    (tmp_path / "Shared.td").write_text(KITE + f"multiclass M<SDNode op> {{ {SWAP} }}")
+    (tmp_path / "Root.td").write_text('include "Shared.td"\ndefm : M<smin>;')
+    (tmp_path / "Other.td").write_text(other_root)
+    (tmp_path / "Use.td").write_text("defm : M<sra>;")
+    run(["check", str(tmp_path / "Root.td"), "--format", "json", *(f"-I{each}" for each in (tmp_path, *INCLUDE_DIRS))])
     found = json.loads(capsys.readouterr().out)
     assert [len(each["fixes"]) for each in found if each["code"] in CODES] == [count]

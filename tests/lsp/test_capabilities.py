@@ -56,6 +56,25 @@ def test_related_places_go_into_the_message(plain):
     assert "\nMain.td:4: " in diagnostic["message"] and not diagnostic["relatedInformation"]
 
 
+@pytest.mark.parametrize("applies_edits", [True, False])
+def test_without_literals_a_fix_is_a_command(tmp_path, applies_edits):
+    with Wire(COMMAND, server_environment()) as wire:
+        wire.initialize(tmp_path, capabilities={"workspace": {"applyEdit": applies_edits}})
+        wire.open(tmp_path / "Main.td", "class Base;\ndef A : Bsae;\n")
+        wire.receive_until(lambda message: message.get("params", {}).get("diagnostics"))
+        uri, place = (tmp_path / "Main.td").as_uri(), {"line": 1, "character": 8}
+        asked = {"textDocument": {"uri": uri}, "range": {"start": place, "end": place}, "context": {"diagnostics": []}}
+        commands = wire.request("textDocument/codeAction", asked)["result"]
+        assert [set(each) for each in commands] == [{"title", "command", "arguments"}] * applies_edits
+        for reply in [{"applied": True}, {"applied": False, "failureReason": "It is stale"}] * applies_edits:
+            wire.send(id="fix", method="workspace/executeCommand", params=commands[0])
+            request = wire.receive_until(lambda message: message.get("method") == "workspace/applyEdit")
+            assert [edit["newText"] for edit in request["params"]["edit"]["changes"][uri]] == ["Base"]
+            wire.send(id=request["id"], result=reply)
+            answer = wire.receive_until(lambda message: message.get("id") == "fix")
+            assert answer.get("error", {}).get("message") == reply.get("failureReason")
+
+
 def test_plain_text_undoes_each_kind_of_markdown():
     rough = "a_b * `c` <d> &amp; \\"
     parts = [f"**Bold** {markdown_text(rough)}", markdown_block(rough), f"- {markdown_code(rough)}\n- two", "---"]

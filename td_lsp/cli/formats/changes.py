@@ -6,6 +6,7 @@ from typing import Final
 from td_lsp.base.markup import log_text, markdown_block, markdown_code, markdown_text, terminal_line, valid_unicode
 from td_lsp.base.spans import Location
 from td_lsp.changes.comparison import Comparison, Error
+from td_lsp.changes.orders import OrderChange, Rival
 from td_lsp.changes.patterns import PatternLine, changed_patterns
 from td_lsp.changes.records import RecordChange
 from td_lsp.cli.formats.paths import shown_path
@@ -44,6 +45,7 @@ def changes_as_json(comparison: Comparison) -> str:
     report = {
         "records": [_record(record) for record in comparison.records],
         "patterns": [_pattern(line) for line in changed_patterns(comparison.patterns)],
+        "order": [_order(change) for change in comparison.order],
         "errors": errors,
     }
     return json.dumps(report, indent=1) + "\n"
@@ -81,6 +83,14 @@ def _pattern(line: PatternLine) -> JsonObject:
     entry = line.entry
     texts = {"source": _text(entry.source), "result": _text(entry.result), "condition": _text(entry.condition)}
     return {"change": line.change, **texts, **_place(entry.span.locate())}
+
+
+def _order(change: OrderChange) -> JsonObject:
+    return {"decides": _text(change.decision), "first": _rival(change.first), "second": _rival(change.second)}
+
+
+def _rival(rival: Rival) -> JsonObject:
+    return {"name": _text(rival.name), "label": _text(rival.label), **_place(rival.location)}
 
 
 def _error(version: str, error: Error) -> JsonObject:

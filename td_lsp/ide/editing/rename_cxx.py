@@ -27,6 +27,20 @@ _MOST_FOLDERS: Final = 50_000
 # What back ends put around a def's name to make a C++ name of it.
 _PREFIXES: Final = "Decode|Feature_|Predicate_|GET_|MCK_"
 _SUFFIXES: Final = "RegClass(?:ID)?|RegisterClass|ID|Bit|_SaveList|_RegMask|_DECL|_IMPL"
+# Back ends join these names into those of tuples, inferred classes, composite indices and scheduling classes.
+_JOINED: Final = ("Register", "RegisterClass", "SubRegIndex", "SchedReadWrite", "InstrItinClass")
+_GENERATED_ANYWAY: Final = frozenset(
+    {
+        "INSTRUCTION_LIST_END",
+        "NoRegister",
+        "NoSubRegister",
+        "NumSubtargetFeatures",
+        "NUM_TARGET_REGS",
+        "NUM_TARGET_SUBREGS",
+        "OpName",
+        "Sched",
+    }
+)
 _NOT_A_CXX_NAME: Final = re.compile(
     r"\d\w*|align(as|of)|and(_eq)?|asm|auto|bit(and|or)|bool|break|case|catch|char|class|compl|const(expr)?|continue"
     r"|decltype|default|delete|do|double|else|enum|explicit|export|extern|false|float|for|friend|goto|if|inline|int"
@@ -56,10 +70,11 @@ class Cxx:
         else:
             own_spaces = list(filter(None, strings_in(record, "Namespace")))
             is_bare = bool(own_spaces) or record.derives("CallingConv") or self._is_in_a_table(record)
-            if is_bare or record.derives("SubtargetFeature"):
-                _check_is_a_cxx_name(new_name)
             spaces = "|".join(map(re.escape, [*own_spaces, target.name()]))
-            self._check(name, rf"\b(?:{spaces})::(?:\w+::)?{name}(?:{_SUFFIXES})?\b", self._far)
+            if is_bare or record.derives("SubtargetFeature"):
+                self._check_is_free(new_name, spaces)
+            whole = rf"(?:\w+_)?{name}(?:_\w+)?" if any(map(record.derives, _JOINED)) else name
+            self._check(name, rf"\b(?:{spaces})::(?:\w+::)?{whole}(?:{_SUFFIXES})?\b", self._far)
             affixed = rf"\b(?:(?:{_PREFIXES}){name}(?:{_SUFFIXES})?|{name}(?:{_SUFFIXES}))\b"
             self._check(name, affixed, self._near)
             if is_bare:
@@ -93,6 +108,15 @@ class Cxx:
                             f"Opcodes are numbered by name: {record.name} would pass {other}, "
                             f"on whose number the C++ at {place} relies"
                         )
+
+    def _check_is_free(self, name: str, spaces: str) -> None:
+        """No def has the name, so what the C++ means by it is declared by hand, or generated from something else."""
+        _check_is_a_cxx_name(name)
+        if name in _GENERATED_ANYWAY:
+            raise RenameRefused(f"Back ends write a C++ name '{name}' of their own")
+        for source in sources_with(name, self._near):
+            if place := first_in_code(source, rf"\b(?:{spaces})::{name}\b|#\s*define\s+{name}\b"):
+                raise RenameRefused(f"The name '{name}' is taken in the C++ at {place.short_name()}")
 
     def _is_in_a_table(self, record: Record) -> bool:
         program = self._snapshot.program

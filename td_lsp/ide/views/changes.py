@@ -9,6 +9,7 @@ from typing import Final
 from td_lsp.base.markup import terminal_line
 from td_lsp.base.spans import Location
 from td_lsp.changes.comparison import Comparison, Error
+from td_lsp.changes.orders import OrderChange, Rival
 from td_lsp.changes.patterns import REORDERED, RETYPED, PatternHunk, changed_patterns
 from td_lsp.changes.records import ADDED, CHANGED, REMOVED, FieldChange, RecordChange
 from td_lsp.ide.views.linked_text import LinkedText
@@ -46,15 +47,17 @@ def headlines(comparison: Comparison, name_place: NamePlace) -> list[Line]:
     """Returns the summary, and then why it may be incomplete."""
     records = _counts("Records", [each.change for each in comparison.records])
     patterns = _counts("Patterns", [each.change for each in changed_patterns(comparison.patterns)])
+    order = f"Order: {len(comparison.order):,} changed." if comparison.order else ""
     nothing = "No change in meaning." if comparison.is_same else "No change was found, but errors may hide some."
-    lines: list[Line] = [(" ".join(filter(None, (records, patterns))) or nothing, None)]
+    lines: list[Line] = [(" ".join(filter(None, (records, patterns, order))) or nothing, None)]
     lines += _error_lines("new", comparison.new_errors, "removed", name_place)
     return lines + _error_lines("old", comparison.old_errors, "added", name_place)
 
 
 def entries(comparison: Comparison, name_place: NamePlace) -> list[Entry]:
     by_cause = [_cause_entry(effects, name_place) for effects in _by_cause(comparison.records)]
-    return by_cause + [_pattern_entry(hunk) for hunk in comparison.patterns]
+    by_root = [_pattern_entry(hunk) for hunk in comparison.patterns]
+    return by_cause + by_root + list(_order_entries(comparison.order, name_place))
 
 
 def changes_document(comparison: Comparison, name_place: NamePlace) -> LinkedText:
@@ -154,6 +157,20 @@ def _names(records: Sequence[RecordChange]) -> str:
     names = ", ".join(label if count == 1 else f"{label} ({count:,})" for label, count in shown)
     more = len(records) - sum(count for _, count in shown)
     return f"{names} and {more:,} more" if more else names
+
+
+def _order_entries(changes: list[OrderChange], name_place: NamePlace) -> Iterator[Entry]:
+    by_first: dict[Rival, dict[str, list[Rival]]] = {}
+    for change in changes:
+        by_first.setdefault(change.first, {}).setdefault(change.decision, []).append(change.second)
+    for first, by_decision in by_first.items():
+        lines: list[Line] = []
+        for decision, passed in by_decision.items():
+            place = passed[0].location
+            more = f" and {len(passed) - 1:,} more" if len(passed) > 1 else ""
+            lines.append((f"+ {first.label} now comes before {passed[0].label} at {name_place(place)}{more}", place))
+            lines.append((f"  That decides {decision}.", None))
+        yield Entry(name_place(first.location), first.location, lines)
 
 
 def _pattern_entry(hunk: PatternHunk) -> Entry:

@@ -6,6 +6,7 @@ from td_lsp.lsp.diagnostics import diagnostic_json
 from td_lsp.lsp.errors import RequestError
 from td_lsp.lsp.feature import Feature
 from td_lsp.lsp.request import Request
+from td_lsp.lsp.routes import CODE_ACTION
 from td_lsp.workspace.checking.findings import Finding
 
 
@@ -41,6 +42,4 @@ def _action(request: Request, finding: Finding, fix: Fix) -> shapes.CodeAction:
     return action
 
 
-FEATURES = (
-    Feature("textDocument/codeAction", _code_actions, {"codeActionProvider": {"codeActionKinds": ["quickfix"]}}),
-)
+FEATURES = (Feature(CODE_ACTION, _code_actions, {"codeActionProvider": {"codeActionKinds": ["quickfix"]}}),)

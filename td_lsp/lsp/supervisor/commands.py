@@ -1,10 +1,12 @@
-"""The commands that concern roots, and so need no worker."""
+"""The commands that need no worker."""
 
 from collections.abc import Awaitable, Callable
 
 from td_lsp.isel.debugger.logs.origin import read_origin
 from td_lsp.lsp import shapes
+from td_lsp.lsp.errors import RequestError
 from td_lsp.lsp.params import optional, required
+from td_lsp.lsp.routes import APPLY_FIX
 from td_lsp.lsp.shapes import Json
 from td_lsp.lsp.supervisor.configuration import Configuration
 from td_lsp.lsp.supervisor.hub import Hub
@@ -22,6 +24,7 @@ class RootCommands:
             "td-lsp.targetOfLog": self._target_of_log,
             "td-lsp.status": self._status,
             "td-lsp.restart": self._restart,
+            APPLY_FIX: self._apply_fix,
         }
 
     async def _list_roots(self, params: Json) -> shapes.RootList:
@@ -54,6 +57,14 @@ class RootCommands:
 
     async def _restart(self, _params: Json) -> None:
         self._roots.restart()
+
+    async def _apply_fix(self, params: Json) -> None:
+        request = {"label": required(params, "label", str), "edit": required(params, "edit", dict)}
+        if not self._hub.client.supports("workspace.applyEdit"):
+            raise RequestError("The editor has not said that it can apply an edit")
+        reply = await self._hub.editor.send_request_async("workspace/applyEdit", request)
+        if not optional(reply, "applied", bool):
+            raise RequestError(optional(reply, "failureReason", str) or "The editor did not apply the fix")
 
     def _path(self, params: Json) -> str:
         return self._hub.client.path(required(params, "uri", str))

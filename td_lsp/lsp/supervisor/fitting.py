@@ -4,7 +4,7 @@ from typing import Final
 
 from td_lsp.lsp.client import Client
 from td_lsp.lsp.params import optional
-from td_lsp.lsp.routes import HOVER
+from td_lsp.lsp.routes import APPLY_FIX, CODE_ACTION, HOVER
 from td_lsp.lsp.shapes import Json
 
 _FORMATS: Final = {
@@ -21,6 +21,7 @@ _KINDS: Final = {
 _LAST_EARLY_KIND: Final = 18
 _VARIABLE_COMPLETION: Final = 6
 _VARIABLE_SYMBOL: Final = 13
+_ACTION_LITERALS: Final = "textDocument.codeAction.codeActionLiteralSupport"
 
 
 def fit_answer(client: Client, method: str, answer: Json) -> Json:
@@ -28,6 +29,8 @@ def fit_answer(client: Client, method: str, answer: Json) -> Json:
         return _with_plain_text(answer)
     if method in _KINDS and not client.supports(_KINDS[method]):
         return _with_early_kinds(answer, _VARIABLE_COMPLETION if method.endswith("completion") else _VARIABLE_SYMBOL)
+    if method == CODE_ACTION and not client.supports(_ACTION_LITERALS):
+        return _as_commands(answer) if client.supports("workspace.applyEdit") else []
     return answer
 
 
@@ -35,10 +38,19 @@ def fit_capabilities(client: Client, capabilities: Json) -> Json:
     """The protocol allows a provider's options only for an editor that asks for them."""
     needs = {
         "renameProvider": "textDocument.rename.prepareSupport",
-        "codeActionProvider": "textDocument.codeAction.codeActionLiteralSupport",
+        "codeActionProvider": _ACTION_LITERALS,
     }
     assert isinstance(capabilities, dict)
     return capabilities | {provider: True for provider, need in needs.items() if not client.supports(need)}
+
+
+def _as_commands(actions: Json) -> Json:
+    assert isinstance(actions, list)
+    return [
+        {"title": each["title"], "command": APPLY_FIX, "arguments": [{"label": each["title"], "edit": each["edit"]}]}
+        for each in actions
+        if "edit" in each
+    ]
 
 
 def _prefers_markdown(client: Client, capability: str) -> bool:

@@ -19,6 +19,7 @@ from td_lsp.workspace.checking.extension import extension_files, reshapes_machin
 from td_lsp.workspace.checking.runs import Runs
 from td_lsp.workspace.checking.sound_headers import SoundHeaders
 from td_lsp.workspace.checking.stages import batches_of
+from td_lsp.workspace.checking.surroundings import surroundings_of
 from td_lsp.workspace.project import Project
 from td_lsp.workspace.storage.other_versions import SwitchedFiles
 
@@ -117,7 +118,11 @@ class Checker:
         found = [each for batch in self._batches.values() for each in batch.diagnostics()]
         notices = [*self._notices, *self._special_notices.get(self._target_name(), ())]
         found = [*notices, *self._missing_target(), *self.language_diagnostics(), *found]
-        return with_safe_fixes(self.program, self.outline, self._project.is_header, found) if shows_fixes else found
+        return (
+            with_safe_fixes(self.program, self.outline, surroundings_of(self._project, self.outline), found)
+            if shows_fixes
+            else found
+        )
 
     def backends(self) -> list[str]:
         """Returns the flags of the back ends that are checked."""

@@ -26,6 +26,9 @@ CLASSES = KITE + CLASS % ("|MOVA", "P", "p", "MOVA") + CLASS % ("MOVB", "Q", "q"
 REGISTERS = 'def %s : RegisterClass<"Kite", [i32], 32, (add %s)>;\n'
 OVERLAPPING = KITE + REGISTERS % ("|MOVA", "X1, X2") + REGISTERS % ("MOVB", "%s")
 ENUM = 'class Tag; def |MOVA : Tag; def MOVB : Tag; def Tags : GenericEnum { let FilterClass = "Tag"; }\n'
+GUARDED = KITE + 'def |MOVA : Predicate<"%s">; def MOVB : Predicate<"%s">;\nlet Predicates = [%s] in\n'
+GUARDED += "def : Pat<(sra GPR:$a, (XLenVT GPR:$b)), (SHRrr $a, $b)>;"
+INFO, FAST = "Subtarget->info()", "Subtarget->info()->isFast()"
 OPERATION = "def ins; class Op { dag arguments; }\n"
 
 
@@ -49,6 +52,7 @@ def expecting(reason):
         (PATS % "sra", "-gen-fast-isel", "FastISel try first"),
         (OVERLAPPING % "X2, X3", "-gen-register-info", "which class a register gets"),
         (KITE + 'def |MOVA : KiteReg<"a", 1>; def MOVB : KiteReg<"b", 2>;', "-gen-register-info", "of registers"),
+        (GUARDED % (INFO, FAST, "MOVB, MOVA"), "-gen-dag-isel", "which condition guards the other"),
         (KITE + ENUM, "-gen-searchable-tables", "their values in Tags"),
     ],
 )
@@ -70,15 +74,34 @@ def test_a_def_keeps_its_place_where_the_order_of_names_decides(text, flag, reas
         (CLASSES + MOVE % ("P", "p"), "-gen-asm-matcher"),
         (PATS % "srem", "-gen-fast-isel"),
         (OVERLAPPING % "X1, X2, X3", "-gen-register-info"),
+        (GUARDED % (INFO, FAST, "MOVA"), "-gen-dag-isel"),
+        (GUARDED % (FAST, INFO, "MOVA, MOVB"), "-gen-dag-isel"),
+        (KITE + 'def |MOVA : MnemonicAlias<"a", "jump">; def MOVB : MnemonicAlias<"b", "jump">;', "-gen-asm-matcher"),
     ],
 )
 def test_a_def_may_pass_one_that_it_does_not_compete_with(text, flag):
     rename(*snapshot_of(text, replace(PROJECT, backends=(flag,))).at(), "MOVC")
 
 
+def test_conditions_that_stand_alone_may_change_places_since_the_reference_ignores_their_list_s_order():
+    def output(listed, name="MOVA"):
+        return run_tblgen(unmark(GUARDED % ("a or b", "c", listed))[0].replace("MOVA", name), "-gen-dag-isel").output
+
+    assert "(a or b) && (c)" in output("MOVA, MOVB") == output("MOVB, MOVA")
+    assert output("MOVA, MOVB", "MOVC").replace("(c) && (a or b)", "(a or b) && (c)") == output("MOVA, MOVB")
+    rename(*snapshot_of(GUARDED % ("a", "c", "MOVA, MOVB"), replace(PROJECT, backends=("-gen-dag-isel",))).at(), "MOVC")
+
+
 def test_a_pattern_keeps_its_place_in_the_matcher():
     with expecting("which pattern wins"):
         rename(*snapshot_of(PATS % "sra", replace(PROJECT, backends=("-gen-dag-isel",))).at(), "MOVC")
+
+
+@pytest.mark.parametrize("name", ["INSTRUCTION_LIST_END", "NUM_TARGET_REGS"])
+def test_a_def_takes_no_name_that_back_ends_write_anyway(name):
+    assert any(name in run_tblgen(KITE, flag).output for flag in ("-gen-instr-info", "-gen-register-info"))
+    with expecting("a C.. name .* of their own"):
+        rename(*snapshot_of(MOVES).at(), name)
 
 
 def test_without_a_list_of_runs_every_back_end_is_tried():
@@ -123,6 +146,11 @@ def test_an_operand_is_not_named_like_a_register_that_is_written_with_a_dollar()
         (MOVES, "Lowering.cpp", "return ISD::MOVA;", None),
         (MOVES, "Lowering.cpp", "return Opcode <= Kite::MOVB;", "would pass MOVB, .* Lowering.cpp:1"),
         (MOVES, "Lowering.cpp", "return Opcode == Kite::MOVB;", None),
+        (MOVES, "Base.h", "use(Kite::MOVC);", "'MOVC' is taken in the C.. at Base.h:1"),
+        (MOVES, "Base.h", "#define MOVC 1", "'MOVC' is taken"),
+        (MOVES, "Lowering.cpp", "return Kite::MOVA_TAIL;", None),
+        (KITE + 'def |MOVA : KiteReg<"a", 1>;', "Frame.cpp", "Kite::X3_MOVA", "uses Kite::X3_MOVA"),
+        (OVERLAPPING % "X3", "Frame.cpp", "Kite::MOVA_and_GPRRegClass", "uses Kite::MOVA_and_GPRRegClass"),
         ("def |err_bad;", "../lib/Sema.cpp", "Diag(diag::err_bad);", "Sema.cpp:1 uses err_bad"),
         ("def |help;", "../lib/Driver.cpp", "hasArg(OPT_help);", "Driver.cpp:1 uses help"),
         ("def |help;", "../lib/Driver.cpp", "helper();", None),

@@ -13,7 +13,7 @@ INSTRUCTION = 'def NEW : KiteInst<(outs GPR:$rd), (ins GPR:$rs), "new", '
 SUM = 'def Sum : ComplexPattern<XLenVT, 2, "selectSum">;\n'
 FAULTS = [
     ("def : Pat<(sra GPR:$a, GPR:$b), (SUBrr $a, $a)>;", "dead-named-input", "GPR:$b", "dead named input: $b"),
-    ("def : Pat<(ctpop GPR:$a), (SUBrr $a, $z)>;", "unbound-name", "$z", "output pattern but not input"),
+    ("def : Pat<(ctpop GPR:$a), (SUBrr $a, $z)>;", "unbound-name", "$z", "Node 'z' in output pattern but not input"),
     ("def : Pat<(ctpop GPR:$a), (SUBrr $a)>;", "operand-count", "SUBrr", "expects more than the provided 1"),
     ("def : Pat<(ctpop GPR:$a), (SUBrr $a, $a, 1)>;", "operand-count", "1", "provided 3 operands but expected only 2"),
     ("def : Pat<(ctpop GPR:$a), (LOAD $a)>;", "operand-count", "LOAD", "2 sub-operands"),

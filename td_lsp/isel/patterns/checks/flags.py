@@ -141,7 +141,8 @@ def unset_problem(instruction: Record, stated: Stated) -> Diagnostic:
         "and the target has guessInstructionProperties off"
     )
     settings = ", ".join([f"{field} = false" for field in fields])
-    return Diagnostic(INSTRUCTION_FLAGS, instruction.span, message, fixes=_let_fixes(instruction, settings))
+    fixes = _fixes(instruction, settings, _let_edits(instruction, settings))
+    return Diagnostic(INSTRUCTION_FLAGS, instruction.span, message, fixes=fixes)
 
 
 def _cause(source: PatternNode, flag: int) -> PatternNode:
@@ -155,26 +156,36 @@ def _setting(instruction: Record, field: str, value: str) -> tuple[Fix, ...]:
     written = instruction.span_of(field)
     setting = f"{field} = {value}"
     is_literal = text_of(written) in ("0", "1", "false", "true")
-    changed = (Fix(f"Set {setting} on {instruction.label}", (Edit(written, value),)),) if is_literal else ()
-    return changed + (_let_fixes(instruction, setting) if _can_override(instruction, written) else ())
+    edits = [Edit(written, value)] if is_literal else []
+    edits += _let_edits(instruction, setting) if _can_override(instruction, written) else []
+    return _fixes(instruction, setting, edits, binds_patterns=field == FIELDS[MAY_STORE])
+
+
+def _fixes(instruction: Record, settings: str, edits: list[Edit], binds_patterns: bool = False) -> tuple[Fix, ...]:
+    title = f"Set {settings} on {instruction.label}"
+    return tuple([Fix(title, (edit,), instruction.name, binds_patterns) for edit in edits])
 
 
 def _can_override(instruction: Record, written: Span) -> bool:
-    """A `let` round the def loses to one in its body, and to one round a `defm` that makes it."""
+    """A `let` round the def loses to one in its body, and to a `let` or a class that a `defm` adds."""
     if instruction.shape.extent is not None and instruction.shape.extent.contains(written):
         return False
+    origin = instruction.origin
+    while origin is not None:
+        if origin.defm.extension is not None and origin.defm.extension.has_parents:
+            return False
+        origin = origin.outer
     block = instruction.unit.block
     is_in_block = block is not None and any(each.span == written for each in block.lets)
     round_defms = [link.span.anchor for link in instruction.chain()[1:]]
     return not round_defms or not (is_in_block or written.anchor in round_defms)
 
 
-def _let_fixes(instruction: Record, settings: str) -> tuple[Fix, ...]:
+def _let_edits(instruction: Record, settings: str) -> list[Edit]:
     name = instruction.span
     before = text_of(Span(name.anchor, max(0, name.start - _LOOK_BACK), name.start))
     keyword = _DEF_KEYWORD.search(before)
     if keyword is None:
-        return ()
+        return []
     start = name.start - len(keyword[0])
-    edit = Edit(Span(name.anchor, start, start), f"let {settings} in ")
-    return (Fix(f"Set {settings} on {instruction.label}", (edit,)),)
+    return [Edit(Span(name.anchor, start, start), f"let {settings} in ")]

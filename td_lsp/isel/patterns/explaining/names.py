@@ -36,7 +36,7 @@ def unbound_name_fault(
 ) -> Fault:
     unused = [name for name, nodes in source.items() if name not in result and len(nodes) == 1]
     meant = suggestions(node.name, unused, list(source))
-    message = f"PatternNode '{node.name}' in output pattern but not input pattern: the source binds "
+    message = f"Node '{node.name}' in output pattern but not input pattern: the source binds "
     message += listed(list(source)) or "no name"
     labels = tuple([Label(name_of(source[name][0]), f"did you mean ${name}?") for name in meant])
     fixes = rename_fixes(None if node.extent is None else node.name_span, node.name, meant)
