@@ -1,35 +1,51 @@
-"""Times td-lsp on targets of an LLVM checkout, as multiples of one run of llvm-tblgen -gen-dag-isel."""
+"""Times td-lsp on targets of an LLVM checkout, beside llvm-tblgen, and prints a Markdown table."""
 
 import argparse
 import shutil
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+from benchmarks.commands import Commands
 from benchmarks.editing import Editing
-from benchmarks.measuring import TD_LSP, Cost, run
+from benchmarks.measuring import StepFailed
 from benchmarks.places import choose_places
-from td_lsp.base.limits import Limits
-from td_lsp.releases.profile import DEFAULT
-from td_lsp.syntax.outline import OutlineReader
-from td_lsp.workspace.storage.files import DiskFiles
+from benchmarks.tables import Figures, Row, table_of
 
 LARGEST_TARGETS = ["X86", "AArch64", "RISCV", "AMDGPU"]
 
 
-def measure(checkout: Path, root: Path, tblgen: str, scratch: Path) -> tuple[Cost, dict[str, float]]:
-    """Returns the reference's cost, and ours for each step: megabytes for memory, and otherwise seconds."""
-    include_dirs = [str(root.parent), str(checkout / "llvm" / "include"), str(root.parents[1])]
-    arguments = [str(root), *(f"-I{folder}" for folder in include_dirs), "-o", str(scratch / "matcher.inc")]
-    included = OutlineReader(str(root), include_dirs, (), DiskFiles(), None, Limits(), DEFAULT).read().sources
-    places = choose_places([path for path in map(Path, included) if root.parent in path.parents])
-    reference = run([tblgen, "-gen-dag-isel", *arguments])
-    with Editing(checkout, scratch / "cache", places) as editing:
-        figures = {"start, empty cache": editing.seconds_to_open, **editing.work()}
-    with Editing(checkout, scratch / "cache", places) as editing:
-        figures["start, warm cache"] = editing.seconds_to_open
-    whole = run([*TD_LSP, "matcher", *arguments])
-    return reference, figures | {"whole matcher": whole.seconds, "whole matcher memory": whole.megabytes}
+def measure(checkout: Path, root: Path, tblgen: str, with_whole_build: bool) -> Figures:
+    figures = Figures(root.stem)
+    with tempfile.TemporaryDirectory() as scratch:
+        try:
+            _take_steps(figures, checkout, Commands(checkout, root, tblgen, Path(scratch)), with_whole_build)
+        except StepFailed as failure:
+            figures.say(str(failure))
+            figures.failed.update(set(Row) - set(figures.values))
+    print(table_of([figures]), file=sys.stderr, flush=True)
+    return figures
+
+
+def _take_steps(figures: Figures, checkout: Path, commands: Commands, with_whole_build: bool) -> None:
+    cache, regenerated = commands.scratch / "cache", commands.scratch / "regenerated.inc"
+    places = choose_places(commands.outline.pieces, commands.root.parent)
+    editing = Editing(checkout, cache, places, figures)
+    editing.work(regenerated)
+    commands.save_copy(places.pattern.before(), editing.added_pattern)
+    figures.reference = commands.reference()
+    with figures.measuring(Row.MATCHER, Row.MATCHER_MEMORY):
+        whole = commands.matcher()
+        figures.values |= {Row.MATCHER: whole.seconds, Row.MATCHER_MEMORY: whole.megabytes}
+    with figures.measuring(Row.DIFF):
+        figures.values[Row.DIFF] = commands.diff(cache).seconds
+    if with_whole_build:
+        with figures.measuring(Row.BUILD, Row.CHECK):
+            figures.values[Row.BUILD], figures.values[Row.CHECK] = commands.whole_build(editing.backends)
+    if Row.REGENERATE not in figures.failed:
+        with figures.measuring(Row.REGENERATE):
+            commands.check_is_expected(regenerated)
 
 
 def main() -> None:
@@ -37,24 +53,21 @@ def main() -> None:
     parser.add_argument("checkout", type=Path, help="the folder that holds llvm/")
     parser.add_argument("targets", nargs="*", default=LARGEST_TARGETS, help="default: %(default)s")
     parser.add_argument("--tblgen", default="llvm-tblgen", help="llvm-tblgen of the checkout's release")
+    parser.add_argument("--whole-build", action="store_true", help="also time check, and every run that it checks")
     arguments = parser.parse_args()
     checkout = arguments.checkout.resolve()
     tblgen = shutil.which(arguments.tblgen) or sys.exit(f"{arguments.tblgen} was not found: name it with --tblgen")
-    for target in arguments.targets:
-        roots = sorted(checkout.glob(f"llvm/lib/Target/*/{target}.td"))
-        if not roots:
-            sys.exit(f"{checkout} has no llvm/lib/Target/*/{target}.td")
-        with tempfile.TemporaryDirectory() as scratch:
-            try:
-                reference, figures = measure(checkout, roots[0], tblgen, Path(scratch))
-            except (LookupError, RuntimeError) as error:
-                sys.exit(f"{target}: {error}")
-        print(f"{target}: llvm-tblgen takes {reference.seconds:.2f} s and {reference.megabytes:.0f} MB")
-        for step, figure in figures.items():
-            if step.endswith("memory"):
-                print(f"  {step:22}{figure:9.0f} MB{figure / reference.megabytes:9.4f}x", flush=True)
-            else:
-                print(f"  {step:22}{figure * 1000:9.0f} ms{figure / reference.seconds:9.4f}x", flush=True)
+    roots = [_root_of(checkout, target) for target in arguments.targets]
+    # A child's peak memory starts at its parent's, so each target gets a fresh parent.
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+        columns = [pool.submit(measure, checkout, root, tblgen, arguments.whole_build).result() for root in roots]
+    print(table_of(columns))
+    sys.exit(any(each.failed for each in columns))
+
+
+def _root_of(checkout: Path, target: str) -> Path:
+    pattern = f"llvm/lib/Target/*/{target}.td"
+    return min(checkout.glob(pattern), default=None) or sys.exit(f"{checkout} has no {pattern}")
 
 
 if __name__ == "__main__":

@@ -2,128 +2,192 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from statistics import median
-from typing import Any
+from typing import TypeVar
 
-from benchmarks.measuring import TD_LSP, environment, megabytes_in_use
-from benchmarks.places import Place, Places
-from tests.support.wire import Wire
+from benchmarks.editor import Editor, position
+from benchmarks.measuring import StepFailed, megabytes_in_use
+from benchmarks.places import Named, Place, Places
+from benchmarks.tables import Figures, Row
 
-REPEATS = 9
-CLASS_REPEATS = 3
+QUICK_REPEATS = 9
+SLOW_REPEATS = 3
+SECONDS_FOR_REPEATS = 2.5
+SECONDS_BETWEEN_HOVERS = 0.1
 LOG = "LLVM ERROR: Cannot select: t3: i32 = add t1, t2\n  t1: i32 = undef\n  t2: i32 = undef\n"
+
+Candidate = TypeVar("Candidate")
 
 
 def contradiction(number: int) -> str:
     return f"def : Pat<(i32 (fabs i32:$typed{number})), (COPY $typed{number})>; "
 
 
-class Editing(Wire):
-    """Starts a server, and opens the pattern's file with a contradiction typed in front of the pattern."""
+def repeats(most: int) -> Iterator[int]:
+    """Counts from 1, and stops early where the steps are slow: those vary least."""
+    deadline = time.perf_counter() + SECONDS_FOR_REPEATS
+    for number in range(1, most + 1):
+        yield number
+        if time.perf_counter() > deadline:
+            return
 
-    def __init__(self, checkout: Path, cache: Path, places: Places) -> None:
-        start = time.perf_counter()
-        super().__init__(TD_LSP, environment(cache))
+
+class Editing:
+    def __init__(self, checkout: Path, cache: Path, places: Places, figures: Figures) -> None:
+        self._checkout = checkout
+        self._cache = cache
         self._places = places
-        self._versions = {places.pattern.path: 1}
-        self._seconds: dict[str, list[float]] = defaultdict(list)
-        pattern = places.pattern
-        self.initialize(checkout, capabilities={"experimental": {"tdLspStatus": True}})
-        self.open(pattern.path, pattern.text[: pattern.offset] + contradiction(0) + pattern.text[pattern.offset :])
-        self._await_errors(pattern.path, True)
-        self.seconds_to_open = time.perf_counter() - start
+        self._spare = places.pattern.before()
+        self._figures = figures
+        self._seconds: dict[Row, list[float]] = defaultdict(list)
+        self.backends: list[str] = []
+        """Those that the server checks."""
+        self.added_pattern = ""
+        """What stood before the pattern when the matcher was last generated."""
 
-    def work(self) -> dict[str, float]:
-        """Returns the median seconds of each kind of step, and the memory in use after them."""
-        self._settle()
-        for number in range(REPEATS):
-            self._type_pattern(contradiction(number), "")
-            self._look_around()
-            self._time("pattern edit", self._type_pattern, "", contradiction(number + 1))
-        self._type_pattern(contradiction(REPEATS), "")
-        if self._places.class_operand is not None:
-            self._edit_class(self._places.class_operand, self._places.class_operand_text)
-        memory = megabytes_in_use(self.process.pid)
-        explanation = {"uri": self._places.pattern.path.as_uri(), "log": LOG}
-        _result(self.command("td-lsp.explainSelection", **explanation))  # Builds the table.
-        for _ in range(REPEATS):
-            self._time("explain a node", lambda: _result(self.command("td-lsp.explainSelection", **explanation)))
-        return {step: median(seconds) for step, seconds in self._seconds.items()} | {"server memory": memory}
-
-    def _look_around(self) -> None:
-        operand, instruction = self._places.operand, self._places.instruction
-        self._time("hover", self._ask, "hover", operand)
-        preview = {"uri": operand.path.as_uri(), "position": operand.position()}
-        self._time("preview", lambda: _result(self.command("td-lsp.previewMatcher", **preview)))
-        self._time("definition", self._ask, "definition", instruction)
-        self._time("completion", self._ask, "completion", instruction, 2)
-        self._time("signature help", self._ask, "signatureHelp", operand)
-        self._time("references", self._ask, "references", instruction)
-
-    def _edit_class(self, place: Place, operand: str) -> None:
-        if place.path not in self._versions:
-            self._versions[place.path] = 1
-            self.open(place.path, place.text)
-        broken = f"(i1 (fabs {operand}))"
-
-        def break_class() -> None:
-            self._replace(place, operand, broken)
-            self._await(place.path, lambda params, _: _has_errors(params))
-
-        for _ in range(CLASS_REPEATS):
-            self._settle()
-            self._time("class edit", break_class)
-            self._replace(place, broken, operand)
-        self._settle()
-
-    def _time(self, step: str, action: Callable[..., object], *arguments: object) -> None:
+    def work(self, matcher: Path) -> None:
         start = time.perf_counter()
-        action(*arguments)
-        self._seconds[step].append(time.perf_counter() - start)
+        with self._started(Row.COLD_START, contradiction(0)) as editor:
+            self.backends = editor.settle(self._spare)["backends"]
+            self._note(Row.COLD_SETTLE, start)
+            editor.replace(self._spare, contradiction(0), "")
+            self._settle_without_errors(editor)
+            self._edit(editor)
+            with self._figures.measuring(Row.REGENERATE, Row.SERVER_MEMORY):
+                self._generate(editor, matcher)
+            with self._figures.measuring(Row.EXPLAIN):
+                self._explain(editor)
+            editor.replace(self._spare, self.added_pattern, "")
+            with self._figures.measuring(Row.RENAME):
+                self._first_that_works(self._places.mentioned, partial(self._rename, editor))
+        with self._started(Row.WARM_START, contradiction(QUICK_REPEATS + 1)):
+            pass
 
-    def _ask(self, method: str, place: Place, shift: int = 0) -> None:
-        params = {"textDocument": {"uri": place.path.as_uri()}, "position": place.position(shift)}
-        _result(self.request(f"textDocument/{method}", params | {"context": {"includeDeclaration": True}}))
+    @contextmanager
+    def _started(self, row: Row, typed: str) -> Iterator[Editor]:
+        start = time.perf_counter()
+        with Editor(self._checkout, self._cache) as editor:
+            editor.show(self._spare, typed)
+            editor.wait_for(self._spare, lambda: editor.errors(self._spare))
+            self._note(row, start)
+            yield editor
 
-    def _type_pattern(self, old: str, new: str) -> None:
-        self._replace(self._places.pattern, old, new)
-        self._await_errors(self._places.pattern.path, bool(new))
+    def _edit(self, editor: Editor) -> None:
+        places, figures = self._places, self._figures
+        figures.say(f"edits the pattern at {places.pattern}")
+        for number in range(1, QUICK_REPEATS + 1):
+            start = time.perf_counter()
+            with editor.typing(self._spare, contradiction(number)):
+                editor.wait_for(self._spare, lambda: editor.errors(self._spare))
+                self._note(Row.PATTERN_EDIT, start)
+            editor.wait_for(self._spare, lambda: not editor.errors(self._spare))
+            self._look_around(editor)
+        with figures.measuring(Row.CLASS_EDIT, Row.CLASS_SETTLE, Row.SLOWEST_HOVER):
+            self._first_that_works(places.instantiated, partial(self._edit_class, editor))
+        if "-gen-disassembler" in self.backends:
+            with figures.measuring(Row.ENCODING_EDIT):
+                self._first_that_works(places.encoded, partial(self._type_twin, editor))
 
-    def _replace(self, place: Place, old: str, new: str) -> None:
-        start = place.position()
-        end = start | {"character": start["character"] + len(old)}
-        self._versions[place.path] += 1
-        document = {"uri": place.path.as_uri(), "version": self._versions[place.path]}
-        changes = [{"range": {"start": start, "end": end}, "text": new}]
-        self.send(method="textDocument/didChange", params={"textDocument": document, "contentChanges": changes})
+    def _look_around(self, editor: Editor) -> None:
+        operand, instruction = self._places.operand, self._places.instruction
+        requests: dict[Row, Callable[[], object]] = {
+            Row.HOVER: lambda: editor.ask("hover", operand),
+            Row.PREVIEW: lambda: editor.execute("td-lsp.previewMatcher", operand, position=position(operand)),
+            Row.SIGNATURE_HELP: lambda: editor.ask("signatureHelp", operand),
+            Row.DEFINITION: lambda: editor.ask("definition", instruction),
+            Row.COMPLETION: lambda: editor.ask("completion", instruction.part(2, 2)),
+            Row.REFERENCES: lambda: editor.ask("references", instruction, context={"includeDeclaration": True}),
+        }
+        for row, request in requests.items():
+            if row not in self._figures.failed and sum(self._seconds[row]) < SECONDS_FOR_REPEATS:
+                with self._figures.measuring(row), self._timing(row):
+                    request()
 
-    def _await_errors(self, path: Path, are_wanted: bool) -> None:
-        self._await(path, lambda params, is_current: is_current and _has_errors(params) == are_wanted)
+    def _edit_class(self, editor: Editor, operand: Named) -> None:
+        place = operand.place
+        self._figures.say(f"edits {operand.name.text} at {place}")
+        editor.show(place)
+        self._settle_without_errors(editor)
+        for _ in repeats(SLOW_REPEATS):
+            start = time.perf_counter()
+            with editor.typing(place, f"(i1 (fabs {place.text}))"):
+                editor.wait_for(place, editor.errors)
+                self._note(Row.CLASS_EDIT, start)
+            with self._timing(Row.CLASS_SETTLE):
+                idle = editor.ask_when_idle(place)
+                self._hover(editor)
+                while not editor.is_answered(idle, SECONDS_BETWEEN_HOVERS):
+                    self._hover(editor)
+            self._hover(editor)  # A worker may tidy up once it is idle.
+            self._settle_without_errors(editor)
 
-    def _await(self, path: Path, is_wanted: Callable[[Any, bool], bool]) -> None:
-        """Waits for diagnostics. The test also hears whether they are those of the file's newest version."""
-        has_heard = False
-        while True:
-            params = self.receive().get("params") or {}
-            is_current = params.get("uri") == path.as_uri() and params.get("version") == self._versions[path]
-            if "diagnostics" in params and is_wanted(params, is_current):
-                return
-            has_heard |= is_current
-            if params.get("state") == "failed" or (has_heard and params.get("state") == "idle"):
-                raise RuntimeError(f"an edit of {path.name} did not give the expected errors")
+    def _hover(self, editor: Editor) -> None:
+        with self._timing(Row.SLOWEST_HOVER):
+            editor.ask("hover", self._places.operand)
 
-    def _settle(self) -> None:
-        _result(self.command("td-lsp.status", uri=self._places.pattern.path.as_uri(), wait=True))
+    def _type_twin(self, editor: Editor, instruction: Named) -> None:
+        place, name = instruction.place, instruction.name.text
+        self._figures.say(f"copies {name} at {place}")
+        editor.show(place)
+        for number in repeats(SLOW_REPEATS):
+            self._settle_without_errors(editor)
+            start = time.perf_counter()
+            with editor.typing(place.before(), place.text.replace(name, f"TWIN{number}_{name}", 1)):
+                editor.wait_for(place, lambda: "decoding-conflict" in editor.errors())
+                self._note(Row.ENCODING_EDIT, start)
 
+    def _generate(self, editor: Editor, matcher: Path) -> None:
+        """The added pattern stays, so that the next step finds the table built."""
+        editor.settle(self._spare)
+        editor.execute("td-lsp.generateMatcher", self._spare, output=str(matcher))
+        for number in repeats(SLOW_REPEATS):
+            before, self.added_pattern = (
+                self.added_pattern,
+                f"let AddedComplexity = {number} in {self._places.pattern.text} ",
+            )
+            editor.replace(self._spare, before, self.added_pattern)
+            editor.wait_for(self._spare)
+            with self._timing(Row.REGENERATE):
+                editor.execute("td-lsp.generateMatcher", self._spare, output=str(matcher))
+        self._figures.values[Row.SERVER_MEMORY] = megabytes_in_use(editor.process.pid)
 
-def _has_errors(params: Any) -> bool:
-    return any(found["severity"] == 1 for found in params["diagnostics"])
+    def _explain(self, editor: Editor) -> None:
+        editor.execute("td-lsp.explainSelection", self._spare, log=LOG)
+        for _ in repeats(QUICK_REPEATS):
+            with self._timing(Row.EXPLAIN):
+                editor.execute("td-lsp.explainSelection", self._spare, log=LOG)
 
+    def _rename(self, editor: Editor, name: Place) -> None:
+        self._figures.say(f"renames {name.text} at {name}")
+        editor.show(name)
+        self._settle_without_errors(editor)
+        with self._timing(Row.RENAME):
+            editor.ask("rename", name, newName=f"{name.text}_Renamed")
 
-def _result(response: Any) -> Any:
-    """An empty answer may be quick for the wrong reason, so it is no measurement."""
-    if not response.get("result"):
-        raise RuntimeError(f"the server answered {response}")
-    return response["result"]
+    def _first_that_works(self, candidates: list[Candidate], step: Callable[[Candidate], None]) -> None:
+        for number, candidate in enumerate(candidates, 1):
+            try:
+                return step(candidate)
+            except StepFailed as failure:
+                if number == len(candidates):
+                    raise
+                self._figures.say(str(failure))
+
+    def _settle_without_errors(self, editor: Editor) -> None:
+        editor.settle(self._spare)
+        if editor.errors():
+            raise StepFailed(f"the target has errors: {', '.join(sorted(editor.errors()))}")
+
+    @contextmanager
+    def _timing(self, row: Row) -> Iterator[None]:
+        start = time.perf_counter()
+        yield
+        self._note(row, start)
+
+    def _note(self, row: Row, start: float) -> None:
+        self._seconds[row].append(time.perf_counter() - start)
+        self._figures.values[row] = (max if row is Row.SLOWEST_HOVER else median)(self._seconds[row])

@@ -17,6 +17,10 @@ TD_LSP = (sys.executable, "-P", "-m", "td_lsp")
 SECONDS_BETWEEN_SAMPLES = 1.0
 
 
+class StepFailed(Exception):
+    """An empty or wrong answer may be quick for the wrong reason, so it is no measurement."""
+
+
 @dataclass(frozen=True)
 class Cost:
     seconds: float
@@ -39,22 +43,24 @@ def megabytes_in_use(pid: int) -> float:
     return total / 2**20
 
 
-def run(command: list[str]) -> Cost:
-    """Runs a command with an empty cache. Memory is its own peak or, if larger, a sample that counts its children."""
+def run(command: list[str], cache: Path | None = None, output: Path = Path(os.devnull)) -> Cost:
+    """The cache is empty unless one is given. Memory is the peak or, if larger, a sample that counts the children."""
     has_ended, samples = threading.Event(), []
 
     def sample() -> None:
         while not has_ended.wait(SECONDS_BETWEEN_SAMPLES):
             samples.append(megabytes_in_use(process.pid))
 
-    with tempfile.TemporaryDirectory() as cache:
+    with tempfile.TemporaryDirectory() as empty, output.open("wb") as results, tempfile.TemporaryFile() as messages:
         start = time.perf_counter()
-        process = subprocess.Popen(command, env=environment(Path(cache)), stdout=subprocess.DEVNULL)
+        process = subprocess.Popen(command, env=environment(cache or Path(empty)), stdout=results, stderr=messages)
         threading.Thread(target=sample, daemon=True).start()
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         has_ended.set()
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        sys.exit(f"{' '.join(command)} ended with status {process.returncode}")
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode:
+            messages.seek(0)
+            said = messages.read(2000).decode(errors="replace")
+            raise StepFailed(f"{' '.join(command)} ended with status {process.returncode}\n{said}")
     return Cost(seconds, max([usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), *samples]))

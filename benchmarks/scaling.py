@@ -1,40 +1,47 @@
-"""Shows how time and memory grow with the number of patterns, on a generated target. Needs no LLVM."""
+"""Shows how time and memory grow with a generated target. Needs no LLVM."""
 
 import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks.measuring import REPOSITORY, TD_LSP, run
+from benchmarks.growing import KITE, SHAPES, runs_of_the_build
+from benchmarks.measuring import TD_LSP, Cost, StepFailed, run
+from benchmarks.tables import cost_text, markdown
 
-INCLUDE_DIRS = (REPOSITORY / "targets" / "Kite", REPOSITORY / "targets" / "stand-in")
-NODES = ("sra", "rotl", "rotr", "sdiv", "udiv", "smin", "smax", "sub", "shl", "srl")
+INCLUDE_FLAGS = (f"-I{KITE}", f"-I{KITE.parent / 'stand-in'}")
+PATTERNS_A_UNIT = 5
+"""Patterns are cheaper than instructions, and real targets have more of them."""
 
 
-def generate(patterns: int) -> str:
-    """Returns the example target with that many more patterns, all different, and an instruction for every ten."""
-    lines = ['include "Kite.td"', "multiclass Family<int Amount> {"]
-    lines.append('  def _I : KiteInst<(outs GPR:$rd), (ins GPR:$left, GPR:$right), "generated">;')
-    for node in NODES:
-        source = f"(XLenVT ({node} (sdiv GPR:$left, (XLenVT Amount)), (XLenVT GPR:$right)))"
-        lines.append(f'  def : Pat<{source}, (!cast<Instruction>(NAME # "_I") GPR:$left, GPR:$right)>;')
-    lines.append("}")
-    lines += [f"defm GENERATED{number} : Family<{number}>;" for number in range(patterns // len(NODES))]
-    return "\n".join(lines) + "\n"
+def measure(command: str, text: str) -> Cost:
+    with tempfile.TemporaryDirectory() as scratch:
+        root = Path(scratch, "Grown.td")
+        root.write_text(text)
+        backends = [f"--backend={flags}" for flags in runs_of_the_build() if command == "check"]
+        return run([*TD_LSP, command, str(root), *INCLUDE_FLAGS, *backends])
+
+
+def row(command: str, shape: str, size: int) -> list[str]:
+    count = size * PATTERNS_A_UNIT if shape == "patterns" else size
+    small, large = (measure(command, SHAPES[shape](each)) for each in (count, 10 * count))
+    growth = f"{large.seconds / small.seconds:.1f}, {large.megabytes / small.megabytes:.1f}"
+    return [f"`{command}`", f"`{shape}`", f"{count:,}", cost_text(small), cost_text(large), growth]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.scaling", description=__doc__)
-    parser.add_argument("counts", nargs="*", type=int, default=[1_000, 10_000, 100_000], help="default: %(default)s")
-    counts = parser.parse_args().counts
-    print(f"{'command':9}{'patterns':>9}{'s':>8}{'MB':>7}{'ms a pattern':>14}{'KB a pattern':>14}")
-    with tempfile.TemporaryDirectory() as scratch:
-        root = Path(scratch, "Generated.td")
-        for command, options in (("check", []), ("matcher", ["-o", str(root.with_suffix(".inc"))])):
-            for count in counts:
-                root.write_text(generate(count))
-                cost = run([*TD_LSP, command, str(root), *(f"-I{folder}" for folder in INCLUDE_DIRS), *options])
-                each = f"{cost.seconds * 1000 / count:14.3f}{cost.megabytes * 1024 / count:14.1f}"
-                print(f"{command:9}{count:9}{cost.seconds:8.2f}{cost.megabytes:7.0f}{each}", flush=True)
+    parser.add_argument("shapes", nargs="*", metavar="SHAPE", help=f"of {', '.join(SHAPES)} (default: all)")
+    parser.add_argument("--size", type=int, default=2000, help="the smaller count of instructions (default: 2000)")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.shapes) - set(SHAPES):
+        parser.error(f"no shape is called {min(unknown)}")
+    shapes = arguments.shapes or list(SHAPES)
+    jobs = [("check", shape) for shape in shapes] + [("matcher", shape) for shape in shapes if shape == "patterns"]
+    try:
+        rows = [row(command, shape, arguments.size) for command, shape in jobs]
+    except StepFailed as failure:
+        parser.exit(1, f"{failure}\n")
+    print(markdown(["Command", "Shape", "Count", "At that count", "At ten times", "Growth of time, memory"], rows))
 
 
 if __name__ == "__main__":

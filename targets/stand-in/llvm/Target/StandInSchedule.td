@@ -1,4 +1,4 @@
-// Stand-in for processors and their scheduling models. It has no itineraries or variants.
+// Stand-in for processors and their scheduling models. It has no itineraries.
 
 class InstrItinData;
 class ProcessorItineraries { list<InstrItinData> IID = []<InstrItinData>; }
@@ -77,6 +77,19 @@ class SchedAlias<SchedReadWrite from, SchedReadWrite to> : StandInOfModel {
   SchedReadWrite MatchRW = from;
   SchedReadWrite AliasRW = to;
 }
+
+// A variant stands for the writes of its first choice whose C++ holds.
+class SchedPredicateBase {}
+class SchedPredicate<code test> : SchedPredicateBase, StandInOfModel { code Predicate = test; }
+class SchedVar<SchedPredicateBase test, list<SchedReadWrite> effects> : StandInOfModel {
+  SchedPredicateBase Predicate = test;
+  list<SchedReadWrite> Selected = effects;
+}
+class SchedVariant<list<SchedVar> choices> : StandInOfModel {
+  list<SchedVar> Variants = choices;
+  bit Variadic = 0;
+}
+class SchedWriteVariant<list<SchedVar> choices> : SchedWrite, SchedVariant<choices> {}
 
 foreach name = ["instrs", "instregex"] in
   def name;
