@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from typing import ClassVar, Final
 
 from td_lsp.analysis.faults import Fault
-from td_lsp.analysis.program.memos import ByGroup, ByRecord, Groups, Once
+from td_lsp.analysis.program.memos import ByRecord, Groups, Once
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.checks.protocol import Check, Options
-from td_lsp.lints.shared.habit_lint import is_habit
+from td_lsp.lints.shared.habits import Habits
 from td_lsp.machine.encodings.encodings import Encoding, Encodings, is_encoded
 from td_lsp.machine.encodings.operands import EncodedOperand, RegisterNumbers, encoded_operands
 from td_lsp.machine.instructions.instruction import Instruction
@@ -81,7 +81,7 @@ class _Census:
 
 
 class EncodingLint(Check):
-    """It keeps quiet about a habit: what three `def` statements do, and a quarter of the comparable instructions."""
+    """It keeps quiet about `Habits`."""
 
     subjects: ClassVar[tuple[str, ...]] = ("Instruction",)
 
@@ -89,9 +89,8 @@ class EncodingLint(Check):
         super().__init__(target, options)
         self._census = target.model(_Census)
         self._suspicions: ByRecord[list[Suspicion]] = ByRecord(self.program, self._read)
-        self._by_key: Groups[object] = Groups(self.program)
+        self._habits = Habits(self.program, self._census.groups)
         self._by_peers: Groups[Peers] = Groups(self.program)
-        self._statements: ByGroup[object, int] = ByGroup(self.program, self._by_key, _count_statements)
 
     def suspect(self, subject: Subject) -> list[Suspicion]:
         raise NotImplementedError
@@ -99,17 +98,16 @@ class EncodingLint(Check):
     def check_record(self, record: Record) -> list[Diagnostic]:
         suspicions = self._suspicions.get(record)
         # The groups hold for as long as the suspicions do.
-        self._by_key.depend_on(self._suspicions)
         self._by_peers.depend_on(self._suspicions)
         if suspicions:
-            self._by_key.file(record, [key for peers, _ in suspicions for key in peers])
+            self._habits.note(record, [key for peers, _ in suspicions for key in peers], self._suspicions)
             self._by_peers.file(record, [peers for peers, _ in suspicions])
         else:
             del self._suspicions.entries[record]
         return []
 
     def check_whole(self) -> Iterator[list[Diagnostic]]:
-        rare = {peers for peers in self._by_peers.all_keys() if not any(self._is_habit(key) for key in peers)}
+        rare = {peers for peers in self._by_peers.all_keys() if not self._habits.excuse(list(peers))}
         records = sorted({record for peers in rare for record in self._by_peers.members(peers)}, key=Record.order)
         for record in records:
             yield [found_in(record, explain()) for peers, explain in self._suspicions.get(record) if peers in rare]
@@ -119,10 +117,3 @@ class EncodingLint(Check):
             return [each for subject in self._census.subjects(record) for each in self.suspect(subject)]
         except Fault:
             return []  # The back ends report it.
-
-    def _is_habit(self, key: object) -> bool:
-        return is_habit(self._by_key.size(key), self._statements.get(key), self._census.groups.size(key))
-
-
-def _count_statements(_key: object, records: list[Record]) -> int:
-    return len({record.span for record in records})
