@@ -9,8 +9,6 @@ from benchmarks.measuring import TD_LSP, Cost, StepFailed, run
 from benchmarks.tables import cost_text, markdown
 
 INCLUDE_FLAGS = (f"-I{KITE}", f"-I{KITE.parent / 'stand-in'}")
-PATTERNS_A_UNIT = 5
-"""Patterns are cheaper than instructions, and real targets have more of them."""
 
 
 def measure(command: str, text: str) -> Cost:
@@ -21,8 +19,7 @@ def measure(command: str, text: str) -> Cost:
         return run([*TD_LSP, command, str(root), *INCLUDE_FLAGS, *backends])
 
 
-def row(command: str, shape: str, size: int) -> list[str]:
-    count = size * PATTERNS_A_UNIT if shape == "patterns" else size
+def row(command: str, shape: str, count: int) -> list[str]:
     small, large = (measure(command, SHAPES[shape](each)) for each in (count, 10 * count))
     growth = f"{large.seconds / small.seconds:.1f}, {large.megabytes / small.megabytes:.1f}"
     return [f"`{command}`", f"`{shape}`", f"{count:,}", cost_text(small), cost_text(large), growth]
@@ -31,7 +28,7 @@ def row(command: str, shape: str, size: int) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.scaling", description=__doc__)
     parser.add_argument("shapes", nargs="*", metavar="SHAPE", help=f"of {', '.join(SHAPES)} (default: all)")
-    parser.add_argument("--size", type=int, default=2000, help="the smaller count of instructions (default: 2000)")
+    parser.add_argument("--size", type=int, default=2000, help="the smaller count (default: %(default)s)")
     arguments = parser.parse_args()
     if unknown := set(arguments.shapes) - set(SHAPES):
         parser.error(f"no shape is called {min(unknown)}")
