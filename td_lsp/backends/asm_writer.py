@@ -62,7 +62,6 @@ class _Writer:
 
 class PrintingCheck(Check):
     subjects: ClassVar[tuple[str, ...]] = ("Target", "Instruction", "InstAlias")
-    subjects_in_place: ClassVar[tuple[str, ...]] = ("InstAlias",)
     rules: ClassVar[tuple[Rule, ...]] = (
         UNKNOWN_ASSEMBLY_OPERAND,
         INVALID_ASSEMBLY_STRING,

@@ -35,7 +35,6 @@ _KNOWN: Final = {
 
 class FusionsCheck(Check):
     subjects: ClassVar[tuple[str, ...]] = ("Fusion",)
-    subjects_in_place: ClassVar[tuple[str, ...]] = ("Fusion",)
     rules: ClassVar[tuple[Rule, ...]] = (INVALID_FUSION, INVALID_MC_PREDICATE)
 
     def check_record(self, record: Record) -> list[Diagnostic]:

@@ -21,7 +21,6 @@ INVALID_REGISTER_BANK: Final = Rule(
 
 class BanksCheck(Check):
     subjects: ClassVar[tuple[str, ...]] = ("RegisterBank", "Target")
-    subjects_in_place: ClassVar[tuple[str, ...]] = ("RegisterBank",)
     rules: ClassVar[tuple[Rule, ...]] = (INVALID_REGISTER_BANK,)
 
     def check_record(self, record: Record) -> list[Diagnostic]:

@@ -1,15 +1,19 @@
 """Checks that are run together, a few records at a time. It knows none of them by name."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Final
 
+from td_lsp.analysis.program.instantiations import instantiated_classes, list_instances
 from td_lsp.analysis.program.program import Change
 from td_lsp.analysis.program.unit import Unit
 from td_lsp.analysis.records.shapes import Shape
+from td_lsp.analysis.records.templates import Class
 from td_lsp.base.diagnostics import Diagnostic, Severity
+from td_lsp.base.spans import Span
 from td_lsp.checks.protocol import Check, Options, Run
 from td_lsp.checks.running import RunningCheck
+from td_lsp.machine.completeness import COUNTED_CLASSES
 from td_lsp.machine.target import Target
 from td_lsp.syntax.piece import Piece
 
@@ -23,6 +27,7 @@ class Batch:
         self._active: list[RunningCheck] = []
         self._pending: dict[Unit, list[RunningCheck]] = {}
         self._records_done: dict[Unit, int] = {}
+        self._value_steps: Iterator[bool] | None = None
 
     def add(self, kind: type[Check], options: Options) -> RunningCheck:
         running = RunningCheck(kind(self._target, options))
@@ -47,6 +52,7 @@ class Batch:
         for unit in change.removed:
             self._pending.pop(unit, None)
             self._records_done.pop(unit, None)
+        list_instances(self._target.program, COUNTED_CLASSES)
         has_target = self._target.is_begun()
         before, self._active = self._active, [each for each in self.checks if has_target or not each.check.needs_target]
         outdated = [each for each in self._active if each.is_outdated() or each not in before]
@@ -57,6 +63,7 @@ class Batch:
                 running.remove(change.removed)
         if len(before) > len(self._active):
             self._pending = dict.fromkeys(self._pending, self._active)
+        self._value_steps = self._check_values() if any(running.backends for running in self._active) else None
         units = self._schedule(change.added, self._active)
         return list(dict.fromkeys(units + self._schedule(self._target.program.units, outdated)))
 
@@ -90,10 +97,15 @@ class Batch:
         return has_found
 
     def has_whole_left(self) -> bool:
-        return any(running.has_whole_left() for running in self._active)
+        return self._value_steps is not None or any(running.has_whole_left() for running in self._active)
 
     def step_whole(self) -> bool:
         """Does a step of the checks that lie between records, and tells whether that changed what was found."""
+        if self._value_steps is not None:
+            has_changed = next(self._value_steps, None)
+            if has_changed is None:
+                self._value_steps = None
+            return bool(has_changed)
         for running in self._active:
             if running.has_whole_left():
                 return running.step_whole()
@@ -102,9 +114,10 @@ class Batch:
     def diagnostics(self) -> list[Diagnostic]:
         """The order does not depend on that of the work."""
         diagnostics: list[Diagnostic] = []
+        met = self._met_by_defs() if any(running.found_in_values for running in self._active) else {}
         for running in self._active:
-            found = [each for unit in sorted(running.found, key=_position) for each in running.found[unit]]
-            found += running.found_in_whole
+            found = _found_in_defs(running)
+            found += [met.get((each.span, each.message), shown) for each, shown in running.found_in_values]
             # Many records may meet one fault, and it is counted once as long as it is one object.
             marked = {id(each): self._marked(each, running) for each in found}
             diagnostics += [marked[id(each)] for each in found]
@@ -112,6 +125,21 @@ class Batch:
 
     def active(self) -> list[RunningCheck]:
         return self._active
+
+    def _check_values(self) -> Iterator[bool]:
+        """`Class<arguments>` values are all known only once every field is read, so they come after the defs."""
+        heirs: dict[str, list[Class]] = {}
+        for source in instantiated_classes(self._target.program):
+            for name in source.lineage():
+                heirs.setdefault(name, []).append(source)
+        for running in self._active:
+            classes = [source for name in running.subjects for source in heirs.get(name, [])]
+            yield from running.check_values(list(dict.fromkeys(classes)))
+
+    def _met_by_defs(self) -> dict[tuple[Span, str], Diagnostic]:
+        """A def that uses a faulty value reports the fault too, and knows more of how it came about."""
+        found = [each for running in self._active for each in _found_in_defs(running)]
+        return {(each.span, each.message): each for each in reversed(found)}
 
     def _marked(self, diagnostic: Diagnostic, running: RunningCheck) -> Diagnostic:
         if diagnostic.level is not Severity.ERROR:
@@ -137,6 +165,11 @@ class Batch:
             self._pending[unit] = waiting
             self._records_done.pop(unit, None)
         return scheduled
+
+
+def _found_in_defs(running: RunningCheck) -> list[Diagnostic]:
+    found = [each for unit in sorted(running.found, key=_position) for each in running.found[unit]]
+    return found + running.found_in_whole
 
 
 def _concerns(running: RunningCheck, shape: Shape) -> bool:

@@ -23,10 +23,7 @@ class Check:
     """
 
     subjects: ClassVar[tuple[str, ...]] = ()
-    """The classes whose records it checks one at a time."""
-    subjects_in_place: ClassVar[tuple[str, ...]] = ()
-    """Those of them whose `Class<arguments>` values it checks too. To find these costs nothing where there are none,
-    but evaluates each statement that may make one."""
+    """The classes whose records it checks one at a time. A back end gets their `Class<arguments>` values too."""
     rules: ClassVar[tuple[Rule, ...]] = ()
     """The rules that it adds to the registry."""
     option_names: ClassVar[tuple[str, ...]] = ()

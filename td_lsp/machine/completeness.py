@@ -1,5 +1,7 @@
 """What every target needs, whatever its patterns are."""
 
+from typing import Final
+
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.program.program import Program
 from td_lsp.analysis.records.record import Record
@@ -8,6 +10,14 @@ from td_lsp.base.rules.target import INVALID_TARGET, MISSING_TARGET
 from td_lsp.base.spans import Span
 from td_lsp.machine.registers.bank import RegisterBank
 from td_lsp.machine.rejection import rejection
+
+COUNTED_CLASSES: Final = (
+    *("Target", "Register", "RegisterTuples", "RegisterClass", "SubRegIndex", "RegisterBank", "Instruction", "Pattern"),
+    *("Intrinsic", "SubtargetFeature", "Processor", "InstRW", "ItinRW", "SchedAlias", "WriteRes", "ReadAdvance"),
+    *("InstrMapping", "AdditionalEncoding", "MnemonicAlias", "TokenAlias"),
+)
+"""A `Class<arguments>` value of these changes the verdict on other records, even if nothing uses it. Targets hardly
+ever write one, so it costs nothing to find them all before any check."""
 
 
 def missing_target(span: Span, flags: list[str]) -> Diagnostic:

@@ -4,33 +4,54 @@ from td_lsp.analysis.program.program import Program
 from td_lsp.analysis.program.unit import Unit
 from td_lsp.analysis.program.usage import dependents
 from td_lsp.analysis.records.record import Record
+from td_lsp.analysis.records.templates import Class
 from td_lsp.base.spans import Span
 
 
-def instances_of(program: Program, class_name: str) -> dict[Record, Span]:
+def instances_of(program: Program, class_name: str, with_extension: bool = False) -> dict[Record, Span]:
     """Returns all instances that derive from the class, each with the first place that asks for it."""
-    program.dependencies.read_answer(("instantiating", class_name), lambda: _instantiating(program, class_name))
+    question = ("instantiating", class_name, with_extension)
+    program.dependencies.read_answer(question, lambda: _instantiating(program, class_name, with_extension))
     found: dict[Record, Span] = {}
     seen: set[Record] = set()
-    for unit in _instantiating(program, class_name):
-        unit.check()
-        pending = _in_order(unit.obtained)
-        for record, place in pending:
-            if record not in seen and record.instance is not None:
-                seen.add(record)
-                if record.derives(class_name):
-                    found[record] = place
-                pending += [(inner, place) for inner, _ in _in_order(record.instance.obtained)]
+    for unit in _instantiating(program, class_name, with_extension):
+        found.update(_asked_for(unit, class_name, seen))
     return found
 
 
-def _instantiating(program: Program, class_name: str) -> list[Unit]:
+def instantiated_classes(program: Program) -> list[Class]:
+    """Returns those that have an instance among the fields read so far. It evaluates nothing."""
+    return [each for each in program.evaluator.names.classes.values() if isinstance(each, Class) and each.instances]
+
+
+def list_instances(program: Program, class_names: tuple[str, ...]) -> None:
+    """Makes `Program.derived` complete for these classes. It evaluates each statement that may make an instance."""
+    for name in () if program.exact else class_names:
+        for unit in _instantiating(program, name, True):
+            listed = set(unit.instances)
+            program.add_instances(unit, [record for record in _asked_for(unit, name, set()) if record not in listed])
+
+
+def _asked_for(unit: Unit, class_name: str, seen: set[Record]) -> dict[Record, Span]:
+    unit.check()
+    found: dict[Record, Span] = {}
+    pending = _in_order(unit.obtained)
+    for record, place in pending:
+        if record not in seen and record.instance is not None:
+            seen.add(record)
+            if record.derives(class_name):
+                found[record] = place
+            pending += [(inner, place) for inner, _ in _in_order(record.instance.obtained)]
+    return found
+
+
+def _instantiating(program: Program, class_name: str, with_extension: bool) -> list[Unit]:
     """Most classes are only ever derived from, and then there is nothing to read."""
     units: set[Unit] = set()
     for writer in sorted(program.evaluator.names.instantiators(class_name), key=_position):
         if writer not in units:
             units.update(dependents(writer))
-    return sorted([unit for unit in units if not program.is_in_extension(unit)], key=_position)
+    return sorted([unit for unit in units if with_extension or not program.is_in_extension(unit)], key=_position)
 
 
 def _position(unit: Unit) -> int:

@@ -97,6 +97,13 @@ class Program:
             if self.is_settled:
                 self._drop_outdated_memos()
 
+    def add_instances(self, unit: Unit, instances: list[Record]) -> None:
+        """Lists instances that only the unit's fields asked for. The program must be settled."""
+        if instances:
+            unit.instances += instances
+            self._touched.append(unit)
+            self._drop_outdated_memos()
+
     def is_in_extension(self, unit: Unit) -> bool:
         return unit.piece.source.path in self._extension
 

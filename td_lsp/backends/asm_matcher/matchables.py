@@ -25,7 +25,6 @@ _WORD: Final = re.compile(r"\w+", re.ASCII)
 
 class MatchablesCheck(MatcherCheck):
     subjects: ClassVar[tuple[str, ...]] = ("Instruction", "InstAlias")
-    subjects_in_place: ClassVar[tuple[str, ...]] = ("InstAlias",)
     rules: ClassVar[tuple[Rule, ...]] = (
         UNMATCHABLE_ASSEMBLY,
         UNKNOWN_ASSEMBLY_OPERAND,

@@ -46,7 +46,6 @@ _RECORDS_A_STEP: Final = 500
 
 class MnemonicAliasesCheck(MatcherCheck):
     subjects: ClassVar[tuple[str, ...]] = ("MnemonicAlias",)
-    subjects_in_place: ClassVar[tuple[str, ...]] = ("MnemonicAlias",)
     rules: ClassVar[tuple[Rule, ...]] = (INVALID_MNEMONIC_ALIAS,)
 
     def check_record(self, record: Record) -> list[Diagnostic]:
@@ -94,7 +93,6 @@ def _untestable(record: Record, predicate: Record) -> Diagnostic:
 
 class TokenAliasesCheck(Check):
     subjects: ClassVar[tuple[str, ...]] = ("TokenAlias",)
-    subjects_in_place: ClassVar[tuple[str, ...]] = ("TokenAlias",)
     rules: ClassVar[tuple[Rule, ...]] = (INVALID_TOKEN_ALIAS,)
 
     def check_record(self, record: Record) -> list[Diagnostic]:

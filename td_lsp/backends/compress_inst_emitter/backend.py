@@ -50,7 +50,6 @@ class SubtargetPassedCheck(Check):
 
 class CompressionsCheck(Check):
     subjects: ClassVar[tuple[str, ...]] = ("CompressPat",)
-    subjects_in_place: ClassVar[tuple[str, ...]] = ("CompressPat",)
     rules: ClassVar[tuple[Rule, ...]] = (INVALID_COMPRESSION, MISSING_OPERAND_PREDICATE)
 
     def check_record(self, record: Record) -> list[Diagnostic]:

@@ -13,7 +13,6 @@ from td_lsp.machine.rejection import problems_of, rejection
 
 class RegisterFieldsCheck(Check):
     subjects: ClassVar[tuple[str, ...]] = ("Register", "CalleeSavedRegs", "RegisterByHwMode")
-    subjects_in_place: ClassVar[tuple[str, ...]] = ("CalleeSavedRegs",)
 
     def check_record(self, record: Record) -> list[Diagnostic]:
         if record.derives("Register"):

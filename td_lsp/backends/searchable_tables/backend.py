@@ -50,7 +50,6 @@ class _FilledEnum:
 
 class TablesCheck(Check):
     subjects: ClassVar[tuple[str, ...]] = _CLASSES
-    subjects_in_place: ClassVar[tuple[str, ...]] = _CLASSES
     rules: ClassVar[tuple[Rule, ...]] = (
         UNKNOWN_TABLE_NAME,
         EMPTY_TABLE,

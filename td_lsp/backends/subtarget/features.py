@@ -36,7 +36,6 @@ TOO_MANY_FEATURES: Final = Rule(
 
 class FeaturesCheck(Check):
     subjects: ClassVar[tuple[str, ...]] = ("SubtargetFeature", "Processor")
-    subjects_in_place: ClassVar[tuple[str, ...]] = ("SubtargetFeature", "Processor")
     rules: ClassVar[tuple[Rule, ...]] = (DUPLICATE_FEATURE, TOO_MANY_FEATURES)
 
     def check_record(self, record: Record) -> list[Diagnostic]:

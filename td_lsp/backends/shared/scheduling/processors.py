@@ -42,7 +42,6 @@ _PARTS: Final = ("RegisterFile", "RetireControlUnit", "MemoryQueue")
 
 class ProcessorsCheck(Check):
     subjects: ClassVar[tuple[str, ...]] = ("Processor",)
-    subjects_in_place: ClassVar[tuple[str, ...]] = ("Processor",)
     rules: ClassVar[tuple[Rule, ...]] = (DUPLICATE_PROCESSOR, UNUSED_SCHED_MODEL, INVALID_SCHED_MODEL)
 
     def check_record(self, record: Record) -> list[Diagnostic]:
