@@ -65,8 +65,10 @@ class EmitterCheck(Check):
         if dags:
             if self._traits.emitter_refuses_bits_among_dags:
                 yield mixed_encodings(dags, [record for record in instructions if self._emits_bits(record)])
+            if self._traits.dags_need_each_mode:
+                yield self._lacking_modes(are_dags=True)
             return
-        yield self._lacking_modes()
+        yield self._lacking_modes(are_dags=False)
         advice = "has variable-length encodings, but no instruction's own `Inst' is a dag: give it one"
         yield [
             found_in(record, Diagnostic(MIXED_ENCODINGS, record.span, f"'{record.label}' {advice}"))
@@ -102,14 +104,15 @@ class EmitterCheck(Check):
                 found.append(default_mode_crash(record, "an encoding"))
         return found
 
-    def _lacking_modes(self) -> list[Diagnostic]:
+    def _lacking_modes(self, are_dags: bool) -> list[Diagnostic]:
         modes = {mode for mode in self._mode_users.all_keys() if mode is not None}
         found: list[Diagnostic] = []
         for record in self._mode_users.members(None):
             lacking = sorted([mode.label for mode in modes - {mode for mode, _ in self._encodings.by_mode(record)}])
-            if inst_width(record) is None and (lacking or not modes):
+            if (are_dags or inst_width(record) is None) and (lacking or not modes):
                 where = f"HwMode {lacking[0]}" if lacking else "any HwMode"
-                message = f"Record '{record.label}' does not have a field named `Inst', nor an encoding for {where}"
+                lacks = "has no variable-length" if are_dags else "does not have a field named `Inst', nor an"
+                message = f"Record '{record.label}' {lacks} encoding for {where}"
                 found.append(found_in(record, Diagnostic(MISSING_ENCODING, record.span, message)))
         return found
 

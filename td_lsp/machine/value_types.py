@@ -1,6 +1,7 @@
 """Machine value types, as the user's ValueTypes.td declares them."""
 
 import re
+from contextlib import suppress
 from typing import Final
 
 from td_lsp.analysis.faults import Fault
@@ -109,6 +110,12 @@ class ValueTypes:
                 value_type.element = self._element_of(value_type) if value_type.is_vector else None
             except Fault as fault:
                 self._faults[value_type.record] = fault
+        self.made_up: dict[Record, ValueType] = {}
+        """The defs elsewhere that are no alias. They are numbered after LLVM's own."""
+        for record in records:
+            with suppress(Fault):  # `of` raises it again.
+                if record.span.anchor.source.path != home and self._find(record) is None:
+                    self.made_up[record] = ValueType(record, max(self._by_number, default=0) + 1 + len(self.made_up))
         self.other = self.named("Other")
         self.pointer = self.named("iPTR")
         self.void = self.named("isVoid")
@@ -136,14 +143,16 @@ class ValueTypes:
         fault = self._faults.get(record)
         if fault is not None:
             raise Fault(found_in(record, fault.diagnostic), fault.reported)
-        if self._numbered:
-            found = self._by_number.get(read_int(record, "Value"))
-        else:
-            found = self._by_name.get(read_string(record, "LLVMName"))
+        found = self._find(record)
         if found is None:
             message = f"'{record.label}' is not one of the value types that ValueTypes.td declares"
             raise rejection(UNKNOWN_VALUE_TYPE, record, record.span, message)
         return found
+
+    def _find(self, record: Record) -> ValueType | None:
+        if self._numbered:
+            return self._by_number.get(read_int(record, "Value"))
+        return self._by_name.get(read_string(record, "LLVMName"))
 
 
 def declares_value_type(record: Record) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from td_lsp.releases.history import before, since
+from td_lsp.releases.history import before, changing, since
 
 
 @dataclass(frozen=True)
@@ -35,3 +35,13 @@ class EncodingTraits:
     """A field of over 64 bits is compared by the OR of its words. Otherwise only its lowest word counts."""
     reads_every_condition: bool = before(22)
     """The decoder reads each AssemblerCondDag that is set, whatever AssemblerMatcherPredicate says."""
+    dags_need_each_mode: bool = before(18)
+    """A variable-length instruction with `EncodingInfos` must list each mode that another does."""
+    overruns_length_table: bool = before(22)
+    """The table of lengths has an entry for each instruction, but is filled in for each encoding."""
+    survives_lengths_by_mode: bool = since(20)
+    """Where modes alone overrun that table, the run passes, with wrong lengths."""
+    counts_unused_modes: bool = since(19)
+    """A mode gets tables even if only a selection that no instruction uses names it."""
+    limits_decoder_jumps: bool = changing(False, {21: True, 22: False})
+    """A jump within a table has 16 bits, unless the run has `-large-decoder-table`."""

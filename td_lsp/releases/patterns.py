@@ -39,3 +39,5 @@ class PatternTraits:
     )
     no_use_test: str = changing("!SDValue(N, 0).use_empty()", {21: "N->hasAnyUseOfValue(0)"})
     one_use_test: str = changing("!SDValue(N, 0).hasOneUse()", {21: "!N->hasNUsesOfValue(1, 0)"})
+    made_up_types_are_any: bool = changing(False, {22: True, 24: False})
+    """A type that LLVM lacks stands for any legal type. Otherwise it fits only itself."""

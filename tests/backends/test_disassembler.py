@@ -5,12 +5,13 @@ import pytest
 from fuzz.decoder_tables import differences
 from td_lsp.backends.disassembler.candidates import Candidate
 from td_lsp.backends.disassembler.search import ConflictSearch
+from td_lsp.base.diagnostics import Severity
 from td_lsp.workspace.project import Project
 from td_lsp.workspace.session import Session
-from tests.support.backends import assert_accepted, assert_refused, errors_of
+from tests.support.backends import assert_accepted, assert_refused, checked_session, errors_of
 from tests.support.encodings import tiny
-from tests.support.marked import INCLUDE_DIRS
-from tests.support.reference import Verdict
+from tests.support.marked import INCLUDE_DIRS, unmark
+from tests.support.reference import Verdict, run_tblgen
 from tests.support.snapshots import MAIN
 
 DECODER = "-gen-disassembler"
@@ -253,3 +254,45 @@ def test_an_edit_searches_only_its_own_table(monkeypatch):
     assert codes_after(session, text(1)) == ["decoding-conflict"]
     assert codes_after(session, text(3)) == []
     assert (searched, read) == ([2, 2], ["B", "B"])
+
+
+DAGS = "foreach n = 1...20 in def a#n : V<(ascend !cast<bits<8>>(n))>;"
+BY_MODE = DAGS + "def |b : ByMode<[M1, M2], [EV<(ascend 0b10000000)>, EV<(ascend 0b10000001)>]>;"
+ADDITIONAL = DAGS + (
+    "foreach n = 1...20 in def |c#n : AdditionalEncoding<a1> {"
+    " dag Inst = (ascend !cast<bits<8>>(!add(n, 100))); let Size = 1; }"
+)
+
+
+@pytest.mark.parametrize("version", [18, 19])
+def test_modes_overrun_the_table_of_lengths(version):
+    text, [offset] = unmark(tiny(BY_MODE, version))
+    [error] = errors_of(text, DECODER, version)
+    assert (error.rule.code, error.location.start) == ("decoder-table", offset)
+    # What follows an overrun is up to the heap. If the run ends, its table lacks the lengths that were written beyond.
+    theirs = run_tblgen(text, DECODER, version=version)
+    assert theirs.verdict is CRASHED or theirs.output.partition("InstrLenTable[] = {")[2].count("\n8,") < 21
+
+
+def test_additional_encodings_overrun_the_table_of_lengths():
+    assert_refused(tiny(ADDITIONAL, 21), DECODER, "decoder-table", "past the end", 21, CRASHED)
+
+
+def test_an_overrun_that_the_run_survives_is_a_warning():
+    text = BY_MODE.replace("|", "")
+    for version, expected in [(21, [Severity.WARNING]), (22, [])]:
+        findings = checked_session(tiny(text, version), DECODER, version).findings()
+        assert [each.severity for each in findings if each.rule.code == "decoder-table"] == expected
+    assert_accepted(tiny(text), DECODER)
+
+
+def test_llvm_21_cannot_jump_far():
+    """Each instruction takes about 230 bytes, to test its 56 bits that stand alone."""
+    text = (
+        "class Sparse<bits<9> opcode> : I { let Size = 16; bits<128> Inst = {" + "0, ?, " * 56 + "?, ?, ?, ?, ?, "
+        "opcode, ?, 0}; } def other : I { let Size = 16; bits<128> Inst; let Inst{0} = 1; }"
+        "foreach n = 1...%d in def |op#n : Sparse<n>;"
+    )
+    assert_accepted(tiny(text.replace("|", "") % 281, 21), DECODER, 21)
+    assert_refused(tiny(text % 282, 21), DECODER, "decoder-table", "too large", 21)
+    assert_accepted(tiny(text.replace("|", "") % 282, 21), f"{DECODER} -large-decoder-table", 21)

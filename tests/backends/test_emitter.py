@@ -143,3 +143,10 @@ def test_new_releases_let_bits_through_among_dags():
     assert_refused(tiny(text, 23), EMITTER, "mixed-encodings", version=23, verdict=CRASHED)
     assert_accepted(tiny(text.replace("|", ""), 24), EMITTER, 24)
     assert_accepted(tiny("def a : V<(ascend 0b1)>; def b : X<1, (ins)>;", 24), EMITTER, 24)
+
+
+def test_llvm_17_needs_a_dag_in_each_mode():
+    text = "def a : V<(ascend 0b1)>; def |b : ByMode<[M1], [EV<(ascend 0b1)>]>; def c : ByMode<[M1, M2], [%s, %s]>;"
+    text %= ("EV<(ascend 0b0)>",) * 2
+    assert_refused(tiny(text, 17), EMITTER, "missing-encoding", "HwMode M2", 17)
+    assert_accepted(tiny(text.replace("|", ""), 18), EMITTER, 18)

@@ -127,3 +127,8 @@ def test_older_releases_number_sets_of_attributes_in_a_byte(kind):
     assert_accepted(text(256), IMPL, 21)
     too_many = text(257).replace("int_n256", "|int_n256")
     assert_refused(too_many, IMPL, "invalid-intrinsic", f"Too many unique {kind} attributes", 21)
+
+
+def test_a_set_of_ranges_describes_a_parameter():
+    text = having("ImmArg<ArgIndex<0>>, RangeSet<ArgIndex<-1>, [[0, 1]]>")
+    assert_refused(HEADER + text, IMPL, "invalid-intrinsic", "RangeSet", 24)

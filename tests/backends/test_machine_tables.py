@@ -158,3 +158,40 @@ def test_refused_mappings(text, code, words):
 )
 def test_refused_parts_of_registers(text, code, words):
     assert_refused(MODES + text, REGISTERS, code, words)
+
+
+COVERED = (
+    TARGET
+    + """
+foreach n = 0...3 in { def S#n : Reg; def at#n : SubRegIndex<8, !mul(8, n)>; }
+def last_two : SubRegIndex<16, 8>;
+def first_two : SubRegIndex<16>;
+def first_three : SubRegIndex<24>;
+class Joined<list<Register> parts, list<SubRegIndex> places> : Reg<parts> {
+  let SubRegIndices = places; let CoveredBySubRegs = true;
+}
+def S01 : Joined<[S0, S1], [at0, at1]>;
+def S12 : Joined<[S1, S2], [at0, at1]>;
+def Flat : Joined<[S0, S1, S2], [at0, at1, at2]>;
+"""
+)
+
+
+@pytest.mark.parametrize("parts", ["[S0, S1, S2], [at0, at1, at2]", "[S01, S2], [first_two, at2]"])
+def test_two_registers_cannot_lie_within_each_other(parts):
+    assert_refused(f"{COVERED}def |Twin : Joined<{parts}>;", REGISTERS, "invalid-register", "No SubRegIndex for")
+
+
+def test_a_register_may_lie_within_its_twin_until_a_larger_one_has_one_index_for_both():
+    twin = COVERED.replace("def S01 ", "// ") + "def |Twin : Joined<[S0, S12], [at0, last_two]>;"
+    assert_accepted(twin.replace("|", "") + "def Whole : Joined<[Flat, S3], [first_three, at3]>;", REGISTERS)
+    crashing = twin + "def Whole : Joined<[Twin, S3], [first_three, at3]>;"
+    assert_refused(crashing, REGISTERS, "invalid-register", "fill the same part", verdict=CRASHED)
+
+
+def test_a_type_needs_each_mode_that_chooses_its_class():
+    text = """def Narrow : HwMode<[]>; def VT : ValueTypeByHwMode<[Narrow], [i32]>;
+        def Only : RegisterClass<"T", [VT], 32, (add A)> { let Size = 32; }
+        def |Chosen : RegClassByHwMode<[Wide], [Only]>;
+        def USE : Inst<(ins Chosen:$a)> { let Pattern = [(brind Chosen:$a)]; }"""
+    assert_refused(MODES + text, "-gen-dag-isel", "invalid-register-class", "Could not resolve VT for Mode Wide")

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.backends import assert_accepted, assert_refused, errors_of
+from tests.support.backends import assert_accepted, assert_refused
 from tests.support.encodings import tiny
 from tests.support.reference import Verdict
 
@@ -50,11 +50,6 @@ def made_up(constraint, namespace="Kite", arguments="24"):
 def test_a_node_that_no_pattern_uses_may_have_a_made_up_type(flag):
     assert_accepted(made_up("SDTCisVT").replace("|", ""), flag)
     assert_refused(made_up("SDTCVecEltisVT"), flag, "unknown-value-type")
-
-
-def test_a_pattern_cannot_be_typed_with_a_made_up_type():
-    [error] = errors_of(made_up("SDTCisVT").replace("|", "") + "def : Pat<(n), (LUI 1)>;", "-gen-dag-isel")
-    assert error.rule.code == "unknown-value-type"
 
 
 def test_older_releases_cannot_write_a_made_up_type():

@@ -8,7 +8,27 @@ from tests.support.marked import unmark
 
 FEATURE = 'def A : SubtargetFeature<"a", "A", "true", "">; def : Processor<"cpu", NoItineraries, [%s]>;'
 ALIAS = NEGATE + 'def Holder { InstAlias Alias = |InstAlias<"n $x", (NEG R0, R0)>; }'
+LATE = 'class Holding<string text> { %s Value = %s; } def Holder : Holding<"%s">;'
+"""Its value is made only when the field is read."""
+MODEL = (
+    NEGATE
+    + """def M : SchedMachineModel { let CompleteModel = false; } def : ProcessorModel<"cpu", M, []>;
+let SchedModel = M in { def W : SchedWriteRes<[]>; class RW<dag chosen> : InstRW<[W], chosen>; }
+"""
+)
+WIDE = LATE % ("RegisterClass", "RegisterClass<text, [i64], 32, (add R0)>", "Tiny")
 CASES = [
+    ("-gen-register-info", WIDE.replace("R0", "|Info"), "invalid-register-set"),
+    ("-gen-dag-isel", NEGATE + WIDE + "def : Pat<(ctpop |imm:$a), (NEG (i32 (IMPLICIT_DEF)))>;", "cannot-infer-type"),
+    ("-gen-dag-isel", "defvar short = PatFrag<(ops node:$a), (|sra node:$a)>;", "operand-count"),
+    ("-gen-dag-isel", 'defvar glued = |ComplexPattern<i32, 1, "f", [], [SDNPInGlue]>;', "invalid-node"),
+    ("-gen-subtarget", MODEL + LATE % ("InstRW", "RW<(instregex |text)>", "NONE"), "invalid-instrw"),
+    (
+        "-gen-subtarget",
+        MODEL + "def : RW<(instrs NEG)>;" + LATE % ("InstRW", "RW<(instregex |text)>", "NEG"),
+        "overlapping-instrw",
+    ),
+    ("-gen-asm-matcher", "defvar nameless = |AsmOperandClass<>;", "missing-value"),
     ("-gen-subtarget", FEATURE % '|SubtargetFeature<"b", ?, "true", "">', "missing-value"),
     ("-gen-subtarget", FEATURE % '|SubtargetFeature<"a", "B", "true", "">', "duplicate-feature"),
     ("-gen-subtarget", FEATURE % "" + 'defvar again = |Processor<"cpu", NoItineraries, []>;', "duplicate-processor"),
@@ -33,3 +53,10 @@ def test_the_error_comes_and_goes_with_the_value():
     for text, count in [(tiny(NEGATE), 0), (faulty, 1), (tiny(NEGATE), 0), (faulty, 1)]:
         assert len(errors_of(text, "-gen-asm-matcher")) == count
     assert_accepted(faulty.replace("n $x", "n"), "-gen-asm-matcher")
+
+
+@pytest.mark.parametrize("flag", ["-gen-register-info", "-gen-asm-matcher", "-gen-subtarget"])
+def test_sound_values_pass(flag):
+    values = ["Operand<i32>", "RegisterOperand<G>", 'Predicate<"x">', 'Register<"x">', "RW<(instrs NEG)>"]
+    text = "".join(f"defvar unused{number} = {value};" for number, value in enumerate(values))
+    assert_accepted(tiny(MODEL + WIDE + text), flag)

@@ -10,6 +10,7 @@ from tests.support.marked import INCLUDE_DIRS
 
 # No text of a `.td` file causes these, so their own tests set them up.
 WITHOUT_EXAMPLES = {
+    "decoder-table",
     "new-operator",
     "unchecked-backend",
     "unknown-extension",

@@ -16,6 +16,7 @@ from td_lsp.backends.disassembler.candidates import (
     soft_fail_problems,
 )
 from td_lsp.backends.disassembler.conflicts import DECODING_CONFLICT
+from td_lsp.backends.disassembler.jumps import DECODER_TABLE, LARGE_TABLE
 from td_lsp.backends.disassembler.operands import OPERAND_DECODER, UNDECODED_OPERAND, OperandDecoding
 from td_lsp.backends.disassembler.tables import Tables
 from td_lsp.backends.shared.encodings import (
@@ -63,6 +64,7 @@ class DecoderCheck(Check):
     subjects: ClassVar[tuple[str, ...]] = ("Instruction", "AdditionalEncoding")
     rules: ClassVar[tuple[Rule, ...]] = (
         DECODING_CONFLICT,
+        DECODER_TABLE,
         UNDECODED_OPERAND,
         OPERAND_DECODER,
         ENCODING_SIZE,
@@ -70,7 +72,7 @@ class DecoderCheck(Check):
         INVALID_ASSEMBLER_PREDICATE,
         *ENCODING_RULES,
     )
-    option_names: ClassVar[tuple[str, ...]] = (_IGNORES_OPERANDS, _SPECIALIZES, _SUPPRESSION)
+    option_names: ClassVar[tuple[str, ...]] = (_IGNORES_OPERANDS, _SPECIALIZES, _SUPPRESSION, LARGE_TABLE)
 
     def __init__(self, target: Target, options: Options) -> None:
         super().__init__(target, options)
@@ -79,13 +81,12 @@ class DecoderCheck(Check):
         self._operands = OperandDecoding(target, needs_fields=not is_on(options, _IGNORES_OPERANDS))
         self._decoded: ByRecord[_Decoded] = ByRecord(target.program, self._decode)
         self._is_special: Once[bool] = Once(self.program, lambda: target.exists() and target.name() in _SPECIAL_TARGETS)
-        self._tables = Tables(target, self._candidates_of, options.get(_SUPPRESSION, "O0"))
+        self._tables = Tables(target, self._candidates_of, options.get(_SUPPRESSION, "O0"), is_on(options, LARGE_TABLE))
 
     def check_record(self, record: Record) -> list[Diagnostic]:
         if self._is_special.get():
             return []
-        if self._traits.rejects_conflicts:
-            self._tables.file(record)
+        self._tables.file(record)
         decoded = self._decoded.get(record)
         if decoded.blocker is not None and not decoded.problems:
             raise Fault(decoded.blocker, reported=True)
@@ -102,6 +103,7 @@ class DecoderCheck(Check):
             owners = [record for name in self.subjects for record in self.program.derived(name)]
             yield mixed_encodings(dags, [owner for owner in owners if self._needs_dag(owner)])
         yield from self._tables.conflicts()
+        yield from self._tables.overflows()
 
     def _candidates_of(self, owner: Record) -> list[Candidate]:
         return self._decoded.get(owner).candidates

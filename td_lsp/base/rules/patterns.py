@@ -141,8 +141,10 @@ FRAGMENT_CYCLE: Final = Rule(
     "fragment-cycle",
     Severity.ERROR,
     "A fragment uses itself",
-    "Fragments are inlined, so they can't be recursive.",
-    faulty=_KITE + "def ones : PatFrag<(ops node:$a), (ctpop (ones node:$a))>;",
+    "Fragments are inlined, so they can't be recursive. llvm-tblgen drops the alternative, and this is a warning. It "
+    "is an error if the use is at the root, if a fragment with an earlier name uses this one, or if a pattern finds "
+    "no alternative left.",
+    faulty=_KITE + "def ones : PatFrag<(ops node:$a), (ones (not node:$a))>;",
     fixed=_KITE + "def ones : PatFrag<(ops node:$a), (ctpop (not node:$a))>;",
 )
 INVALID_PREDICATE: Final = Rule(

@@ -71,6 +71,7 @@ class SDNode:
         "constraints",
         "extensions",
         "has_unknown_constraint",
+        "made_up",
         "num_operands",
         "num_results",
         "opcode",
@@ -90,7 +91,9 @@ class SDNode:
         self.extensions: list[Extension] = []
         self.constraints: list[TypeConstraint] = []
         self.unknown_type: Diagnostic | None = None
-        """The error of a type that LLVM lacks, whose constraint is left out. It counts only where the node is used."""
+        """The error of a type that LLVM lacks. It counts only where a back end writes the type's name."""
+        self.made_up: list[TypeConstraint] = []
+        """The constraints with such a type, which `constraints` leaves out."""
         for stated in read_records(profile, "Constraints"):
             is_known = any(stated.derives(kind.value) for kind in ConstraintKind)
             extension = None if is_known else extension_of(stated, "SDTypeConstraint", "type constraint")
@@ -103,6 +106,8 @@ class SDNode:
                 if fault.diagnostic.rule is not UNKNOWN_VALUE_TYPE or not stated.derives(ConstraintKind.VT.value):
                     raise
                 self.unknown_type = fault.diagnostic
+                if read_record(stated, "VT") in table.made_up:
+                    self.made_up.append(TypeConstraint(stated, ConstraintKind.VT, {}))
         self.has_unknown_constraint = bool(self.extensions)
         self.properties = operator_properties(record, self.extensions)
         self._pointer = table.pointer

@@ -22,7 +22,7 @@ class CompleteGraph:
         self._composed: set[tuple[int, object, Layout, int]] = set()
         self._starting_at: dict[Register, list[tuple[Register, tuple[Register, ...]]]] = {}
         for register in self._order:
-            stated = graph.anatomy(register).stated if register.is_covered else ()
+            stated = self._covering(register)
             if len(stated) > 1:
                 self._starting_at.setdefault(stated[0], []).append((register, stated))
 
@@ -66,17 +66,54 @@ class CompleteGraph:
 
     def twins(self) -> list[Diagnostic]:
         """Two registers that are made up of the same others each lie within the other, and so within themselves."""
-        firsts: dict[frozenset[Register], Register] = {}
+        alike: dict[int, list[Register]] = {}
         found: dict[Record, Diagnostic] = {}
+        extents: dict[Register, int] = {}
         for register in self._order:
-            stated = self._graph.anatomy(register).stated if register.is_covered else ()
-            first = firsts.setdefault(frozenset(stated), register) if len(stated) > 1 else register
-            if first is not register and first in self.subregisters(register).values():
-                earlier, later = sorted([first, register], key=lambda each: each.record.order())
-                message = f"No SubRegIndex for {later.name} in itself: {earlier.name} has the same subregisters"
-                labels = (Label(earlier.record.span, f"{earlier.name} is defined here"),)
-                found.setdefault(later.record, bad_register(later, message, labels).diagnostic)
+            if len(self._covering(register)) < 2:
+                continue
+            others = alike.setdefault(self._extent(register, extents), [])
+            problem = next((each for other in others for each in self._twin_problems(other, register)), None)
+            others.append(register)
+            if problem is not None:
+                found.setdefault(problem[0].record, problem[1])
         return list(found.values())
+
+    def _twin_problems(self, first: Register, second: Register) -> list[tuple[Register, Diagnostic]]:
+        """Where only one lies within the other, they do harm once a larger register has one index for the two."""
+        outer = [each for each, other in ((first, second), (second, first)) if self._holds(each, other)]
+        earlier, later = sorted([first, second], key=lambda each: each.record.order())
+        if len(outer) == 2:
+            message = f"No SubRegIndex for {later.name} in itself: {earlier.name} has the same subregisters"
+        else:
+            holders = [each for held in outer for each in self._order if held in self._covering(each)]
+            holder = next((each for each in holders if self._holds(each, first) != self._holds(each, second)), None)
+            if holder is None:
+                return []
+            message = f"llvm-tblgen crashes on {holder.name}: {later.name} and {earlier.name} fill the same part of it"
+        labels = (Label(earlier.record.span, f"{earlier.name} is defined here"),)
+        return [(later, bad_register(later, message, labels).diagnostic)]
+
+    def _covering(self, register: Register) -> tuple[Register, ...]:
+        return self._graph.anatomy(register).stated if register.is_covered else ()
+
+    def _extent(self, register: Register, known: dict[Register, int]) -> int:
+        """Returns a bit for each of the smallest registers that cover it, however it groups them."""
+        pending = [register]
+        while pending:
+            parts = self._covering(pending[-1])
+            unknown = [part for part in parts if part not in known]
+            if unknown:
+                pending += unknown
+                continue
+            extent = 0 if parts else 1 << self._order[pending[-1]]
+            for part in parts:
+                extent |= known[part]
+            known[pending.pop()] = extent
+        return known[register]
+
+    def _holds(self, register: Register, sub: Register) -> bool:
+        return sub in self.subregisters(register).values()
 
     def _known_before(self, holder: Register, register: Register) -> list[Register]:
         if self._order[holder] < self._order[register]:

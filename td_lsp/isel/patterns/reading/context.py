@@ -70,4 +70,4 @@ class PatternContext(TypeContext):
         return found or describe_leaf(self, record)
 
     def _describe_cast(self, record: Record) -> Constraint:
-        return Constraint(constraints.CAST, self.space.of_modes(self.target.type_by_mode(record)), source=record)
+        return Constraint(constraints.CAST, self.types_of(record), source=record)

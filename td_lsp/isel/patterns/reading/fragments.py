@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from td_lsp.analysis.faults import Fault, fault, over_limit
 from td_lsp.analysis.program.memos import RecordMap
 from td_lsp.analysis.records.reading import read_dag, read_list, read_record
 from td_lsp.analysis.records.record import Record
-from td_lsp.base.diagnostics import Diagnostic, Label
+from td_lsp.analysis.values.value import Dag
+from td_lsp.base.diagnostics import Diagnostic, Label, Severity
 from td_lsp.base.rules.patterns import FRAGMENT_CYCLE, INVALID_FRAGMENT, MISPLACED_NODE
 from td_lsp.isel.patterns.explaining.open_types import open_type_fault
 from td_lsp.isel.patterns.inference.propagation import Forest, Inference
@@ -44,6 +46,7 @@ class Fragments:
         self._fragments: RecordMap[Fragment] = RecordMap(context.program)
         self._defaults: RecordMap[list[PatternNode]] = RecordMap(context.program)
         self._faults: RecordMap[Fault] = RecordMap(context.program)
+        self._cycles: RecordMap[list[Record]] = RecordMap(context.program)
         self._open: list[Record] = []
 
     def written(self, record: Record) -> Fragment:
@@ -73,13 +76,49 @@ class Fragments:
         """Returns what `user`, a fragment, gets to inline. None stands for a pattern.
 
         llvm-tblgen resolves fragments in the order of their names, so one sees those after it as they were written.
+        In itself it finds no alternative.
         """
-        trees = self.resolved(fragment)
-        if user is None:
-            return trees
-        if user.derives("OutPatFrag") != fragment.is_output:
-            return fragment.written if fragment.is_output else trees
-        return trees if self._context.precedes(fragment.record, user) else fragment.written
+        if user is fragment.record:
+            return []
+        cycle = self._cycles.entries.get(fragment.record)
+        if user is None and cycle is not None and not self.resolved(fragment):
+            raise Fault(replace(_cycle_error(cycle), notes=("No alternative is left for the pattern that uses it.",)))
+        if user is None or self._comes_before(fragment.record, user):
+            return self.resolved(fragment)
+        if cycle is None:
+            self.resolved(fragment)  # Its faults are its own.
+        elif not any(member is user or self._comes_before(member, user) for member in cycle):
+            crash = f"llvm-tblgen crashes on '{user.label}', which it comes to before '{fragment.record.label}'"
+            raise Fault(replace(_cycle_error(cycle), notes=(f"{crash}.",)))
+        return fragment.written
+
+    def signature(self, record: Record) -> tuple[int, int]:
+        """Returns how many results and operands a fragment has, even while it is being read."""
+        if record not in self._open or record in self._fragments.entries:
+            fragment = self.written(record)
+            return max([len(tree.types) for tree in fragment.written], default=0), len(fragment.arguments)
+        cycle = self._open[self._open.index(record) :]
+        for member in cycle:
+            self._cycles.put(member, cycle)
+        return self._result_count(record, [record]), len(read_dag(record, "Operands").operands)
+
+    def _result_count(self, record: Record, path: list[Record]) -> int:
+        most = 0
+        for value in read_list(record, "Fragments"):
+            root = value.operator if isinstance(value, Dag) else None
+            if isinstance(root, Record) and root in self._open and root not in self._fragments.entries:
+                if root in path:
+                    self._blame_cycle(path[path.index(root) :])
+                    raise self._failed(root, self._faults.entries[root])
+                most = max(most, self._result_count(root, [*path, root]))
+            else:
+                operator = self._context.operator(root) if isinstance(root, Record) else None
+                most = max(most, 1 if operator is None else len(operator.results))
+        return most
+
+    def _comes_before(self, record: Record, user: Record) -> bool:
+        is_output = record.derives("OutPatFrag")
+        return self._context.precedes(record, user) if user.derives("OutPatFrag") == is_output else not is_output
 
     def defaults(self, record: Record) -> list[PatternNode]:
         """Returns the operands that an OperandWithDefaultOps supplies."""
@@ -103,7 +142,11 @@ class Fragments:
         except Fault:
             failure = self._faults.entries[record]
             return [] if failure.reported else [failure.diagnostic]
-        return []
+        cycle = self._cycles.entries.get(record)
+        if cycle is None or record is not min(cycle, key=Record.order):
+            return []
+        note = "llvm-tblgen drops each alternative that does."
+        return [replace(_cycle_error(cycle), severity=Severity.WARNING, notes=(note,))]
 
     def with_scopes(self) -> list[Fragment]:
         return [fragment for fragment in self._fragments.entries.values() if fragment.scopes]
@@ -126,12 +169,8 @@ class Fragments:
         return Fault(own.diagnostic, own.reported or record.instance is None)
 
     def _blame_cycle(self, cycle: list[Record]) -> None:
-        first = min(cycle, key=lambda member: member.order())
-        start = cycle.index(first)
-        path = [*cycle[start:], *cycle[:start], first]
-        message = f"'{first.label}' uses itself, in a cycle: " + " -> ".join([member.label for member in path])
-        labels = tuple([Label(member.span, "part of the cycle") for member in path[1:-1]])
-        diagnostic = found_in(first, Diagnostic(FRAGMENT_CYCLE, first.span, message, labels))
+        diagnostic = _cycle_error(cycle)
+        first = min(cycle, key=Record.order)
         for member in cycle:
             self._faults.put(member, Fault(diagnostic, member is not first))
 
@@ -171,6 +210,15 @@ class Fragments:
                 headline = f"Value #{index} of OperandWithDefaultOps '{record.label}' doesn't have a concrete type"
                 raise open_type_fault(self._context, forest.trees, headline)
         return trees
+
+
+def _cycle_error(cycle: list[Record]) -> Diagnostic:
+    first = min(cycle, key=Record.order)
+    start = cycle.index(first)
+    path = [*cycle[start:], *cycle[:start], first]
+    message = f"'{first.label}' uses itself, in a cycle: " + " -> ".join([member.label for member in path])
+    labels = tuple([Label(member.span, "part of the cycle") for member in path[1:-1]])
+    return found_in(first, Diagnostic(FRAGMENT_CYCLE, first.span, message, labels))
 
 
 def _arguments(record: Record, placeholders: list[PatternNode]) -> list[str]:

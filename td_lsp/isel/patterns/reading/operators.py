@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from td_lsp.analysis.faults import Fault, fault
+from td_lsp.analysis.faults import fault
 from td_lsp.analysis.records.reading import read_dag, read_record
 from td_lsp.analysis.records.record import Record
 from td_lsp.base.rules.patterns import INVALID_PATTERN
@@ -73,9 +73,8 @@ def describe_operator(context: PatternContext, record: Record) -> Operator | Non
         return _instruction(context, record)
     if record.derives("PatFrags"):
         operator = context.new_operator(kinds.FRAGMENT, record)
-        fragment = context.fragments.written(record)
-        operator.results = _unknown(context, max([len(tree.types) for tree in fragment.written], default=0))
-        operator.arity = len(fragment.arguments)
+        results, operator.arity = context.fragments.signature(record)
+        operator.results = _unknown(context, results)
     elif record.derives("Intrinsic"):
         operator = _intrinsic(context, record)
     elif record.derives("SDNode"):
@@ -127,11 +126,11 @@ def _leaf_types(context: PatternContext, leaf: Operator, record: Record) -> Type
         context.need_all_classes(record)
         return space.of_choices(target.register_types(record))
     if kind == kinds.VALUE_TYPE:
-        return space.of_modes(target.type_by_mode(record))
+        return context.types_of(record)
     if leaf.complex is not None:
-        return space.of_modes(target.type_by_mode(leaf.complex.type_record))
+        return context.types_of(leaf.complex.type_record)
     if kind == kinds.OPERAND:
-        return space.of_modes(target.type_by_mode(read_record(record, "Type")))
+        return context.types_of(read_record(record, "Type"))
     return space.of_name("iPTR") if kind == kinds.POINTER_CLASS else None
 
 
@@ -142,8 +141,6 @@ def _unknown(context: PatternContext, count: int) -> tuple[TypeSet, ...]:
 def _sdnode(context: PatternContext, record: Record) -> Operator:
     operator = context.new_operator(kinds.SDNODE, record)
     node = operator.sdnode = context.target.node(record)
-    if node.unknown_type is not None:
-        raise Fault(node.unknown_type)
     if not 0 <= node.num_results <= _MOST_RESULTS:
         raise fault(INVALID_PATTERN, record.span, f"'{record.label}' cannot have {node.num_results} results")
     operator.results = _unknown(context, node.num_results)
@@ -151,7 +148,7 @@ def _sdnode(context: PatternContext, record: Record) -> Operator:
     operator.properties = node.properties
     operator.effects = node.properties & (_FLAGS | properties.HAS_CHAIN)
     operator.is_commutative = node.properties & properties.COMMUTATIVE != 0
-    operator.constraints = [_constraint(context, node, constraint) for constraint in node.constraints]
+    operator.constraints = [_constraint(context, node, constraint) for constraint in node.constraints + node.made_up]
     positions = {
         position for constraint in operator.constraints for position in (constraint.position, constraint.other)
     }
@@ -162,6 +159,8 @@ def _sdnode(context: PatternContext, record: Record) -> Operator:
 def _constraint(context: PatternContext, node: SDNode, constraint: TypeConstraint) -> Constraint:
     space, kind = context.space, _CONSTRAINTS[constraint.kind]
     types = space.pointers() if constraint.kind is ConstraintKind.PTR else space.of_modes(constraint.types)
+    if constraint in node.made_up:
+        types = context.types_of(read_record(constraint.record, "VT"))
     position = _position(node, constraint.operand)
     other = (
         _position(node, constraint.other) if kind == constraints.SAME_AS or kind >= constraints.SMALLER else position
@@ -205,7 +204,7 @@ def _complex_call(context: PatternContext, record: Record) -> Operator:
     operator = context.new_operator(kinds.COMPLEX_CALL, record)
     pattern = operator.complex = context.target.complex_pattern(record)
     operator.width = pattern.num_operands
-    types = context.space.of_modes(context.target.type_by_mode(pattern.type_record))
+    types = context.types_of(pattern.type_record)
     # As an operator, an untyped ComplexPattern takes whatever type it is cast to.
     if types.only is not context.target.types().untyped:
         operator.stated = Constraint(constraints.STATED, types, source=record)
@@ -269,7 +268,7 @@ def describe_operand(context: PatternContext, record: Record) -> TypeSet | None:
     if record.derives("unknown_class"):
         return space.unknown
     if record.derives("Operand"):
-        return space.of_modes(context.target.type_by_mode(read_record(record, "Type")))
+        return context.types_of(read_record(record, "Type"))
     kind = _leaf_kind(context, record)
     if kind in (kinds.REGISTER_OPERAND, kinds.REGISTER_CLASS, kinds.CLASS_BY_MODE):
         return space.of_choices(context.target.class_types(record))
