@@ -10,7 +10,6 @@ from td_lsp.analysis.program.unit import Unit
 from td_lsp.analysis.records.shapes import Shape
 from td_lsp.analysis.records.templates import Class
 from td_lsp.base.diagnostics import Diagnostic, Severity
-from td_lsp.base.spans import Span
 from td_lsp.checks.protocol import Check, Options, Run
 from td_lsp.checks.running import RunningCheck
 from td_lsp.machine.completeness import COUNTED_CLASSES
@@ -117,7 +116,7 @@ class Batch:
         met = self._met_by_defs() if any(running.found_in_values for running in self._active) else {}
         for running in self._active:
             found = _found_in_defs(running)
-            found += [met.get((each.span, each.message), shown) for each, shown in running.found_in_values]
+            found += [met.get(each.message, shown) for each, shown in running.found_in_values]
             # Many records may meet one fault, and it is counted once as long as it is one object.
             marked = {id(each): self._marked(each, running) for each in found}
             diagnostics += [marked[id(each)] for each in found]
@@ -136,10 +135,10 @@ class Batch:
             classes = [source for name in running.subjects for source in heirs.get(name, [])]
             yield from running.check_values(list(dict.fromkeys(classes)))
 
-    def _met_by_defs(self) -> dict[tuple[Span, str], Diagnostic]:
-        """A def that uses a faulty value reports the fault too, and knows more of how it came about."""
+    def _met_by_defs(self) -> dict[str, Diagnostic]:
+        """A def that uses a faulty value reports the fault too, often at its own text, and knows more of its cause."""
         found = [each for running in self._active for each in _found_in_defs(running)]
-        return {(each.span, each.message): each for each in reversed(found)}
+        return {each.message: each for each in reversed(found)}
 
     def _marked(self, diagnostic: Diagnostic, running: RunningCheck) -> Diagnostic:
         if diagnostic.level is not Severity.ERROR:

@@ -104,7 +104,8 @@ def test_flags_that_are_not_guessed_need_a_pattern():
 def test_an_intrinsic_needs_its_node_in_the_headers():
     folder = reference_include_dirs()[-1] / "llvm" / "Target"
     nodes = (folder / "TargetSelectionDAG.td").read_text().replace("intrinsic_wo_chain", "renamed")
-    headers = (folder / "Target.td").read_text().replace('include "llvm/Target/TargetSelectionDAG.td"', nodes)
+    headers = (folder / "Target.td").read_text().replace('include "llvm/Target/GlobalISel/SelectionDAGCompat.td"', "")
+    headers = headers.replace('include "llvm/Target/TargetSelectionDAG.td"', nodes)
     text = "def |int_one : Intrinsic<[llvm_i32_ty], [], [IntrNoMem]>; def : Pat<(int_one), (NEG R0)>;"
     edited = tiny(NEGATE + text).replace('include "llvm/Target/Target.td"', headers.replace("|", " "))
     assert_refused(edited, FLAG, "invalid-pattern", "Error getting SDNode")
