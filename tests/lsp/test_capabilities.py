@@ -65,7 +65,7 @@ def test_without_literals_a_fix_is_a_command(tmp_path, applies_edits):
         uri, place = (tmp_path / "Main.td").as_uri(), {"line": 1, "character": 8}
         asked = {"textDocument": {"uri": uri}, "range": {"start": place, "end": place}, "context": {"diagnostics": []}}
         commands = wire.request("textDocument/codeAction", asked)["result"]
-        assert [set(each) for each in commands] == [{"title", "command", "arguments"}] * applies_edits
+        assert [("command" in each, "edit" in each) for each in commands] == [(applies_edits, not applies_edits)]
         for reply in [{"applied": True}, {"applied": False, "failureReason": "It is stale"}] * applies_edits:
             wire.send(id="fix", method="workspace/executeCommand", params=commands[0])
             request = wire.receive_until(lambda message: message.get("method") == "workspace/applyEdit")

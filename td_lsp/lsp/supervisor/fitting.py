@@ -29,8 +29,9 @@ def fit_answer(client: Client, method: str, answer: Json) -> Json:
         return _with_plain_text(answer)
     if method in _KINDS and not client.supports(_KINDS[method]):
         return _with_early_kinds(answer, _VARIABLE_COMPLETION if method.endswith("completion") else _VARIABLE_SYMBOL)
-    if method == CODE_ACTION and not client.supports(_ACTION_LITERALS):
-        return _as_commands(answer) if client.supports("workspace.applyEdit") else []
+    # Without `applyEdit` a command can change nothing, so a client that asks all the same must be reading the edits.
+    if method == CODE_ACTION and not client.supports(_ACTION_LITERALS) and client.supports("workspace.applyEdit"):
+        return _as_commands(answer)
     return answer
 
 
