@@ -82,8 +82,10 @@ def _serve() -> int:
 
 def _run_command(arguments: argparse.Namespace) -> int:
     from td_lsp.base.deep_stack import call_with_deep_stack
+    from td_lsp.base.helper import wait_for_helpers
 
     status: int = call_with_deep_stack(lambda: arguments.run(arguments))
+    wait_for_helpers()
     return status
 
 

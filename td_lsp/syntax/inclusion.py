@@ -1,26 +1,32 @@
 """The pieces of one inclusion of a file, kept up to date as the file changes."""
 
-import marshal
-from hashlib import sha256
 from typing import Final
 
 from td_lsp.base.diagnostics import Diagnostic, Label
 from td_lsp.base.rules.syntax import SYNTAX_ERROR
 from td_lsp.base.spans import span_in
 from td_lsp.base.storage import Cache
-from td_lsp.base.text import SourceText, encode
+from td_lsp.base.text import SourceText
 from td_lsp.syntax import splitter
-from td_lsp.syntax.cuts import CLOSING, INCLUDE, OPENING, Cuts
+from td_lsp.syntax.cuts import CLOSING, OPENING, Cuts
 from td_lsp.syntax.parser import Parser
 from td_lsp.syntax.piece import Piece
 from td_lsp.syntax.preprocessor import blanked
-from td_lsp.syntax.table import grammar_fingerprint
+from td_lsp.syntax.stored_pieces import StoredPieces
 
 _SMALLEST_WORTH_CACHING: Final = 2000
 
 
 class Inclusion:
-    def __init__(self, source: SourceText, hidden: list[tuple[int, int]], parser: Parser, cache: Cache | None) -> None:
+    def __init__(
+        self,
+        source: SourceText,
+        hidden: list[tuple[int, int]],
+        parser: Parser,
+        cache: Cache | None,
+        unstored: list[StoredPieces],
+    ) -> None:
+        """If the cache lacks the file, it joins the `unstored`."""
         self.source = source
         self.text = blanked(source.text, hidden)
         self.pieces: list[Piece] = []
@@ -35,7 +41,7 @@ class Inclusion:
         if cache is None or is_small:
             self._adopt(splitter.split(self.text))
         else:
-            self._adopt_cached(cache)
+            self._adopt_cached(cache, unstored)
 
     def update(self, source: SourceText, hidden: list[tuple[int, int]]) -> None:
         if source is not self.source or hidden != self._hidden:
@@ -43,19 +49,15 @@ class Inclusion:
             self.source, self._hidden, self.text = source, hidden, blanked(source.text, hidden)
             self._adopt(splitter.split_again(self.text, old_text, self.cuts))
 
-    def _adopt_cached(self, cache: Cache) -> None:
-        key = f"pieces-{grammar_fingerprint()}-{self._parser.dialect}-{sha256(encode(self.text)).hexdigest()}"
-        data = cache.load(key)
-        if data is not None:
-            kinds, starts, ends, is_regular, tapes = marshal.loads(data)
-            self._adopt(Cuts(kinds, starts, ends, is_regular))
-            for piece, tape in zip(self.pieces, tapes, strict=True):
-                piece.tape = tape
-            return
-        cuts = splitter.split(self.text)
-        self._adopt(cuts)
-        tapes = [None if piece.kind == INCLUDE else piece.record_tape() for piece in self.pieces]
-        cache.store(key, marshal.dumps((cuts.kinds, cuts.starts, cuts.ends, cuts.is_regular, tapes)))
+    def _adopt_cached(self, cache: Cache, unstored: list[StoredPieces]) -> None:
+        stored = StoredPieces(cache, self._parser, self.text)
+        cuts = stored.load()
+        self._adopt(splitter.split(self.text) if cuts is None else cuts)
+        if cuts is None:
+            stored.expect(self.cuts, self.pieces)
+            unstored.append(stored)
+        else:
+            stored.fill(self.pieces)
 
     def _adopt(self, cuts: Cuts) -> None:
         """Makes a piece for each cut, or moves the old one that has its text."""

@@ -2,10 +2,11 @@
 
 import os
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Final
 
 from td_lsp.base.diagnostics import Diagnostic, Rule
+from td_lsp.base.helper import Helper
 from td_lsp.base.limits import Limits
 from td_lsp.base.rules.syntax import INCLUDE_CYCLE, INCLUDE_NOT_FOUND, UNREADABLE_FILE
 from td_lsp.base.spans import Span, span_in
@@ -18,9 +19,11 @@ from td_lsp.syntax.inclusion import Inclusion
 from td_lsp.syntax.parser import Parser
 from td_lsp.syntax.piece import Piece, Segment
 from td_lsp.syntax.preprocessor import Include, Landmarks, Preprocessor
+from td_lsp.syntax.stored_pieces import StoredPieces
 
 # Files that each include the next twice would otherwise take exponential time.
 _INCLUSIONS_PER_LEVEL: Final = 10
+_SMALLEST_WORTH_A_FORK: Final = 300_000
 
 
 class IncludeLink:
@@ -102,6 +105,7 @@ class OutlineReader:
         self._macros: set[str] = set()
         self._times_included: dict[str, int] = {}
         self._open_files: list[tuple[str, int]] = []
+        self._unstored: list[StoredPieces] = []
 
     def read(self) -> Outline:
         outline = self._outline = Outline(self._root)
@@ -116,7 +120,18 @@ class OutlineReader:
             self._collect(visit)
         for path in self._inclusions.keys() - self._times_included.keys():
             del self._inclusions[path], self._landmarks[path]
+        self._store_pieces()
         return outline
+
+    def _store_pieces(self) -> None:
+        unstored, self._unstored = self._unstored, []
+        steps: list[Callable[[], None]] = [each.store for each in unstored]
+        if sum([each.size for each in unstored]) >= _SMALLEST_WORTH_A_FORK:
+            self._parser.table()
+            if Helper().start(steps):
+                return
+        for step in steps:
+            step()
 
     def _visit(self, source: SourceText) -> _Visit | None:
         path, outline = source.path, self._outline
@@ -146,7 +161,7 @@ class OutlineReader:
         index = self._times_included.get(source.path, 0)
         self._times_included[source.path] = index + 1
         if index == len(known):
-            known.append(Inclusion(source, hidden, self._parser, self._cache))
+            known.append(Inclusion(source, hidden, self._parser, self._cache, self._unstored))
         known[index].update(source, hidden)
         return known[index]
 

@@ -1,6 +1,6 @@
 """Drives the LALR table over the tokens of one piece, and records the steps that build its tree."""
 
-from array import array
+import struct
 from typing import Final
 
 from td_lsp.base.limits import Limits
@@ -8,6 +8,7 @@ from td_lsp.base.rules.syntax import NESTED_TOO_DEEPLY
 from td_lsp.base.storage import Cache
 from td_lsp.releases.language import LanguageTraits
 from td_lsp.syntax import lexer
+from td_lsp.syntax.builder import number_width
 from td_lsp.syntax.faults import ParseFailed, failure
 from td_lsp.syntax.messages import unexpected_token
 from td_lsp.syntax.table import NO_BUILDER, REJECT, Table, load_table
@@ -33,7 +34,7 @@ class Parser:
             self._table = load_table(self._cache)
         return self._table
 
-    def tape(self, text: str, tokens: lexer.Tokens) -> list[int]:
+    def tape(self, text: str, tokens: lexer.Tokens) -> bytes:
         """Returns what `builder.build` takes, or raises ParseFailed."""
         table = self.table()
         actions, symbols, lengths, builders = table.actions, table.symbols, table.lengths, table.builders
@@ -85,16 +86,9 @@ class Parser:
                 tape.append(kind)
                 tape.append(start)
                 tape.append(end)
-        return tape
+        return _packed(tape, text)
 
 
-def pack(tape: list[int], text: str) -> bytes:
-    return array(_number_format(text), tape).tobytes()
-
-
-def unpack(data: bytes, text: str) -> list[int]:
-    return array(_number_format(text), data).tolist()
-
-
-def _number_format(text: str) -> str:
-    return "B" if len(text) < 1 << 8 else "H" if len(text) < 1 << 16 else "I"
+def _packed(tape: list[int], text: str) -> bytes:
+    width = number_width(text)
+    return bytes(tape) if width == 1 else struct.pack(f"<{len(tape)}{'H' if width == 2 else 'I'}", *tape)

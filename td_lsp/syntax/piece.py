@@ -1,6 +1,7 @@
 """A top-level statement, or the opening or end of a top-level block."""
 
 from bisect import bisect_right
+from collections.abc import Callable
 
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.spans import Anchor, Location
@@ -10,7 +11,7 @@ from td_lsp.syntax.builder import build
 from td_lsp.syntax.building import Building
 from td_lsp.syntax.cuts import CLOSING, OPENING
 from td_lsp.syntax.faults import ParseFailed, SyntaxFault
-from td_lsp.syntax.parser import Parser, pack, unpack
+from td_lsp.syntax.parser import Parser
 from td_lsp.syntax.salvage import broken_opening, broken_statement
 
 
@@ -32,6 +33,8 @@ class Piece(Anchor):
         self.kind = kind
         self.parser = parser
         self.tape: bytes | None = None
+        self.look_for_tape: Callable[[], None] | None = None
+        """Set while another process may be parsing its file."""
         self.segments: list[Segment] | None = None
         """Set only where included text is spliced into the statement."""
         self._faults: list[SyntaxFault] | None = None
@@ -42,7 +45,7 @@ class Piece(Anchor):
             return nodes.BlockEnd(0, len(self.text))
         building = Building(self.text, self.parser.nesting, self.parser.traits)
         try:
-            statement = build(building, self._steps() if self.tape is None else unpack(self.tape, self.text))
+            statement = build(building, self._steps())
         except ParseFailed as failed:
             self._faults = [failed.fault]
             return broken_opening(self.text) if self.kind == OPENING else broken_statement(self.text)
@@ -51,17 +54,17 @@ class Piece(Anchor):
 
     def record_tape(self) -> bytes | None:
         """Returns the tape, or None if the grammar refuses the text."""
-        if self.tape is None and self.kind != CLOSING:
-            try:
-                self._steps()
-            except ParseFailed:
-                return None
-        return self.tape
+        try:
+            return None if self.kind == CLOSING else self._steps()
+        except ParseFailed:
+            return None
 
-    def _steps(self) -> list[int]:
-        steps = self.parser.tape(self.text, lexer.scan(self.text))
-        self.tape = pack(steps, self.text)
-        return steps
+    def _steps(self) -> bytes:
+        if self.tape is None and self.look_for_tape is not None:
+            self.look_for_tape()
+        if self.tape is None:
+            self.tape = self.parser.tape(self.text, lexer.scan(self.text))
+        return self.tape
 
     def problems(self) -> list[Diagnostic]:
         if self._faults is None:

@@ -41,6 +41,7 @@ def _work(arrivals: SimpleQueue[object], output: BinaryIO) -> NoReturn:
     from td_lsp.lsp.worker.catalog import Catalog
     from td_lsp.lsp.worker.checking import CheckingWorker
     from td_lsp.lsp.worker.inbox import Inbox
+    from td_lsp.syntax.table import load_table
     from td_lsp.workspace.session import Session
     from td_lsp.workspace.storage.cache import DiskCache
 
@@ -51,6 +52,7 @@ def _work(arrivals: SimpleQueue[object], output: BinaryIO) -> NoReturn:
     catalog = Catalog()
     send(catalog.greeting)
     cache = DiskCache()
+    load_table(cache)  # The server is still starting, so that time is free.
     assignment, first = arrivals.get(), arrivals.get()
     assert isinstance(assignment, Assignment) and isinstance(first, Sync)
     kind = BuildingWorker if assignment.is_builder else CheckingWorker
