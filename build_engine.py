@@ -22,6 +22,8 @@ from td_lsp.compiled import LIBRARY, MANIFEST_NAME, make_manifest, pure_python_r
 
 PACKAGE = Path(__file__).resolve().parent / "td_lsp"
 LAYERS = ("base", "releases", "syntax", "analysis", "machine", "isel", "checks", "backends", "lints", "changes")
+# These take a step for each statement and stage.
+ALSO_ENGINE = ("workspace/checking/agenda.py", "workspace/checking/checker.py")
 NOT_ENGINE = ("isel/debugger/",)
 # A package's `__init__` stays source so that `importlib.resources` finds its data, and mypyc can't subclass `str`.
 INTERPRETED = ("__init__.py", "analysis/values/code_string.py")
@@ -29,6 +31,8 @@ EXTENSIONS = f"*{EXTENSION_SUFFIXES[0]}"
 OPTIMISATION = "1"
 # Nobody reads warnings about generated code, and its pointer analysis takes time but hardly changes it.
 QUICKER_GCC = ["-w", "-fno-tree-pta", "-ftrack-macro-expansion=0"]
+# Calls within the library, and into Python, then need no detour through a table.
+DIRECT_CALLS = ["-fvisibility=hidden", "-fno-plt"]
 BATCH_BYTES = 1_500_000
 # mypyc rewrites only the C files that change, and setuptools then leaves the other extension modules as they are.
 WORK = PACKAGE.parent / "build" / f"engine-{sys.implementation.cache_tag}-mypy-{version('mypy')}"
@@ -41,7 +45,7 @@ class BuildFailed(Exception):
 def engine_sources() -> list[str]:
     """Returns the engine's files, relative to the package."""
     found = (path.relative_to(PACKAGE).as_posix() for layer in LAYERS for path in (PACKAGE / layer).rglob("*.py"))
-    return sorted(source for source in found if not source.startswith(NOT_ENGINE))
+    return sorted(source for source in [*found, *ALSO_ENGINE] if not source.startswith(NOT_ENGINE))
 
 
 def compile_engine(sources: list[str], destination: Path) -> None:
@@ -154,6 +158,7 @@ def _tune_for_gcc(library: Extension, shims: list[Extension]) -> None:
         return  # Another compiler, which lacks these flags.
     for extension in [library, *shims]:
         extension.extra_compile_args += QUICKER_GCC
+    library.extra_compile_args += DIRECT_CALLS
     for shim in shims:
         shim.include_dirs.insert(0, str(precompiled.parent))
 

@@ -27,6 +27,7 @@ class Batch:
         self._pending: dict[Unit, list[RunningCheck]] = {}
         self._records_done: dict[Unit, int] = {}
         self._value_steps: Iterator[bool] | None = None
+        self._by_ancestry: dict[tuple[str, ...], list[RunningCheck]] = {}
 
     def add(self, kind: type[Check], options: Options) -> RunningCheck:
         running = RunningCheck(kind(self._target, options))
@@ -48,23 +49,35 @@ class Batch:
 
     def take(self, change: Change) -> list[Unit]:
         """Takes in an edit, and returns the units that are now to be checked."""
-        for unit in change.removed:
-            self._pending.pop(unit, None)
-            self._records_done.pop(unit, None)
+        self.remove(change.removed)
         list_instances(self._target.program, COUNTED_CLASSES)
         has_target = self._target.is_begun()
         before, self._active = self._active, [each for each in self.checks if has_target or not each.check.needs_target]
         outdated = [each for each in self._active if each.is_outdated() or each not in before]
-        for running in self._active:
-            if running in outdated:
-                running.start_over()
-            else:
-                running.remove(change.removed)
+        for running in outdated:
+            running.start_over()
         if len(before) > len(self._active):
             self._pending = dict.fromkeys(self._pending, self._active)
         self._value_steps = self._check_values() if any(running.backends for running in self._active) else None
         units = self._schedule(change.added, self._active)
         return list(dict.fromkeys(units + self._schedule(self._target.program.units, outdated)))
+
+    def remove(self, units: list[Unit]) -> None:
+        for unit in units if self._pending else []:
+            self._pending.pop(unit, None)
+            self._records_done.pop(unit, None)
+        for running in self._active:
+            running.remove(units)
+
+    def glance_at(self, unit: Unit) -> list[Diagnostic]:
+        """Returns the errors of a unit's records, while other statements are yet to run."""
+        errors: list[Diagnostic] = []
+        for record in unit.records:
+            for running in self._concerned(record.shape):
+                if running.reads_extension or not self._target.program.is_in_extension(unit):
+                    found = running.glance_at(record)
+                    errors += [self._marked(each, running) for each in found if each.level is Severity.ERROR]
+        return errors
 
     def is_checked(self, unit: Unit) -> bool:
         return unit not in self._pending
@@ -90,7 +103,7 @@ class Batch:
         for record in unit.records[start : start + _RECORDS_A_STEP]:
             if record.shape is not shape:
                 shape = record.shape
-                concerned = [running for running in checks if _concerns(running, shape)]
+                concerned = [running for running in self._concerned(shape) if running in checks]
             for running in concerned:
                 has_found = running.check_record(record) or has_found
         return has_found
@@ -139,6 +152,13 @@ class Batch:
         """A def that uses a faulty value reports the fault too, often at its own text, and knows more of its cause."""
         found = [each for running in self._active for each in _found_in_defs(running)]
         return {each.message: each for each in reversed(found)}
+
+    def _concerned(self, shape: Shape) -> list[RunningCheck]:
+        ancestry = tuple(shape.ancestors)
+        found = self._by_ancestry.get(ancestry)
+        if found is None:
+            found = self._by_ancestry[ancestry] = [running for running in self.checks if _concerns(running, shape)]
+        return found
 
     def _marked(self, diagnostic: Diagnostic, running: RunningCheck) -> Diagnostic:
         if diagnostic.level is not Severity.ERROR:

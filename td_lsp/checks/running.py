@@ -72,6 +72,16 @@ class RunningCheck:
         self.found.setdefault(record.unit, []).extend([found_in(record, each) for each in found])
         return True
 
+    def glance_at(self, record: Record) -> list[Diagnostic]:
+        """Checks a record ahead of its turn, which still comes. Whatever goes wrong is left to that."""
+        outer = self._records.enter()
+        try:
+            return [found_in(record, each) for each in self.check.check_record(record)]
+        except Exception:
+            return []
+        finally:
+            self._records.leave(outer)
+
     def check_values(self, classes: list[Class]) -> Iterator[bool]:
         """Checks the instances that are new to it. After each step it tells whether that changed what was found."""
         values = [record for source in classes for record in source.instances.values()]

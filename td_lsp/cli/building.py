@@ -9,7 +9,7 @@ from td_lsp.cli.options import Invocation
 from td_lsp.cli.output import print_findings
 from td_lsp.cli.progress import Progress
 from td_lsp.isel.matcher.options import MatcherOptions
-from td_lsp.workspace.build import Build, Refusal, build
+from td_lsp.workspace.build import Build, MatcherBuilder, Refusal
 from td_lsp.workspace.checking.findings import has_errors
 from td_lsp.workspace.checking.surroundings import surroundings_of
 
@@ -24,8 +24,8 @@ def build_matcher(
     project, is_for_reading = invocation.project, options is None
     try:
         with Progress() as progress:
-            files, cache = invocation.files, invocation.cache
-            built = build(project, files, cache, progress.update, is_for_reading, options or MatcherOptions())
+            builder = MatcherBuilder(project, invocation.files, invocation.cache)
+            built = builder.build(progress.update, is_for_reading, options or MatcherOptions())
     except Refusal as refusal:
         raise CommandError(str(refusal)) from refusal
     diagnostics = [diagnostic for diagnostic in built.diagnostics if diagnostic.rule not in unsaid]

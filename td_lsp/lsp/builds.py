@@ -6,7 +6,7 @@ from typing import Final
 from td_lsp.base.diagnostics import Severity
 from td_lsp.lsp.errors import RequestError
 from td_lsp.lsp.request import Request
-from td_lsp.workspace.build import Build, Refusal, build
+from td_lsp.workspace.build import Build, MatcherBuilder, Refusal
 from td_lsp.workspace.checking.report import Reporter
 
 _MOST_ERRORS_NAMED: Final = 3
@@ -17,7 +17,16 @@ def whole_build(request: Request) -> Build:
     snapshot = request.snapshot
 
     def make() -> Build:
-        return build(snapshot.project, snapshot.files, snapshot.cache, request.progress, request.is_language_checked)
+        # A build that was broken off is not gone on with.
+        kept = snapshot.lasting.pop(MatcherBuilder, None)
+        builder = (
+            kept
+            if isinstance(kept, MatcherBuilder)
+            else MatcherBuilder(snapshot.project, snapshot.files, snapshot.cache, is_edited=True)
+        )
+        built = builder.build(request.progress, request.is_language_checked)
+        snapshot.lasting[MatcherBuilder] = builder
+        return built
 
     try:
         built = snapshot.remember("build", make)

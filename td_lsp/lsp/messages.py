@@ -101,8 +101,3 @@ class Findings:
     """All that the root includes."""
     revision: int = 0
     """Counts the changes that the editor did not make in the only open file, and so does not expect."""
-
-
-@dataclass(frozen=True)
-class Outdated:
-    """A builder's sources have changed, so what it built is of no more use."""

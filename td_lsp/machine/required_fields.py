@@ -36,7 +36,7 @@ class RequiredFields:
     def __init__(self, target: Target) -> None:
         self._target = target
         builtins = {"Intrinsic": "ClangBuiltinName MSBuiltinName"} if target.release.target.needs_builtin_names else {}
-        required = {**_REQUIRED, **builtins}
+        required = {base: names.split() for base, names in {**_REQUIRED, **builtins}.items()}
         self._doubtful: ByShape[list[str]] = ByShape(target.program, lambda record: _doubtful_fields(record, required))
 
     def check(self, record: Record) -> None:
@@ -51,12 +51,12 @@ class RequiredFields:
         return not has_predicate and not read_bit(record, "isUnpredicable")
 
 
-def _doubtful_fields(record: Record, required: dict[str, str]) -> list[str]:
+def _doubtful_fields(record: Record, required: dict[str, list[str]]) -> list[str]:
     doubtful: list[str] = []
     for base, names in required.items():
         if record.derives(base):
-            for name in names.split():
+            for name in names:
                 field = record.shape.field(name)
-                if field is not None and (record.get(name) is UNSET if field.is_constant else name not in _COSTLY):
+                if field is not None and (record.raw(field) is UNSET if field.is_constant else name not in _COSTLY):
                     doubtful.append(name)
     return doubtful

@@ -1,13 +1,17 @@
 """From a root file to its whole matcher."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Final
 
 from td_lsp.analysis.faults import Fault
-from td_lsp.analysis.program.program import Program
+from td_lsp.analysis.program.program import Change, Program
+from td_lsp.analysis.program.unit import Unit
 from td_lsp.backends.dag_isel import DAG_ISEL
 from td_lsp.backends.shared.extensions import UNKNOWN_EXTENSION
+from td_lsp.backends.shared.patterns import MACHINE_CHECKS
 from td_lsp.base.diagnostics import Diagnostic, Severity
 from td_lsp.base.storage import Cache, Files
 from td_lsp.base.text import encode
@@ -22,7 +26,7 @@ from td_lsp.isel.patterns.checker import PatternChecker
 from td_lsp.machine.target import Target
 from td_lsp.releases.profile import EXACT
 from td_lsp.syntax.outline import Outline
-from td_lsp.workspace.checking.second_core import SharedChecks
+from td_lsp.workspace.checking.second_core import Job, SharedChecks
 from td_lsp.workspace.project import Project
 from td_lsp.workspace.storage.atomic_file import replacing
 
@@ -31,6 +35,7 @@ Progress = Callable[[str, float], None]
 
 _DEFAULTS: Final = MatcherOptions()
 _STEPS_PER_REPORT: Final = 200
+_FEWEST_RECORDS_FOR_A_HELPER: Final = 5_000
 
 
 class Refusal(Exception):
@@ -52,7 +57,8 @@ class BuildStage:
 
 
 _RECORDS: Final = BuildStage("Making records", 0.0, 0.25)
-_PATTERNS: Final = BuildStage("Checking patterns", 0.25, 0.6)
+_MACHINE: Final = BuildStage("Checking the machine", 0.25, 0.35)
+_PATTERNS: Final = BuildStage("Checking patterns", 0.35, 0.6)
 _TABLE: Final = BuildStage("Building the matcher", 0.6, 0.8)
 _FIELDS: Final = BuildStage("Checking fields", 0.8, 0.9)
 _TEXT: Final = BuildStage("Writing the matcher", 0.9, 1.0)
@@ -87,69 +93,105 @@ class Build:
                 output.write(encode(chunk))
 
 
-def build(
-    project: Project,
-    files: Files,
-    cache: Cache | None,
-    progress: Progress | None = None,
-    language_checked: bool = False,
-    options: MatcherOptions = _DEFAULTS,
-) -> Build:
-    """Makes the records, checks them, and builds the table.
+class MatcherBuilder:
+    """Makes the records, checks them, and builds the table. If it `is_edited`, it can do so again for new text."""
 
-    `language_checked` says that these very files are known to pass the checks that read every field.
-    """
-    if project.release_doubt:
-        raise Refusal(f"{project.release_doubt} To build its matcher anyway, name a release with --llvm-version.")
-    if project.llvm_version not in EXACT:
-        raise Refusal(
-            f"td-lsp checks LLVM {project.llvm_version}, but has matchers only for {EXACT[0]} to {EXACT[-1]}."
+    def __init__(self, project: Project, files: Files, cache: Cache | None, is_edited: bool = False) -> None:
+        if project.release_doubt:
+            raise Refusal(f"{project.release_doubt} To build its matcher anyway, name a release with --llvm-version.")
+        if project.llvm_version not in EXACT:
+            raise Refusal(
+                f"td-lsp checks LLVM {project.llvm_version}, but has matchers only for {EXACT[0]} to {EXACT[-1]}."
+            )
+        self._project = project
+        self._is_edited = is_edited
+        self._reader = project.outline_reader(files, cache)
+        self._program = Program(project.release, project.limits, True, is_edited)
+        self._target = Target(self._program, project.release)
+        self._machine_checks = batch_for(self._target, Backend(DAG_ISEL.flag, MACHINE_CHECKS))
+        self._pattern_checks = Batch(self._target)
+        self._pattern_checks.add_run(Run(DAG_ISEL, {}), [self._machine_checks])
+        self._unchecked: list[Unit] = []
+        """Those that are not known to pass the checks of the language."""
+
+    def build(
+        self, progress: Progress | None = None, language_checked: bool = False, options: MatcherOptions = _DEFAULTS
+    ) -> Build:
+        """`language_checked` says that these very files are known to pass the checks that read every field."""
+        program, target = self._program, self._target
+        outline = self._reader.read()
+        run_statements(program, outline, _RECORDS.reporter(progress))
+        if reason := program.why_incomplete():
+            raise Refusal(f"{reason} So it builds no matcher.")
+        change = program.take_change()
+        unchecked = [] if language_checked else self._to_be_checked(change)
+        check_machine = partial(
+            run_checks, self._machine_checks, change, _MACHINE.reporter(progress if self._is_edited else None)
         )
-    outline = project.outline_reader(files, cache).read()
-    program = make_records(project, outline, _RECORDS.reporter(progress), True)
-    if reason := program.why_incomplete():
-        raise Refusal(f"{reason} So it builds no matcher.")
-    target = Target(program, project.release)
-    patterns = target.model(PatternChecker)
-    table = None
-    with SharedChecks([] if language_checked else list(program.units)) as language_checks:
-        found = run_checks(target, DAG_ISEL, _PATTERNS.reporter(progress))
-        known = [*outline.diagnostics, *found, *(each for unit in program.units for each in unit.diagnostics)]
-        if unknown := next((each for each in found if each.rule is UNKNOWN_EXTENSION), None):
-            raise Refusal(f"{unknown.message}. The matcher may depend on it, so td-lsp builds none.")
-        if target.exists() and not any_error(known):
-            try:
-                matchable = target.model(MatchablePatterns).all_patterns()
-                table = build_table(matchable, patterns, options, _TABLE.reporter(progress))
-            except Fault as fault:
-                found.append(fault.diagnostic)
-        found = language_checks.finish(_FIELDS.reporter(progress)) + found
-    if any_error(known) or any_error(found):
-        table = None
-    elif table is None:
-        raise Refusal(f"No 'Target' subclasses defined: {project.root} describes no target, so it has no matcher.")
-    return Build(outline, program, target, patterns, found, table)
+        # What the helper works out is lost, and a later build would need the machine's checks as they stand.
+        first: Job = check_machine().copy if self._is_edited else check_machine
+        use_helper = sum(len(unit.records) for unit in unchecked) >= _FEWEST_RECORDS_FOR_A_HELPER
+        with SharedChecks([first, *(unit.check for unit in unchecked)], use_helper) as shared:
+            found = run_checks(self._pattern_checks, change, _PATTERNS.reporter(progress))
+            found = shared.result(0) + found
+            if unknown := next((each for each in found if each.rule is UNKNOWN_EXTENSION), None):
+                raise Refusal(f"{unknown.message}. The matcher may depend on it, so td-lsp builds none.")
+            deque(change.free_the_dead(), 0)
+            known = [*outline.diagnostics, *(each for unit in program.units for each in unit.diagnostics)]
+            table = None if any_error(known) or any_error(found) else self._table(options, progress, found)
+            results = shared.results(1, _FIELDS.reporter(progress))
+        self._unchecked = [unit for unit, result in zip(unchecked, results, strict=True) if result]
+        found = [each for result in results for each in result] + found
+        if any_error(known) or any_error(found):
+            table = None
+        elif table is None:
+            root = self._project.root
+            raise Refusal(f"No 'Target' subclasses defined: {root} describes no target, so it has no matcher.")
+        return Build(outline, program, target, target.model(PatternChecker), found, table)
+
+    def _to_be_checked(self, change: Change) -> list[Unit]:
+        """Another process may have checked a unit, and then nobody knows which names its unread fields look up."""
+        if any(_has_names(unit) for unit in [*change.added, *change.removed]):
+            return list(self._program.units)
+        return sorted((unit for unit in self._unchecked + change.added if unit.alive), key=lambda unit: unit.position)
+
+    def _table(self, options: MatcherOptions, progress: Progress | None, found: list[Diagnostic]) -> Table | None:
+        if not self._target.exists():
+            return None
+        try:
+            matchable = self._target.model(MatchablePatterns).all_patterns()
+            return build_table(matchable, self._target.model(PatternChecker), options, _TABLE.reporter(progress))
+        except Fault as fault:
+            found.append(fault.diagnostic)
+            return None
 
 
-def make_records(project: Project, outline: Outline, report: Callable[[float], None], exact: bool) -> Program:
-    program = Program(project.release, project.limits, exact)
+def _has_names(unit: Unit) -> bool:
+    return bool(unit.definitions) or not all(record.is_anonymous for record in unit.records)
+
+
+def run_statements(program: Program, outline: Outline, report: Callable[[float], None]) -> None:
     program.update(outline.pieces)
     done = 0
     while program.step():
         if done % _STEPS_PER_REPORT == 0:
-            report(min(done / len(outline.pieces), 1.0))
+            report(program.progress())
         done += 1
-    return program
 
 
-def run_checks(target: Target, backend: Backend, report: Callable[[float], None]) -> list[Diagnostic]:
+def batch_for(target: Target, backend: Backend) -> Batch:
     batch = Batch(target)
     batch.add_run(Run(backend, {}), [])
-    units = batch.take(target.program.take_change())
+    return batch
+
+
+def run_checks(batch: Batch, change: Change, report: Callable[[float], None]) -> list[Diagnostic]:
+    units = batch.take(change)
     for position, unit in enumerate(units):
         while not batch.is_checked(unit):
             report(position / len(units))
             batch.check_some(unit)
+        unit.forget()
     while batch.has_whole_left():
         batch.step_whole()
     return batch.diagnostics()

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Final
 
 from td_lsp.analysis.faults import Fault
+from td_lsp.analysis.program.program import Program
 from td_lsp.backends.global_isel import BEFORE_IMPORT, GLOBAL_ISEL
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.changes.fixes import with_safe_fixes
@@ -14,7 +15,7 @@ from td_lsp.isel.patterns.checker import PatternChecker
 from td_lsp.machine.rejection import found_in
 from td_lsp.machine.target import Target
 from td_lsp.syntax.outline import Outline
-from td_lsp.workspace.build import BuildStage, Progress, Refusal, any_error, make_records, run_checks
+from td_lsp.workspace.build import BuildStage, Progress, Refusal, any_error, batch_for, run_checks, run_statements
 from td_lsp.workspace.checking.runs import Runs
 from td_lsp.workspace.checking.surroundings import surroundings_of
 from td_lsp.workspace.project import Project
@@ -45,11 +46,12 @@ def as_global_isel_reads(project: Project) -> Project:
 
 def survey(project: Project, outline: Outline, progress: Progress | None = None) -> Survey:
     """Fields that no pattern needs stay unread, unless something is wrong."""
-    program = make_records(project, outline, _RECORDS.reporter(progress), False)
+    program = Program(project.release, project.limits, False)
+    run_statements(program, outline, _RECORDS.reporter(progress))
     if reason := program.why_incomplete():
         raise Refusal(f"{reason} So it can't tell what GlobalISel imports.")
     target = Target(program, project.release)
-    found = run_checks(target, BEFORE_IMPORT, _PATTERNS.reporter(progress))
+    found = run_checks(batch_for(target, BEFORE_IMPORT), program.take_change(), _PATTERNS.reporter(progress))
     known = [*outline.diagnostics, *found, *(each for unit in program.units for each in unit.diagnostics)]
     if not any_error(known) and not target.exists():
         raise Refusal(f"No 'Target' subclasses defined: {project.root} describes no target, so it has no patterns.")

@@ -9,11 +9,11 @@ from tests.support.outlines import MemoryFiles, reader_of, text_at
 
 
 class Evaluated:
-    def __init__(self, text, exact=True, version=22, **limits):
+    def __init__(self, text, exact=True, version=22, is_edited=False, **limits):
         self._files = MemoryFiles({})
         release = RELEASES.get(version, FUTURE)
         self._reader = reader_of(self._files, release=release)
-        self.program = Program(release, Limits(**limits), exact)
+        self.program = Program(release, Limits(**limits), exact, is_edited)
         self.edit(text)
 
     def edit(self, text):

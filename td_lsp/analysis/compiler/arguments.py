@@ -110,13 +110,13 @@ class Arguments:
     def _target(self, position: int, argument: nodes.Argument) -> int:
         env = self._env
         parameters = self._template.parameters
-        declared = (Label(self._template.span, f"'{self._template.name}' is declared here"),)
         if position >= len(parameters):
             skim(env, [argument])
             if self._is_faulty:
                 raise follow_on(self._span)
             message = f"Too many template arguments: '{self._template.name}' takes {len(parameters)}"
-            raise Fault(Diagnostic(TEMPLATE_ARGUMENTS, env.span(argument), message, declared))
+            declared = Label(self._template.span, f"'{self._template.name}' is declared here")
+            raise Fault(Diagnostic(TEMPLATE_ARGUMENTS, env.span(argument), message, (declared,)))
         if argument.name is None:
             return position
         names = [parameter.name for parameter in parameters]

@@ -101,9 +101,7 @@ class GeneratorCompiler:
             )
         if env.multiclass is not None:
             return name if name.parameters & 1 else self._prefixed(name, env.span(node))
-        parts = name.operands if isinstance(name, Concatenation) else [name]
-        literals = [str(part.value) for part in parts if isinstance(part, Const)]
-        self._declared.append((max([*literals, ""], key=len), is_stem or not isinstance(name, Const)))
+        self._declared.append((_longest_literal(name), is_stem or not isinstance(name, Const)))
         return name
 
     def _prefixed(self, name: Expr, span: Span) -> Expr:
@@ -114,7 +112,7 @@ class GeneratorCompiler:
         env = self.env
         name = self._name(node.name, False)
         span = env.span(nodes.SyntaxNode(node.start, node.start + len("def")) if node.name is None else node.name)
-        spare_name = env.evaluator.numbering.spare_name() if name is None else ""
+        spare_name = env.evaluator.numbering.spare_name() if name is None else None
         known_name = str(name.value) if isinstance(name, Const) else ""
         shape = Shape()
         shape.extent = env.span(node)
@@ -146,7 +144,7 @@ class GeneratorCompiler:
         env = self.env
         name = self._name(node.name, True)
         if name is None:
-            name = AnonymousName(env.evaluator.numbering.next_name())
+            name = AnonymousName(env.evaluator.numbering.take())
             if env.multiclass is not None:
                 name = self._prefixed(name, env.span(node))
         count = 1
@@ -308,6 +306,15 @@ class GeneratorCompiler:
         if self.env.multiclass is not None and self._loop_depth == 0 and self.env.notes is None:
             rehearse(statement, self.env.unit, self.env.frame)
         self._emit(statement)
+
+
+def _longest_literal(name: Expr) -> str:
+    longest = ""
+    for part in name.operands if isinstance(name, Concatenation) else [name]:
+        text = str(part.value) if isinstance(part, Const) else ""
+        if len(text) > len(longest):
+            longest = text
+    return longest
 
 
 def _so_far(multiclass: Multiclass, frame_size: int) -> Multiclass:

@@ -37,6 +37,8 @@ def resolve_value(env: Environment, name: nodes.Name, globals_are_text: bool) ->
         if own is not None and own.unit is env.unit:
             env.note(name, own)
         return CastToRecord("cast", Const(text, STRING), env.shape.type(), env.shape.type(), env.span(name))
+    if names.appears_on_demand(text, env.unit):
+        return resolve_value(env, name, globals_are_text)
     if env.is_incomplete or names.is_broken_record(text, env.unit):
         raise follow_on(env.span(name))
     candidates = _visible_names(env) + _similar(env, text, names.variables)

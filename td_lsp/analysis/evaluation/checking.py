@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from td_lsp.analysis.program.unit import Unit
 
 
-def check_unit(unit: "Unit") -> list[Diagnostic]:
+def check_unit(unit: "Unit", keeps_values: bool) -> list[Diagnostic]:
     found: list[Diagnostic] = []
     try:
         for record in unit.records:
@@ -30,7 +30,7 @@ def check_unit(unit: "Unit") -> list[Diagnostic]:
             if problems:
                 chain = record.chain()
                 found.extend([replace(problem, chain=chain, instance=record.label) for problem in problems])
-            if was_unread:
+            if was_unread and not keeps_values:
                 record.forget()
         _make_late_visits(unit)
         found.extend(_problems_of_instances(unit.obtained, set()))

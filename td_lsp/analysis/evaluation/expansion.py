@@ -138,7 +138,8 @@ class Expansion:
             record.forget()
             record.shape = self.shape_of(entry.source, entry.origin, None)
             if self.is_visiting and is_parent:
-                entry.has_postponed = visit_with_new_parent(record)
+                if self.defm.extension.newest_has_effect:
+                    entry.has_postponed = visit_with_new_parent(record)
             elif self.is_visiting and self.defm.extension.has_effect:
                 entry.has_postponed = True
 
@@ -167,8 +168,7 @@ class Expansion:
             return
         unit = self.unit
         if record.is_anonymous:
-            record.name = entry.source.spare_name or evaluator.numbering.next_name()
-            entry.source.spare_name = ""
+            evaluator.numbering.name_def(record, entry.source.spare_name)
         else:
             earlier = evaluator.names.records.get(record.name)
             if earlier is not None and earlier.unit.position <= unit.position:

@@ -148,6 +148,10 @@ class Extension:
 
     def __init__(self) -> None:
         self.has_effect = False
+        self.newest_has_effect = False
+        """Whether the class that was added last has one."""
+        self.mark = object()
+        """Stands for it in its shapes, which would otherwise keep each other alive."""
         self._parents: list[tuple[Class, Call, Span]] = []
         self._lets: list[Let] = []
         self._problems: tuple[Diagnostic, ...] = ()
@@ -160,9 +164,10 @@ class Extension:
     def add_parent(self, parent: Class, call: Call, span: Span, missing: Diagnostic | None) -> None:
         """A `missing` argument is an error only for a def that gets the class."""
         self._parents.append((parent, call, span))
+        self.newest_has_effect = bool(call.flags & HAS_EFFECT or parent.has_effect)
         if missing is not None:
             self._problems += (missing,)
-        self.has_effect = self.has_effect or bool(call.flags & HAS_EFFECT or parent.has_effect)
+        self.has_effect = self.has_effect or self.newest_has_effect
         self._shapes.clear()
 
     def add_lets(self, lets: list[Let]) -> None:
@@ -177,7 +182,7 @@ class Extension:
         shape = self._shapes[inner] = inner.copy()
         shape.problems += self._problems
         level = len(shape.levels)
-        shape.levels = [*shape.levels, Level(None, None, 0, self)]
+        shape.levels = [*shape.levels, Level(None, None, 0, self.mark)]
         for parent, call, span in self._parents:
             try:
                 inherit(evaluator, shape, parent, call, level, span)

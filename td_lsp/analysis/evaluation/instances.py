@@ -81,14 +81,14 @@ def instantiate(
     unit = evaluator.unit()
     parts = arguments_key(evaluator.numbering, values, unsettled, spelling)
     # What it finds depends on where it is used, and each statement must be rerun for its own reads.
-    has_twins = source.looks_up and evaluator.names.is_incremental
+    has_twins = source.looks_up and evaluator.numbering.makes_twins()
     if has_twins:
         parts.append((unit, horizon))
     key = tuple(parts)
     is_shared = has_twins and evaluator.stages.is_prompt
     record = source.instances.get(key) or (_earlier_twin(source, key, unit) if is_shared else None)
-    is_new = record is None
-    if record is None:
+    is_new = record is None or not evaluator.numbering.was_made_before(record, unit)
+    if record is None or is_new:
         record = source.instances[key] = _create(evaluator, source, key, targets, values, span)
         record.index = record.early_index = horizon
         if unsettled is not None:
@@ -121,7 +121,8 @@ def _create(
         raise unit.exhausted(over_limit(span, what, evaluator.limits.recursion, "recursion"))
     count_record(unit, span)
     site = evaluator.numbering.site_of_instance(span, source.span)
-    record = Record(evaluator.numbering.next_name(), site, unit, source.instance_shape(), None, None)
+    record = Record("", site, unit, source.instance_shape(), None, None)
+    evaluator.numbering.name_instance(record)
     record.is_anonymous = True
     record.instance = Instance(source, key, values, generation)
     frame = record.frame(len(record.shape.levels) - 1)
@@ -146,7 +147,7 @@ def count_record(unit: "Unit", span: Span) -> None:
     evaluator = unit.evaluator
     if evaluator.record_count >= evaluator.limits.records:
         if len(unit.records) < evaluator.limits.records // 2:
-            evaluator.starved.append(unit)
+            evaluator.unsteady[unit] = None
         raise unit.exhausted(over_limit(span, "Too many records", evaluator.limits.records, "records"))
     evaluator.record_count += 1
 
@@ -177,11 +178,13 @@ def release(evaluator: Evaluator, obtained: dict[Record, Span] | None) -> list[R
         instance = record.instance
         assert instance is not None
         instance.users -= 1
-        if instance.users == 0 and instance.source.instances.get(instance.key) is record:
-            del instance.source.instances[instance.key]
+        if instance.users == 0:
+            if instance.source.instances.get(instance.key) is record:
+                del instance.source.instances[instance.key]
             if instance.source.first_twins.get(instance.key[:-1]) is record:
                 del instance.source.first_twins[instance.key[:-1]]
-            del evaluator.names.anonymous[record.name]
+            if evaluator.names.anonymous.get(record.name) is record:
+                del evaluator.names.anonymous[record.name]
             evaluator.record_count -= 1
             pending.extend(instance.obtained or ())
             dropped.append(record)

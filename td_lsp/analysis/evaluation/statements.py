@@ -9,6 +9,7 @@ from td_lsp.analysis.records.shapes import Check, Shape
 from td_lsp.analysis.records.storing import cause_of
 from td_lsp.analysis.records.templates import Multiclass
 from td_lsp.analysis.state.frames import HAS_EFFECT, PENDING, Call, Const, Expr, Frame, LoopStep
+from td_lsp.analysis.substitution.numbering import Ticket
 from td_lsp.analysis.substitution.stages import EARLIER
 from td_lsp.analysis.values.printing import brief
 from td_lsp.analysis.values.types import ListType
@@ -55,10 +56,11 @@ class Origin:
         here = Label(self.use.span, f"instantiated from multiclass {self.target.name} here")
         return [here] if self.outer is None else [here, *self.outer.labels()]
 
-    def frame_of(self, extension: "Extension | None") -> Frame:
-        if self.defm.extension is extension or self.outer is None:
+    def frame_of(self, mark: object) -> Frame:
+        extension = self.defm.extension
+        if self.outer is None or (extension is not None and extension.mark is mark):
             return self.frame
-        return self.outer.frame_of(extension)
+        return self.outer.frame_of(mark)
 
 
 class Statement:
@@ -93,8 +95,8 @@ class Def(Statement):
         self.shape = shape
         self.is_named_name = False
         """Whether it is a `def NAME`."""
-        self.spare_name = ""
-        """The anonymous name that it got when it was parsed, until its first record takes it."""
+        self.spare_name: Ticket | None = None
+        """The anonymous name that it got when it was parsed, which goes to its first record."""
 
     def run(self, frame: Frame, origin: Origin | None, expansion: Expansion) -> None:
         expansion.make(self, frame, origin)

@@ -10,38 +10,57 @@ from td_lsp.analysis.compiler.top_level import TopLevelCompiler
 from td_lsp.analysis.evaluation.instances import release
 from td_lsp.analysis.faults import unexpected
 from td_lsp.analysis.program.dependencies import Dependencies
+from td_lsp.analysis.program.sleepers import Sleepers
 from td_lsp.analysis.program.unit import Unit
 from td_lsp.analysis.program.usage import records_using
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.records.templates import Class, Multiclass
 from td_lsp.analysis.state.evaluator import Evaluator
 from td_lsp.analysis.substitution import ordering
+from td_lsp.base.diagnostics import Severity
 from td_lsp.base.limits import Limits
 from td_lsp.releases.profile import Release
 from td_lsp.syntax.piece import Piece
 
 _PARENT: Final = re.compile(r":[^\w$]*(\w+)")
+_DEEPEST_WAKING: Final = 50
 
 
 class Change:
-    def __init__(self, removed: list[Unit], added: list[Unit]) -> None:
+    def __init__(self, removed: list[Unit], added: list[Unit], released: list[Record]) -> None:
         self.removed = removed
         self.added = added
+        self.released = released
+        """The instances that nothing uses any more."""
+
+    def free_the_dead(self) -> Iterator[None]:
+        """Frees what went, in short steps. Nothing may read it afterwards."""
+        for unit in self.removed:
+            unit.dismantle()
+            yield
+        for record in self.released:
+            record.forget()
 
 
 class Program:
-    """Ask about records only when it is settled. With `exact`, it can be updated only once."""
+    """Ask about records only when it is settled.
 
-    def __init__(self, release: Release, limits: Limits, exact: bool) -> None:
+    With `exact`, anonymous records get llvm-tblgen's numbers, and it can be updated only once unless it `is_edited`.
+    """
+
+    def __init__(self, release: Release, limits: Limits, exact: bool, is_edited: bool = False) -> None:
         self.release = release
         self.limits = limits
         self.exact = exact
-        self.evaluator = Evaluator(release.language, limits, exact)
+        self.is_edited = is_edited or not exact
+        self.evaluator = Evaluator(release.language, limits, exact, self.is_edited)
         self._by_piece: dict[Piece, Unit] = {}
         self._next = 0
         self._block: Block | None = None
         self._added: dict[Unit, None] = {}
         self._removed: list[Unit] = []
+        self._released: list[Record] = []
+        self._wakings = 0
         self._derived: dict[str, list[Record]] = {}
         self._derived_with_extension: dict[str, list[Record]] = {}
         self._extension: frozenset[str] = frozenset()
@@ -63,8 +82,8 @@ class Program:
 
     def update(self, pieces: list[Piece]) -> None:
         """Takes the statements as they now are. `step` then runs what that left to do."""
-        self.evaluator.names.stale.extend(self.evaluator.starved)
-        self.evaluator.starved = []
+        self.evaluator.names.stale.extend(self.evaluator.unsteady)
+        self.evaluator.unsteady = {}
         self._retract_stale()
         old = self.evaluator.units
         units: list[Unit] = []
@@ -86,8 +105,45 @@ class Program:
                 self._by_piece[unit.piece] = unit
             unit.position = position
         self.evaluator.units = units
+        self._start_pass()
+
+    def _start_pass(self) -> None:
+        names = self.evaluator.names
+        names.sleepers = None
+        self.evaluator.numbering.start_pass(names.anonymous)
         self._next = 0
         self._block = None
+
+    def gone(self) -> list[Unit]:
+        """Returns the units that the next change is known to remove. The list is shared."""
+        return self._removed
+
+    def put_off(self) -> Sleepers:
+        """From now until `catch_up` or the next update, a statement runs only when it is needed. Not if `exact`."""
+        sleepers = self.evaluator.names.sleepers = Sleepers(self.evaluator.names, self._wake)
+        return sleepers
+
+    def has_guessed_wrong(self) -> bool:
+        """Whether a statement may have missed something that a sleeping one makes."""
+        return bool(self.evaluator.names.stale) or any(_has_error(unit) for unit in self._added)
+
+    def catch_up(self) -> None:
+        """Leaves all sleeping statements to `step`."""
+        self._start_pass()
+        self._retract_stale()
+        if self.evaluator.stages.becomes_prompt():
+            self._start_over()
+
+    def _wake(self, unit: Unit) -> None:
+        """Compiled code has no recursion check. One that is left out here runs in its turn."""
+        if self._wakings < _DEEPEST_WAKING:
+            self._wakings += 1
+            self.evaluator.set_aside(lambda: self._run(unit))
+            self._wakings -= 1
+
+    def _wake_class(self, class_name: str) -> None:
+        if self.evaluator.names.sleepers is not None:
+            self.evaluator.names.sleepers.wake_members(class_name, len(self.units))
 
     def set_extension(self, paths: frozenset[str]) -> None:
         """Names the files that only a second root reads, after all of the first. `derived` leaves them out."""
@@ -101,6 +157,7 @@ class Program:
         """Lists instances that only the unit's fields asked for. The program must be settled."""
         if instances:
             unit.instances += instances
+            self.evaluator.names.by_class.add(unit)
             self._touched.append(unit)
             self._drop_outdated_memos()
 
@@ -125,7 +182,9 @@ class Program:
                 self._wake_listers(unit)
             evaluator.record_count -= len(unit.records)
             self._dead.update(unit.records)
-            self._dead.update(release(evaluator, unit.obtained))
+            released = release(evaluator, unit.obtained)
+            self._dead.update(released)
+            self._released += released
             self._touched.append(unit)
             if unit in self._added:
                 del self._added[unit]
@@ -134,7 +193,7 @@ class Program:
 
     def _wake_listers(self, unit: Unit) -> None:
         """Its instances may be among those that an `!instances` lists."""
-        if self.evaluator.stages.is_prompt:
+        if self.evaluator.stages.lists_instances():
             self.evaluator.names.wake_all_listers(unit)
 
     def _drop_outdated_memos(self) -> None:
@@ -157,13 +216,22 @@ class Program:
         while self._next < len(units):
             unit = units[self._next]
             self._next += 1
-            if unit.alive and unit.block is self._block and self._has_same_members(unit):
+            is_intact = unit.alive and unit.block is self._block and self._has_same_members(unit)
+            if is_intact and self.evaluator.numbering.carries_over(unit):
                 self._block = unit.block_after
                 continue
-            self.evaluator.names.stale.append(unit)
+            if unit.has_run:
+                self.evaluator.names.stale.append(unit)
+                self._retract_stale()
+                unit = Unit(self.evaluator, unit.piece, unit.position)
+                units[unit.position] = self._by_piece[unit.piece] = unit
+            unit.block = self._block
+            sleepers = self.evaluator.names.sleepers
+            if sleepers is not None and sleepers.accepts(unit):
+                continue
+            self._run(unit)
+            self._block = unit.block_after
             self._retract_stale()
-            fresh = units[unit.position] = self._by_piece[unit.piece] = Unit(self.evaluator, unit.piece, unit.position)
-            self._run(fresh)
             if self.evaluator.stages.becomes_prompt():
                 self._start_over()
             if self.is_settled:
@@ -175,8 +243,7 @@ class Program:
     def _start_over(self) -> None:
         self.evaluator.names.stale.extend(self.units)
         self._retract_stale()
-        self._next = 0
-        self._block = None
+        self._start_pass()
 
     def _has_same_members(self, unit: Unit) -> bool:
         if unit.members is None or unit.block is None:
@@ -185,9 +252,10 @@ class Program:
 
     def _run(self, unit: Unit) -> None:
         evaluator = self.evaluator
-        unit.alive = True
-        unit.block = unit.block_after = self._block
+        unit.alive = unit.has_run = True
+        unit.block_after = unit.block
         evaluator.running = unit
+        evaluator.numbering.begin(unit)
         try:
             TopLevelCompiler(Environment(unit, None)).statement(unit.piece.parse())
         except Exception as error:
@@ -195,6 +263,7 @@ class Program:
             evaluator.reader = None
             evaluator.early = False
             evaluator.depth = 0
+        evaluator.numbering.end()
         if unit.is_exhausted:
             # A runaway's records would leave no room for the statements after it.
             evaluator.names.remove_records(unit)
@@ -203,10 +272,9 @@ class Program:
         if unit.obtained is not None:
             unit.instances = list(unit.obtained)
             self._wake_listers(unit)
-        self._block = unit.block_after
+        evaluator.names.by_class.add(unit)
         self._added[unit] = None
         self._touched.append(unit)
-        self._retract_stale()
 
     def settle(self) -> None:
         while self.step():
@@ -214,8 +282,8 @@ class Program:
 
     def take_change(self) -> Change:
         """Returns the units that went and came since the last call."""
-        change = Change(self._removed, list(self._added))
-        self._removed = []
+        change = Change(self._removed, list(self._added), self._released)
+        self._removed, self._released = [], []
         self._added = {}
         return change
 
@@ -229,6 +297,8 @@ class Program:
 
     def find_record(self, name: str) -> Record | None:
         self.dependencies.read_name(name)
+        if self.evaluator.names.sleepers is not None:
+            self.evaluator.names.sleepers.wake_record(name, len(self.units))
         return self.evaluator.names.records.get(name) or self.evaluator.names.anonymous.get(name)
 
     def find_class(self, name: str) -> Class | None:
@@ -236,6 +306,8 @@ class Program:
         return self._class(name)
 
     def _class(self, name: str) -> Class | None:
+        if self.evaluator.names.sleepers is not None:
+            self.evaluator.names.sleepers.wake_template(name, len(self.units))
         found = self.evaluator.names.classes.get(name) or self.evaluator.names.empty_classes.get(name)
         return found if isinstance(found, Class) else None
 
@@ -252,7 +324,7 @@ class Program:
         """Returns every def in the order of IDs. Unless `exact`, instances that only fields ask for are missing."""
         self.dependencies.read_class("")
         records = [record for unit in self.evaluator.units for record in unit.records]
-        return self._with_instances(records, "")
+        return self._with_instances(records, self.evaluator.units, "")
 
     def derived(self, class_name: str) -> list[Record]:
         """Like `records`, for one class and without the extension. The list is shared: don't change it."""
@@ -267,20 +339,19 @@ class Program:
         self.dependencies.read_class(class_name)
         found = self._derived_with_extension.get(class_name)
         if found is None:
-            found = [
-                record
-                for unit in self.evaluator.units
-                for record in unit.records
-                if class_name in record.shape.ancestors
-            ]
-            found = self._derived_with_extension[class_name] = self._with_instances(found, class_name)
+            self._wake_class(class_name)
+            units = self.evaluator.names.by_class.units_with(class_name)
+            found = [record for unit in units for record in unit.records if class_name in record.shape.ancestors]
+            found = self._derived_with_extension[class_name] = self._with_instances(found, units, class_name)
         return found
 
-    def _with_instances(self, records: list[Record], class_name: str) -> list[Record]:
+    def _with_instances(self, records: list[Record], units: list[Unit], class_name: str) -> list[Record]:
+        if class_name and not self.evaluator.stages.is_instantiated(class_name):
+            return records
         if self.exact:
             known = [record for record in self.evaluator.names.anonymous.values() if record.instance is not None]
         else:
-            known = [record for unit in self.evaluator.units for record in unit.instances]
+            known = [record for unit in units for record in unit.instances]
         instances = [record for record in known if not class_name or class_name in record.shape.ancestors]
         return sorted(records + list(dict.fromkeys(instances)), key=Record.order) if instances else records
 
@@ -321,3 +392,7 @@ class Program:
         """Yields the records that the text at that offset of the piece helped to make, nearest first."""
         unit = self._by_piece.get(piece)
         return iter([]) if unit is None else records_using(unit, offset)
+
+
+def _has_error(unit: Unit) -> bool:
+    return any(each.level is Severity.ERROR for each in unit.diagnostics)

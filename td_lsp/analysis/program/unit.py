@@ -7,6 +7,7 @@ from td_lsp.analysis.evaluation.checking import check_unit
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.state.definitions import Definition
+from td_lsp.analysis.substitution.numbering import Ticket
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.spans import Span
 from td_lsp.syntax.piece import Piece
@@ -23,6 +24,7 @@ class Unit:
         self.position = position
         self.alive = False
         """True from when it is run until something that it read changes."""
+        self.has_run = False
         self.records: list[Record] = []
         self.instances: list[Record] = []
         """The records of `Class<arguments>` that running it needed. Its fields may ask for more."""
@@ -45,6 +47,12 @@ class Unit:
         """For the end of a defset, the units inside."""
         self.is_exhausted = False
         """Whether it ran into a limit, after which it instantiates nothing more."""
+        self.first_number = 0
+        self.tickets: list[Ticket] | None = None
+        """The anonymous names that it took. This and the next two are kept only for an exact program that is edited."""
+        self.followers: set[Unit] | None = None
+        """The units that would have taken one of those names, had it not come first."""
+        self.sees_numbers = False
         self._checked: list[Diagnostic] | None = None
 
     def span(self) -> Span:
@@ -61,8 +69,21 @@ class Unit:
             self.report(failure.diagnostic)
         return Fault(failure.diagnostic, True)
 
-    def check(self) -> list[Diagnostic]:
+    def check(self, keeps_values: bool = False) -> list[Diagnostic]:
         """Reads every field and runs every `assert`. Returns all that is wrong with the statement."""
         if self._checked is None:
-            self._checked = check_unit(self)
+            self._checked = check_unit(self, keeps_values)
         return self._checked
+
+    def forget(self) -> None:
+        """Frees what its records have computed."""
+        for record in self.records:
+            record.forget()
+
+    def dismantle(self) -> None:
+        """Cuts the cycles of a dead unit, so that it is freed without a garbage collection."""
+        self.forget()
+        for _, definition in self.definitions:
+            definition.dismantle()
+        self.records, self.instances, self.definitions, self.late_visits = [], [], [], []
+        self.obtained = self.block_after = self.members = self.tickets = self.followers = None

@@ -19,7 +19,7 @@ def show_record(record: Record) -> str:
             kind = "code" if isinstance(value, Code) else field.type.text
             initializer = "" if isinstance(value, Void) else f" = {printer.show(value)}"
             line = f"  {'field ' if field.is_open else ''}{kind} {field.name}{initializer};\n"
-            if field.is_constant:
+            if field.is_constant and "anonymous_" not in line:  # An edit may shift those numbers.
                 field.printed = line
         if field.is_open:
             first.append(line)

@@ -13,13 +13,14 @@ from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.spans import Span
 
 if TYPE_CHECKING:
-    from td_lsp.analysis.evaluation.inheritance import Extension
     from td_lsp.analysis.records.bit_fields import BitPlan
     from td_lsp.analysis.records.record import Record
     from td_lsp.analysis.records.templates import Class
 
 OWN: Final = -1
 """The level of the body itself."""
+ANYTHING: Final = -1
+"""As a mask of pending parameters: any field may have an effect."""
 
 
 class Declaration:
@@ -121,11 +122,12 @@ class Level:
 
     __slots__ = ("call", "caller", "extension", "source")
 
-    def __init__(self, source: "Class | None", call: Call | None, caller: int, extension: "Extension | None") -> None:
+    def __init__(self, source: "Class | None", call: Call | None, caller: int, extension: object) -> None:
         self.source = source
         self.call = call
         self.caller = caller
         self.extension = extension
+        """The `mark` of that `defm`'s extension."""
 
 
 class Inherited:
@@ -164,7 +166,7 @@ class Shape:
         """What went wrong when a `defm` extended it."""
         self._type: RecordType | None = None
         self._varying: list[Field] | None = None
-        self._with_effect: list[Field] | None = None
+        self._effects: Effects | None = None
 
     def copy(self) -> "Shape":
         shape = Shape()
@@ -212,38 +214,58 @@ class Shape:
         }
         return [by_rank[rank] for rank in sorted(by_rank)]
 
-    def fields_with_effect(self) -> list[Field]:
-        """Returns, in order, the fields that have an effect, even by way of an ancestor's parameter."""
-        if self._with_effect is None:
-            masks = self._parameters_with_effect()
-            self._with_effect = self.in_order([field for field in self.varying() if _has_effect(field, masks)])
-        return self._with_effect
+    def effects(self, pending: int) -> "Effects":
+        """`pending` has a bit for each parameter of the enclosing multiclass whose effect is still to come."""
+        effects = self._effects
+        while effects is not None and effects.pending != pending:
+            effects = effects.other
+        if effects is None:
+            effects = self._effects = Effects(self, pending, self._effects)
+        return effects
 
     def forget_summaries(self) -> None:
         self._type = None
         self._varying = None
-        self._with_effect = None
-
-    def _parameters_with_effect(self) -> list[int]:
-        masks = [0] * (len(self.levels) + 1)
-        for index in range(len(self.levels) - 1, -1, -1):
-            level = self.levels[index]
-            call = level.call
-            if call is None or not (call.flags & HAS_EFFECT or masks[level.caller]):
-                continue
-            for position, argument in enumerate(call.arguments):
-                source = masks[level.caller if call.given[position] else index]
-                if argument.flags & HAS_EFFECT or argument.parameters & source:
-                    masks[index] |= 1 << position
-        return masks
+        self._effects = None
 
 
-def _has_effect(field: Field, masks: list[int]) -> bool:
-    layer: Field | None = field
-    while layer is not None:
-        if not isinstance(layer.expr, Const) and (
-            layer.expr.flags & HAS_EFFECT or layer.expr.parameters & masks[layer.level]
-        ):
-            return True
-        layer = layer.below
-    return False
+class Effects:
+    """The parts of a shape that have an effect, even by way of an ancestor's or a multiclass's parameter."""
+
+    __slots__ = ("_masks", "fields", "other", "pending")
+
+    def __init__(self, shape: Shape, pending: int, other: "Effects | None") -> None:
+        self.pending = pending
+        self.other = other
+        """That of the same shape with other parameters pending."""
+        self._masks = _parameters_with_effect(shape.levels, pending)
+        self.fields: list[Field] = shape.in_order([field for field in shape.varying() if self._reaches(field)])
+
+    def reach(self, expr: Expr, level: int) -> bool:
+        if isinstance(expr, Const):
+            return False
+        return self.pending == ANYTHING or expr.flags & HAS_EFFECT != 0 or expr.parameters & self._masks[level] != 0
+
+    def _reaches(self, field: Field) -> bool:
+        layer: Field | None = field
+        while layer is not None and not self.reach(layer.expr, layer.level):
+            layer = layer.below
+        return layer is not None
+
+
+def _parameters_with_effect(levels: list[Level], pending: int) -> list[int]:
+    masks = [0] * (len(levels) + 1)
+    masks[OWN] = pending
+    for index, level in enumerate(levels):
+        if level.call is None and pending:
+            masks[index] = ANYTHING
+    for index in range(len(levels) - 1, -1, -1):
+        level = levels[index]
+        call = level.call
+        if call is None or not (call.flags & HAS_EFFECT or masks[level.caller]):
+            continue
+        for position, argument in enumerate(call.arguments):
+            source = masks[level.caller if call.given[position] else index]
+            if argument.flags & HAS_EFFECT or argument.parameters & source:
+                masks[index] |= 1 << position
+    return masks

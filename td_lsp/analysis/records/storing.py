@@ -44,7 +44,7 @@ def cause_of(value: Value) -> Diagnostic | None:
     """Returns why a value did not fold, if an operation is to blame."""
     if is_concrete(value):
         return None
-    if isinstance(value, Unresolved) and value.cause is not None:
+    if isinstance(value, Unresolved) and (value.cause is not None or value.is_reference):
         return value.cause
     for part in parts_of(value):
         cause = cause_of(part)

@@ -47,6 +47,9 @@ class Class(Template):
         """An empty class may be defined again: that is how a class is declared ahead."""
         return not (self.parameters or self.shape.parents or self.shape.own)
 
+    def dismantle(self) -> None:
+        self._lineage = self._instance_shape = None
+
     def lineage(self) -> "dict[str, Class]":
         """Returns its ancestors and, last, itself."""
         if self._lineage is None or not self.is_finished:

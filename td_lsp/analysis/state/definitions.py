@@ -19,6 +19,9 @@ class Definition(Named):
         self.span = span
         self.unit = unit
 
+    def dismantle(self) -> None:
+        """Lets go of all that leads back to it."""
+
 
 class Variable(Definition):
     """A `defvar`, a `defset`, a loop's variable or a parameter. `expr` is what a use of it compiles to."""

@@ -1,5 +1,6 @@
 """The state that all evaluation in one program shares."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Final
 
 from td_lsp.analysis.faults import over_limit
@@ -50,12 +51,11 @@ class Outer:
 
 
 class Evaluator:
-    def __init__(self, traits: LanguageTraits, limits: Limits, exact: bool) -> None:
-        """With `exact`, anonymous records get llvm-tblgen's numbers. That rules out incremental updates."""
+    def __init__(self, traits: LanguageTraits, limits: Limits, exact: bool, is_edited: bool) -> None:
         self.traits = traits
         self.limits = limits
-        self.numbering = Numbering(exact)
-        self.names = Names(not exact)
+        self.numbering = Numbering(exact, is_edited)
+        self.names = Names(is_edited)
         self.units: list[Unit] = []
         self.running: Unit | None = None
         self.reader: Record | None = None
@@ -74,8 +74,8 @@ class Evaluator:
         self.depth = 0
         self.iterations = 0
         self.record_count = 0
-        self.starved: list[Unit] = []
-        """Units that ran into the limit on records through no fault of their own."""
+        self.unsteady: dict[Unit, None] = {}
+        """Units that any edit may change, such as one that others left no room for its records."""
         self.loop_variables: set[str] = set()
         self._deepest = limits.recursion * _STEPS_A_LEVEL
         self._serial = 0
@@ -115,6 +115,27 @@ class Evaluator:
         self.stages.postponed = outer.postponed
         self.stages.anonymous_reads = outer.anonymous_reads
         self.depth = outer.depth
+
+    def set_aside(self, run: Callable[[], None]) -> None:
+        """Runs a statement in the midst of anything else."""
+        outer = Outer(self)
+        stages = self.stages
+        running, draft, iterations = self.running, self.names.draft, self.iterations
+        final_lookups, late_variables = stages.final_lookups, stages.late_variables
+        self.reader = self.names.draft = None
+        self.early = self.is_for_instance = self.holds_lookups = False
+        self.depth = stages.late_variables = 0
+        stages.current = SUBSTITUTION
+        run()
+        self.leave(outer)
+        self.running, self.names.draft, self.iterations = running, draft, iterations
+        stages.final_lookups, stages.late_variables = final_lookups, late_variables
+
+    def text_of_name(self, name: str) -> str:
+        """Every string that may hold an anonymous number is made through this."""
+        if "anonymous_" in name:
+            self.unit().sees_numbers = True
+        return name
 
     def next_serial(self) -> int:
         self._serial += 1

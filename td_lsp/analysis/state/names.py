@@ -1,11 +1,14 @@
 """The global names, and who read them. A unit sees only what earlier units defined."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Final
 
 from td_lsp.analysis.records.templates import Class, Multiclass
+from td_lsp.analysis.state.class_index import ClassIndex
 from td_lsp.analysis.state.definitions import Definition, TypeAlias, Variable
 
 if TYPE_CHECKING:
+    from td_lsp.analysis.program.sleepers import Sleepers
     from td_lsp.analysis.program.unit import Unit
     from td_lsp.analysis.records.record import Record
 
@@ -28,6 +31,9 @@ class Names:
         self.aliases: dict[str, Definition] = {}
         self.new_operators: dict[str, Definition] = {}
         """The first use of each operator that we don't know, in a tree that is newer than we know."""
+        self.by_class = ClassIndex()
+        self.sleepers: Sleepers | None = None
+        """The statements that have been put off. A look-up runs those that it may need."""
         self.draft: Class | None = None
         """The class that is being compiled."""
         self.readers: dict[str, set[Unit]] = {}
@@ -53,6 +59,8 @@ class Names:
         unit.reads.append(key)
 
     def read_members(self, class_name: str, unit: "Unit") -> None:
+        if self.sleepers is not None:
+            self.sleepers.wake_members(class_name, unit.position)
         if class_name not in self._listed_classes:
             self._listed_classes.append(class_name)
         self.read(_MEMBERS_OF + class_name, unit)
@@ -77,13 +85,25 @@ class Names:
         return found if found is not None and found.unit.position <= unit.position else None
 
     def record(self, name: str, unit: "Unit", horizon: int) -> "Record | None":
-        self.read(name, unit)
         found = self.records.get(name)
+        if found is None and self.sleepers is not None and name not in self.variables:
+            self._demand(name, unit, self.sleepers.wake_record)
+            found = self.records.get(name)
+        self.read(name, unit)
         if found is None:
+            if name.startswith("anonymous_") and name[len("anonymous_") :].isdigit():
+                unit.evaluator.numbering.note_unsteady(unit)
             return self.anonymous.get(name)
         if found.unit is unit:
             return found if found.index < horizon else None
         return found if found.unit.position < unit.position else None
+
+    def appears_on_demand(self, name: str, unit: "Unit") -> bool:
+        """For a record whose lack would be an error."""
+        if self.sleepers is None or name in self.records:
+            return False
+        self._demand(name, unit, self.sleepers.wake_any_for)
+        return name in self.records
 
     def variable(self, name: str, unit: "Unit") -> Variable | None:
         found = self.find(self.variables, name, unit)
@@ -94,16 +114,30 @@ class Names:
         return found if isinstance(found, TypeAlias) else None
 
     def multiclass(self, name: str, unit: "Unit") -> Multiclass | None:
+        if self.sleepers is not None:
+            self._demand(name, unit, self.sleepers.wake_template)
         found = self.find(self.multiclasses, name, unit)
         return found if isinstance(found, Multiclass) else None
 
     def class_named(self, name: str, unit: "Unit") -> Class | None:
         if self.draft is not None and self.draft.name == name:
             return self.draft
+        if self.sleepers is not None:
+            self._demand(name, unit, self.sleepers.wake_template)
         found = self.find(self.classes, name, unit)
         if found is None and not _has_earlier(self._broken.get(name), unit):
             found = self.find(self.empty_classes, name, unit)
         return found if isinstance(found, Class) else None
+
+    def _demand(self, name: str, unit: "Unit", wake: Callable[[str, int], None]) -> None:
+        """The unit may have sought the name in another table just now. That is no miss to be woken for."""
+        readers = self.readers.get(name)
+        if readers is None or unit not in readers:
+            wake(name, unit.position)
+            return
+        readers.remove(unit)
+        wake(name, unit.position)
+        readers.add(unit)
 
     def define(self, table: dict[str, Definition], definition: Definition) -> None:
         """Adds a name that no earlier unit has."""
@@ -170,6 +204,8 @@ class Names:
                 del table[definition.name]
             self._wake_name(definition.name, unit)
         self.remove_records(unit)
+        self.by_class.remove(unit)
+        self.stale.extend(unit.followers or ())
         for name, is_stem in self._broken_by.pop(unit, []):
             broken = self._broken_stems if is_stem else self._broken
             broken[name].remove(unit)

@@ -64,6 +64,14 @@ class Stages:
         self._instantiated.update(instantiated)
         self._listed.update(listed)
 
+    def is_instantiated(self, class_name: str) -> bool:
+        """Whether some text has had `Class<arguments>` as a value, for that class or an heir."""
+        return class_name in self._instantiated
+
+    def lists_instances(self) -> bool:
+        """Whether some `!instances` may list records of `Class<arguments>`."""
+        return self.is_prompt and not self._listed.isdisjoint(self._instantiated)
+
     def becomes_prompt(self) -> bool:
         """Once an `!instances` can list records of `Class<arguments>`, the editor has to make them all, too."""
         if self.is_prompt or self._listed.isdisjoint(self._instantiated):

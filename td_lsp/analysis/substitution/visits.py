@@ -6,17 +6,20 @@ from functools import partial
 from typing import TYPE_CHECKING, Final
 
 from td_lsp.analysis.faults import Fault
+from td_lsp.analysis.records.bit_fields import plan_of
 from td_lsp.analysis.records.record import Record
-from td_lsp.analysis.records.shapes import Shape
-from td_lsp.analysis.records.storing import require_no_error
-from td_lsp.analysis.state.frames import HAS_EFFECT, LOOKS_UP, Expr, Frame
-from td_lsp.analysis.values.value import is_concrete
+from td_lsp.analysis.records.shapes import ANYTHING, Effects, Field, Shape
+from td_lsp.analysis.records.storing import cause_of, require_no_error
+from td_lsp.analysis.state.frames import HAS_EFFECT, LOOKS_UP, PENDING, Expr, Frame
+from td_lsp.analysis.values.value import Bits, Unresolved, is_concrete
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.spans import Span
 
 if TYPE_CHECKING:
     from td_lsp.analysis.program.unit import Unit
 
+_NO_PARAMETER: Final = 1 << 61
+"""As a mask of pending parameters: only those of other multiclasses."""
 _UNUSED: Final = "llvm-tblgen works this out even where its value is not used. Only a decided `!if` skips a branch."
 
 
@@ -83,16 +86,18 @@ def visit_instance(record: Record) -> None:
 def visit_early(record: Record) -> bool:
     """Visits what needs no field's value. Returns whether anything has to wait."""
     shape = record.shape
-    has_pending_arguments = record.origin is not None and record.origin.has_effect
-    fields = shape.in_order(shape.varying()) if has_pending_arguments else shape.fields_with_effect()
-    if not fields and not shape.checks:
+    effects = shape.effects(_pending_for(record))
+    if not effects.fields and not shape.checks:
         return False
     evaluator = record.unit.evaluator
     outer = evaluator.enter(record, True)
     try:
-        for field in fields:
+        for field in effects.fields:
             before = evaluator.volatile
             try:
+                if field.width >= 0:
+                    _visit_runs(record, field, effects)
+                    continue
                 value = record.evaluate(field)
             except Fault as failure:
                 _note_failure(record, failure)
@@ -105,6 +110,49 @@ def visit_early(record: Record) -> bool:
         return evaluator.stages.postponed != outer.postponed
     finally:
         evaluator.leave(outer)
+
+
+def _pending_for(record: Record) -> int:
+    origin = record.origin
+    if origin is None or not origin.has_effect:
+        return 0
+    pending = _pending_in(record.scope)
+    if pending:
+        return pending
+    # What a `defm` adds is evaluated in a multiclass further out.
+    while origin is not None:
+        if origin.defm.extension is not None and _pending_in(origin.frame):
+            return _NO_PARAMETER
+        origin = origin.outer
+    return 0
+
+
+def _pending_in(frame: Frame | None) -> int:
+    """Returns a bit for each argument of the enclosing multiclass that has an effect still to come."""
+    while frame is not None and frame.call is None:
+        if frame.loop is not None and frame.slots[0] is PENDING:
+            return ANYTHING
+        frame = frame.outer
+    if frame is None or frame.call is None:
+        return 0
+    outside = _pending_in(frame.caller)
+    if outside == ANYTHING or not (outside or frame.call.flags & HAS_EFFECT):
+        return outside
+    pending = 0
+    for index, argument in enumerate(frame.call.arguments):
+        source = outside if frame.call.given[index] else pending
+        if frame.slots[index] is PENDING and (argument.flags & HAS_EFFECT or argument.parameters & source):
+            pending |= 1 << index
+    return pending
+
+
+def _visit_runs(record: Record, field: Field, effects: Effects) -> None:
+    """Putting bits together has no effect, and costs more than all the parts."""
+    for run in plan_of(field).runs:
+        if effects.reach(run.expr, run.level):
+            value = run.expr.evaluate(record.frame(run.level))
+            if not isinstance(value, Bits | Unresolved) or cause_of(value) is not None:
+                record.evaluate(field)  # The fault may lie in bits that the field does not take.
 
 
 def visit_finally(record: Record) -> None:

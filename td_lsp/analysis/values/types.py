@@ -42,13 +42,16 @@ def bits_type(width: int) -> BitsType:
     return BitsType(width)
 
 
-@cache
-def _sorted_record_type(classes: tuple[str, ...]) -> RecordType:
-    return RecordType(classes)
+_RECORD_TYPES: Final[dict[tuple[str, ...], RecordType]] = {}
 
 
 def record_type(classes: list[str]) -> RecordType:
-    return _sorted_record_type(tuple(sorted(set(classes))))
+    names = tuple(classes)
+    found = _RECORD_TYPES.get(names)
+    if found is None:
+        ordered = tuple(sorted(set(names)))
+        found = _RECORD_TYPES[names] = _RECORD_TYPES.setdefault(ordered, RecordType(ordered))
+    return found
 
 
 BIT: Final = Type("bit")

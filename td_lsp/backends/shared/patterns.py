@@ -40,7 +40,7 @@ class PatternCheck(Check):
         return ""
 
 
-PATTERN_CHECKS: Final[tuple[type[Check], ...]] = (
+MACHINE_CHECKS: Final[tuple[type[Check], ...]] = (
     TargetCheck,
     RegistersCheck,
     InstructionsCheck,
@@ -48,6 +48,6 @@ PATTERN_CHECKS: Final[tuple[type[Check], ...]] = (
     NodesCheck,
     OperatorsCheck,
     ExtensionsCheck,
-    PatternCheck,
 )
+PATTERN_CHECKS: Final[tuple[type[Check], ...]] = (*MACHINE_CHECKS, PatternCheck)
 """The checks of every back end that reads the patterns."""

@@ -7,7 +7,9 @@ from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.rules.target import INVALID_TARGET
 from td_lsp.isel.matcher.matchable import MatchablePatterns
 from td_lsp.isel.matcher.pool import StepPool
+from td_lsp.isel.matcher.type_checks import type_checks
 from td_lsp.isel.patterns.checker import PatternChecker
+from td_lsp.isel.patterns.trees.pattern import SelectionPattern
 from td_lsp.isel.patterns.trees.tree import PatternNode
 from td_lsp.machine.instructions.instruction import Instruction
 
@@ -47,6 +49,19 @@ class MatcherContext:
         if facts is None:
             facts = self._facts[instruction] = InstructionFacts(instruction, self.checker)
         return facts
+
+    def type_tests(self, pattern: SelectionPattern) -> list[int]:
+        """They take a third of a table's time, and hold for as long as the pattern does."""
+        origin = pattern.origin
+        if not self.target.program.is_edited:
+            return type_checks(self.checker.context, pattern.source)
+        if origin.type_tests is None:
+            origin.type_tests = {}
+        key = pattern.written_source, pattern.mode
+        tests = origin.type_tests.get(key)
+        if tests is None:
+            tests = origin.type_tests[key] = type_checks(self.checker.context, pattern.source)
+        return tests
 
     def builtin(self, name: str, user: PatternNode) -> Record:
         """Returns a def of LLVM's headers that a pattern needs without naming it."""

@@ -7,7 +7,6 @@ from td_lsp.isel.matcher.context import MatcherContext
 from td_lsp.isel.matcher.kinds import checks, control, predicates
 from td_lsp.isel.matcher.matchability import is_masking
 from td_lsp.isel.matcher.steps import Step
-from td_lsp.isel.matcher.type_checks import type_checks
 from td_lsp.isel.patterns.trees import kinds as node_kinds
 from td_lsp.isel.patterns.trees.pattern import SelectionPattern
 from td_lsp.isel.patterns.trees.printing import integer_of
@@ -33,7 +32,7 @@ class Match:
         self._context = context
         self._pool = context.pool
         self._root = pattern.source
-        self._type_checks = type_checks(context.checker.context, pattern.source)
+        self._type_checks = context.type_tests(pattern)
         self._visited = 0
         self._complex_uses: list[tuple[PatternNode, int]] = []
         self._visit(pattern.source, 0)

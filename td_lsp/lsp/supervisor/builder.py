@@ -4,7 +4,7 @@ import asyncio
 from typing import Final
 
 from td_lsp.lsp.errors import RequestError
-from td_lsp.lsp.messages import Assignment, Outdated, Question, Sync
+from td_lsp.lsp.messages import Assignment, Question, Sync
 from td_lsp.lsp.shapes import Json
 from td_lsp.lsp.supervisor.documents import Documents
 from td_lsp.lsp.supervisor.link import Link, OnAdvance
@@ -16,7 +16,7 @@ _TICKS_TO_CLEAN_UP: Final = 3
 
 
 class Builder:
-    """Starts on demand, and keeps what it built until the sources change."""
+    """Starts on demand, and keeps what it built, so that an edit costs only what it touches."""
 
     def __init__(self, project: Project, documents: Documents) -> None:
         self._project = project
@@ -66,14 +66,10 @@ class Builder:
         self._cancelled.clear()
 
     def _start(self) -> Link:
-        link = Link(WorkerProcess(), self._hear, lambda _reason: None)
+        link = Link(WorkerProcess(), lambda _message: None, lambda _reason: None)
         link.send(Assignment(self._project, is_builder=True))
         link.send(self._documents.everything())
         return link
-
-    def _hear(self, message: object) -> None:
-        if isinstance(message, Outdated):
-            self._let_go()
 
     def _let_go(self) -> None:
         if self._link is not None and not self._link.owes_answers:

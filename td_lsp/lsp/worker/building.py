@@ -1,11 +1,10 @@
 """The loop of a builder. It checks nothing of its own accord."""
 
-import gc
 import sys
 from functools import partial
 from typing import NoReturn
 
-from td_lsp.lsp.messages import Outdated, Question
+from td_lsp.lsp.messages import Question
 from td_lsp.lsp.routes import Need
 from td_lsp.lsp.worker.answering import Worker
 
@@ -17,9 +16,7 @@ class BuildingWorker(Worker):
             sync = self._inbox.next_sync()
             if sync is not None:
                 self._sync = sync
-                if self._session.update(sync.texts, sync.look_at_disk):
-                    self._send(Outdated())
-                    gc.collect()  # If a question is on its way, the old build must make room for the new.
+                self._session.update(sync.texts, sync.look_at_disk)
             for question in list(self._inbox.questions):
                 if self._catalog.greeting.routes[question.method].need is Need.RECORDS:
                     self._session.checker.settle(partial(self._advance, question))

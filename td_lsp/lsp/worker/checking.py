@@ -21,6 +21,7 @@ _SECONDS_UNTIL_PARTIAL_FINDINGS: Final = 0.03
 # Requests come in bursts after a keystroke. Work that nobody is waiting for keeps out of their way.
 _SECONDS_OF_QUIET: Final = 0.05
 _EDITS_BETWEEN_COLLECTIONS: Final = 50
+_MOST_PATIENCE: Final = 10
 
 
 class CheckingWorker(Worker):
@@ -37,6 +38,8 @@ class CheckingWorker(Worker):
         """Since the worker was last idle."""
         self._owes_findings = True
         self._finds_sent = 0
+        self._patience = 0
+        """How many times longer it works between two sendings than one of them takes."""
         self._findings_due: float | None = None
         self._report_due = self._quiet_until = 0.0
         self._disk_due = monotonic() + _SECONDS_BETWEEN_LOOKS_AT_DISK
@@ -102,7 +105,7 @@ class CheckingWorker(Worker):
     def _note_change(self, is_expected: bool) -> None:
         self._is_idle = self._is_recovering = False
         self._has_changed = self._owes_findings = True
-        self._findings_due = None
+        self._findings_due, self._patience = None, 0
         self._revision += not is_expected
         self._edits_since_collection += 1
         if self._edits_since_collection >= _EDITS_BETWEEN_COLLECTIONS:
@@ -110,7 +113,11 @@ class CheckingWorker(Worker):
 
     def _send_findings_if_due(self, now: float) -> None:
         has_news = self._checker.finds != self._finds_sent
-        if not (has_news or self._owes_findings) or not self._checker.is_settled or self._is_recovering:
+        if not (has_news or self._owes_findings) or self._is_recovering:
+            return
+        if not self._checker.is_settled:
+            if has_news and self._checker.has_early_errors and now >= (self._findings_due or now):
+                self._send_findings()
             return
         if self._findings_due is None:
             self._findings_due = now + _SECONDS_UNTIL_PARTIAL_FINDINGS
@@ -127,7 +134,8 @@ class CheckingWorker(Worker):
         self._send(Findings(self._sync.serial, diagnostics, frozenset(self._checker.outline.sources), self._revision))
         self._owes_findings, self._finds_sent = False, self._checker.finds
         # With thousands of errors, telling of them must not take the time of finding the rest.
-        self._findings_due = monotonic() + max(_SECONDS_UNTIL_PARTIAL_FINDINGS, 10 * (monotonic() - start))
+        self._patience = min(self._patience + 1, _MOST_PATIENCE)
+        self._findings_due = monotonic() + max(_SECONDS_UNTIL_PARTIAL_FINDINGS, self._patience * (monotonic() - start))
 
     def _report(self, state: State) -> None:
         self._send(
@@ -160,4 +168,4 @@ class CheckingWorker(Worker):
 
     def _collect(self) -> None:
         self._edits_since_collection = 0
-        self._garbage.tidy()
+        self._garbage.tidy(self._checker.records_made)

@@ -4,27 +4,29 @@ import gc
 import sys
 from typing import Final
 
-_GROWTH_UNTIL_FULL: Final = 1.4
-_MOST_BLOCKS_IN_A_QUICK_COLLECTION: Final = 100_000
+_GROWTH_UNTIL_FULL: Final = 2
+_MOST_RECORDS_IN_A_QUICK_COLLECTION: Final = 200
 
 
 class Garbage:
-    """A full collection takes seconds on a large target. So what has lasted is frozen, and left out of the rest."""
+    """A full collection takes seconds on a large target. So what has lasted is frozen, and left out of the rest.
+
+    The records that an edit replaces need none, since their cycles are cut. It remains as a last resort.
+    """
 
     def __init__(self) -> None:
         self._live_blocks = 0
-        self._frozen_blocks = 0
+        self._records_made = 0
 
-    def tidy(self) -> None:
+    def tidy(self, records_made: int) -> None:
+        new_records, self._records_made = records_made - self._records_made, records_made
         blocks = sys.getallocatedblocks()
         if not self._live_blocks:
             self._live_blocks = blocks
         elif blocks > self._live_blocks * _GROWTH_UNTIL_FULL:
             gc.unfreeze()
             gc.collect()
-            blocks = self._live_blocks = sys.getallocatedblocks()
-        elif blocks - self._frozen_blocks < _MOST_BLOCKS_IN_A_QUICK_COLLECTION:
+            self._live_blocks = sys.getallocatedblocks()
+        elif new_records <= _MOST_RECORDS_IN_A_QUICK_COLLECTION:
             gc.collect()
-            return
         gc.freeze()
-        self._frozen_blocks = blocks

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from itertools import product
+from typing import Final
 
 from td_lsp.analysis.program.unit import Unit
 
@@ -27,6 +28,9 @@ class Stage(IntEnum):
     LINTS = 3
 
 
+_IN_A_ROW: Final = [Stage.OTHER_BACKENDS, Stage.LINTS]
+
+
 class Agenda:
     """A queue for each urgency and stage. A task that moves or goes leaves its old entry behind, to be skipped."""
 
@@ -36,6 +40,7 @@ class Agenda:
         self._first: tuple[Urgency, Stage] | None = None
         self._open_files: dict[str, Urgency] = {}
         self._peak = 0
+        self._in_hand: tuple[Unit, Stage, Urgency] | None = None
 
     def __len__(self) -> int:
         return sum(map(len, self._pending.values()))
@@ -51,11 +56,13 @@ class Agenda:
                 pending[unit] = urgency
                 self._queues[urgency, stage].append(unit)
         self._peak = max(self._peak, len(self))
-        self._first = None
+        self._first = self._in_hand = None
 
-    def remove(self, units: Iterable[Unit]) -> None:
-        for unit, pending in product(units, self._pending.values()):
-            pending.pop(unit, None)
+    def remove(self, units: list[Unit]) -> None:
+        self._in_hand = None
+        for pending in self._pending.values():
+            for unit in units if pending else []:
+                pending.pop(unit, None)
 
     def focus(self, open_paths: Sequence[str]) -> None:
         """Takes the open files, with the one last touched at the end."""
@@ -69,8 +76,14 @@ class Agenda:
                 del pending[unit]
             self.add(moving, stage, Urgency.REST)
 
+    def open_paths(self) -> list[str]:
+        """Returns the one last touched first."""
+        return list(self._open_files)[::-1]
+
     def peek(self) -> tuple[Unit, Stage, Urgency] | None:
         """Returns the next task, if any is left."""
+        if self._in_hand is not None:
+            return self._in_hand
         while self._first is not None or self._find_first():
             assert self._first is not None
             (urgency, stage), queue = self._first, self._queues[self._first]
@@ -81,8 +94,20 @@ class Agenda:
             self._first = None
         return None
 
-    def finish(self, unit: Unit, stage: Stage) -> None:
-        del self._pending[stage][unit]
+    def finish(self, unit: Unit, stage: Stage) -> bool:
+        """Tells whether the unit's values can be let go.
+
+        Where nobody waits, a unit gets its later stages in a row. So they share its values, and only for that long.
+        """
+        urgency = self._pending[stage].pop(unit)
+        self._in_hand = None
+        if urgency < Urgency.AFFECTED:
+            return False
+        for later in _IN_A_ROW if stage is not Stage.DAG_ISEL else []:
+            if self._pending[later].get(unit) is urgency:
+                self._in_hand = unit, later, urgency
+                return False
+        return True
 
     def fraction_done(self) -> float:
         return 1 - len(self) / self._peak if self._peak else 1.0

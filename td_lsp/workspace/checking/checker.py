@@ -1,6 +1,6 @@
 """Keeps one root checked, in steps that are short enough to be interrupted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Final
 
@@ -16,6 +16,7 @@ from td_lsp.machine.target import Target
 from td_lsp.syntax.outline import Outline
 from td_lsp.workspace.checking.agenda import Agenda, Stage, Urgency
 from td_lsp.workspace.checking.extension import extension_files, reshapes_machine
+from td_lsp.workspace.checking.first_look import FirstLook
 from td_lsp.workspace.checking.runs import Runs
 from td_lsp.workspace.checking.sound_headers import SoundHeaders
 from td_lsp.workspace.checking.stages import batches_of
@@ -43,6 +44,14 @@ class Checker:
         self._batches = batches_of(self.target, self._runs.known, dict(project.rules))
         self.agenda = Agenda()
         self._found: dict[Unit, list[Diagnostic]] = {}
+        self._look: FirstLook | None = None
+        self._may_look = False
+        self.fewest_for_a_look = 2_000
+        """Below that many statements at a start, or records that an edit replaces, all run in their order."""
+        self._early_errors: dict[Unit, list[Diagnostic]] = {}
+        self.has_early_errors = False
+        """Whether `diagnostics` has news of the present text, though its statements have not all run."""
+        self._freeing: list[Iterator[None]] = []
         self._headers: SoundHeaders | None = None
         self._has_headers_to_store = False
         self.is_loading = True
@@ -50,6 +59,7 @@ class Checker:
         self.was_edited = False
         self.switches = 0
         """Counts the calls of `switch_to`. Each outdates all outlines but the newest."""
+        self.records_made = 0
         self.finds = 0
         """Counts the steps that found something."""
         self.outline = self._reader.read()
@@ -74,6 +84,7 @@ class Checker:
 
     def settle(self, progress: Callable[[str, float], None] | None = None) -> None:
         """Runs the statements, and checks nothing."""
+        self._end_look()
         while not self.is_settled:
             self._run_statement()
             if progress is not None:
@@ -88,10 +99,17 @@ class Checker:
 
     def step(self) -> bool:
         """Does a little work. Returns False if there was none."""
-        if not self.is_settled:
+        if self._may_look:
+            self._begin_look()
+        elif self._look is not None:
+            self._go_on_looking(self._look)
+        elif not self.is_settled:
             self._run_statement()
+        elif self._freeing and self.urgency() >= Urgency.AFFECTED:
+            if next(self._freeing[-1], True):
+                self._freeing.pop()
         elif task := self.agenda.peek():
-            self._check(*task)
+            self._check(task[0], task[1], task[2])
         elif batch := next((batch for batch in self._batches.values() if batch.has_whole_left()), None):
             self.finds += batch.step_whole()
         elif self._headers is not None and self._has_headers_to_store:
@@ -117,12 +135,11 @@ class Checker:
         """
         found = [each for batch in self._batches.values() for each in batch.diagnostics()]
         notices = [*self._notices, *self._special_notices.get(self._target_name(), ())]
-        found = [*notices, *self._missing_target(), *self.language_diagnostics(), *found]
-        return (
-            with_safe_fixes(self.program, self.outline, surroundings_of(self._project, self.outline), found)
-            if shows_fixes
-            else found
-        )
+        early = [each for errors in self._early_errors.values() for each in errors]
+        found = [*notices, *self._missing_target(), *self.language_diagnostics(), *found, *early]
+        if not shows_fixes:
+            return found
+        return with_safe_fixes(self.program, self.outline, surroundings_of(self._project, self.outline), found)
 
     def backends(self) -> list[str]:
         """Returns the flags of the back ends that are checked."""
@@ -150,7 +167,40 @@ class Checker:
 
     def _start_running(self) -> None:
         self.program.update(self.outline.pieces)
-        self.is_settled = False
+        self.is_settled = self.has_early_errors = False
+        self._look, self._may_look = None, not self.program.exact
+
+    def _begin_look(self) -> None:
+        self._may_look = False
+        size = len(self.outline.pieces) if self.is_loading else sum([len(unit.records) for unit in self.program.gone()])
+        open_paths = self.agenda.open_paths()
+        if open_paths and size >= self.fewest_for_a_look:
+            if self.is_loading and self._project.extension:
+                self.program.set_extension(extension_files(self.outline, self._project.root))
+            self._look = FirstLook(self.target, self._batches[Stage.DAG_ISEL], open_paths, self.is_loading)
+
+    def _go_on_looking(self, look: FirstLook) -> None:
+        count = len(self._early_errors)
+        if not look.step(self._early_errors):
+            self._end_look()
+        elif len(self._early_errors) > count:
+            self.finds += 1
+            if not self.has_early_errors:
+                self.has_early_errors = True
+                self._remove(self.program.gone())
+
+    def _end_look(self) -> None:
+        if self._look is not None:
+            self.program.catch_up()
+        self._look, self._may_look = None, False
+
+    def _remove(self, units: list[Unit]) -> None:
+        self.agenda.remove(units)
+        for batch in self._batches.values():
+            batch.remove(units)
+        for unit in units:
+            self._found.pop(unit, None)
+        self._early_errors = {unit: errors for unit, errors in self._early_errors.items() if unit.alive}
 
     def _run_statement(self) -> None:
         if self.program.step():
@@ -159,10 +209,10 @@ class Checker:
             files = extension_files(self.outline, self._project.root)
             self.program.set_extension(frozenset() if reshapes_machine(self.program, files) else files)
         change = self.program.take_change()
-        self.agenda.remove(change.removed)
-        for unit in change.removed:
-            self._found.pop(unit, None)
+        self._remove(change.removed)
+        self._freeing.append(change.free_the_dead())
         for unit in change.added:
+            self.records_made += len(unit.records)
             if unit.diagnostics:
                 self._note(unit, list(unit.diagnostics))
         self._schedule(change)
@@ -184,12 +234,16 @@ class Checker:
     def _check(self, unit: Unit, stage: Stage, urgency: Urgency) -> None:
         if stage is not Stage.LANGUAGE:
             batch = self._batches[stage]
+            if stage is Stage.DAG_ISEL and unit in self._early_errors:
+                del self._early_errors[unit]
+                self.finds += 1
             self.finds += batch.check_some(unit)
             if not batch.is_checked(unit):
                 return
         elif urgency is not Urgency.REST or not self._is_trusted(unit):
-            self._note(unit, unit.check())
-        self.agenda.finish(unit, stage)
+            self._note(unit, unit.check(keeps_values=urgency >= Urgency.AFFECTED))
+        if self.agenda.finish(unit, stage):
+            unit.forget()
 
     def _is_trusted(self, unit: Unit) -> bool:
         if self._cache is None:

@@ -6,7 +6,7 @@ from td_lsp.base.text import SourceText
 from td_lsp.isel.debugger.cover import Questions
 from td_lsp.isel.debugger.debugger import Debugger
 from td_lsp.isel.debugger.logs.reader import read_log
-from td_lsp.workspace.build import build
+from td_lsp.workspace.build import MatcherBuilder
 from td_lsp.workspace.storage.files import DiskFiles
 from tests.support.marked import KITE
 from tests.support.snapshots import MAIN, PROJECT
@@ -67,7 +67,7 @@ def debugger(extras=EXTRAS):
 def _load(extras):
     files = DiskFiles()
     files.set_overlay(MAIN, KITE + extras)
-    result = build(PROJECT, files, None)
+    result = MatcherBuilder(PROJECT, files, None).build()
     assert result.table is not None, [each.message for each in result.diagnostics]
     return result, Debugger(result.table)
 

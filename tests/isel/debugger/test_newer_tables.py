@@ -9,7 +9,7 @@ from td_lsp.base.text import SourceText
 from td_lsp.isel.debugger.cover import Questions
 from td_lsp.isel.debugger.debugger import Debugger
 from td_lsp.isel.debugger.logs.reader import read_log
-from td_lsp.workspace.build import build
+from td_lsp.workspace.build import MatcherBuilder
 from td_lsp.workspace.storage.files import DiskFiles
 from tests.isel.debugger.kite import INPUTS, failures, instructions
 from tests.support.marked import KITE
@@ -25,7 +25,7 @@ def : Pat<(rotl GPR:$a, (XLenVT nothing)), (SUBrr $a, $a)>;
 def debugger():
     files = DiskFiles()
     files.set_overlay(MAIN, KITE + EXTRAS)
-    return Debugger(build(replace(PROJECT, llvm_version=24), files, None).table)
+    return Debugger(MatcherBuilder(replace(PROJECT, llvm_version=24), files, None).build().table)
 
 
 def replay(lines, features):

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from td_lsp.cli.main import run as run_command
-from td_lsp.workspace.build import Refusal, build
+from td_lsp.workspace.build import MatcherBuilder, Refusal
 from td_lsp.workspace.checking.second_core import SharedChecks
 from td_lsp.workspace.project import Project
 from td_lsp.workspace.storage.files import DiskFiles
@@ -83,14 +83,14 @@ def test_a_file_without_a_target_is_refused(folder, capsys):
 
 def test_an_unsupported_release_is_refused():
     with pytest.raises(Refusal, match=r"LLVM 17.*--llvm-version"):
-        build(Project(EXAMPLE.root, llvm_version=19, release_doubt="This tree is LLVM 17."), DiskFiles(), None)
+        MatcherBuilder(Project(EXAMPLE.root, llvm_version=19, release_doubt="This tree is LLVM 17."), DiskFiles(), None)
     with pytest.raises(Refusal, match="checks LLVM 15, but has matchers only for"):
-        build(Project(EXAMPLE.root, llvm_version=15), DiskFiles(), None)
+        MatcherBuilder(Project(EXAMPLE.root, llvm_version=15), DiskFiles(), None)
 
 
 def test_progress_only_rises_and_may_cancel_the_writing(folder):
     fractions = []
-    built = build(EXAMPLE, DiskFiles(), None, lambda _, fraction: fractions.append(fraction))
+    built = MatcherBuilder(EXAMPLE, DiskFiles(), None).build(lambda _, fraction: fractions.append(fraction))
     assert fractions == sorted(fractions) and 0 <= fractions[0] < fractions[-1] <= 1
 
     def cancel(stage, fraction):
@@ -118,8 +118,8 @@ def test_shared_checks_find_the_same_with_any_helper(monkeypatch, helper):
         monkeypatch.setattr(os, "fork", refuse, raising=False)
     elif helper == "reaped by others":
         monkeypatch.setattr(os, "waitpid", reap_and_deny)
-    with SharedChecks(units, use_helper=helper != "none") as checks:
-        found = checks.finish(lambda _: None)
+    with SharedChecks([unit.check for unit in units], use_helper=helper != "none") as checks:
+        found = [each for result in checks.results(0, lambda _: None) for each in result]
     assert [diagnostic.message[-7:] for diagnostic in found] == ["fault 1", "fault 4", "fault 7"]
 
 

@@ -119,7 +119,7 @@ def test_memory_stays_level_over_a_thousand_edits(session):
             session.checker.run()
             if number % 50 == 49:
                 session.findings()
-                garbage.tidy()
+                garbage.tidy(session.checker.records_made)
                 blocks.append(sys.getallocatedblocks())
     finally:
         gc.unfreeze()

@@ -8,7 +8,9 @@ import pytest
 
 from td_lsp.analysis.faults import Fault
 from td_lsp.analysis.values.printing import show
+from td_lsp.workspace.build import MatcherBuilder, Refusal
 from td_lsp.workspace.session import Session
+from td_lsp.workspace.storage.files import DiskFiles
 from tests.support.snapshots import FOLDER, PROJECT
 from tests.workspace.edit_scripts import FILES, edited
 
@@ -49,10 +51,13 @@ def test_the_unedited_files_have_no_errors():
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_random_edits_equal_analysis_from_scratch(seed):
+@pytest.mark.parametrize("looks_first", [False, True])
+def test_random_edits_equal_analysis_from_scratch(seed, looks_first):
     random = Random(seed)
     texts = dict(ORIGINAL)
     session = Session(PROJECT, None, texts)
+    if looks_first:
+        session.checker.fewest_for_a_look = 0
     for _ in range(COMPARISONS_A_SEED):
         for _ in range(random.randint(1, 4)):
             path = random.choice(list(texts))
@@ -61,3 +66,28 @@ def test_random_edits_equal_analysis_from_scratch(seed):
             for _ in range(random.choice([0, 1, 5, 30, 3000])):
                 session.checker.step()
         assert outcome(session) == outcome(Session(PROJECT, None, texts)), "\n".join(texts.values())
+
+
+def matcher(builder):
+    try:
+        built = builder.build()
+    except Refusal as refusal:
+        return str(refusal)
+    return None if built.has_errors else "".join(built.text())
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_matcher_built_again_equals_one_from_scratch(seed):
+    random = Random(seed)
+    files = DiskFiles()
+    for path, text in ORIGINAL.items():
+        files.set_overlay(path, text)
+    builder = MatcherBuilder(PROJECT, files, None, is_edited=True)
+    first = matcher(builder)
+    assert "OPC_MorphNodeTo" in first
+    for _ in range(COMPARISONS_A_SEED // 2):
+        path = random.choice(list(ORIGINAL))
+        files.set_overlay(path, edited(ORIGINAL[path], random))
+        assert matcher(builder) == matcher(MatcherBuilder(PROJECT, files, None))
+        files.set_overlay(path, ORIGINAL[path])
+        assert matcher(builder) == first

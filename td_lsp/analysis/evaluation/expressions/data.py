@@ -170,7 +170,7 @@ class Conversion(Applied):
         value = self.operand.evaluate(frame)
         if self.type is STRING:
             if isinstance(value, Record):
-                return value.name
+                return frame.evaluator.text_of_name(value.name)
             number = as_int(value)
             if number is not None:
                 return str(number)

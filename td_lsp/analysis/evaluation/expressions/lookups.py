@@ -23,7 +23,7 @@ def _record_named(name: str, evaluator: Evaluator, span: Span) -> Record | None:
     found = evaluator.names.record(name, unit, evaluator.horizon())
     if found is None or found.unit is unit:
         evaluator.volatile += 1
-    if found is not None and evaluator.names.is_incremental:
+    if found is not None and evaluator.numbering.makes_twins():
         if unit.lookups is None:
             unit.lookups = {}
         unit.lookups.setdefault(span, set()).add(name)
@@ -61,6 +61,8 @@ class CastToRecord(Lookup):
         if record is None:
             if evaluator.early:
                 return self.unresolved([value])
+            if evaluator.names.appears_on_demand(value, evaluator.unit()):
+                return self.evaluate(frame)
             if evaluator.names.is_broken_record(value, evaluator.unit()):
                 raise follow_on(self.span)
             return self.failed([value], UNDEFINED_NAME, f"Undefined reference to record: '{value}'")
@@ -111,7 +113,8 @@ class Instances(Lookup):
         evaluator.names.read_members(self.wanted.text, evaluator.unit())
         try:
             regex = compiled(pattern)
-            found = [record for record in _members(self.wanted.text, evaluator) if regex.search(record.name)]
+            members = _members(self.wanted.text, evaluator)
+            found = [record for record in members if regex.search(evaluator.text_of_name(record.name))]
         except RegexError as error:
             raise self.illegal(f"invalid regex '{pattern}': {error}") from None
         found.sort(key=name_key)
@@ -119,10 +122,10 @@ class Instances(Lookup):
 
 
 def _members(class_name: str, evaluator: Evaluator) -> list[Record]:
-    defs = [*evaluator.names.records.values(), *evaluator.names.anonymous.values()]
-    members = [record for record in defs if record.derives(class_name) and record.instance is None]
-    members = [record for record in members if _is_listed(record, evaluator)]
-    if not evaluator.stages.is_prompt:
+    units = dict.fromkeys([*evaluator.names.by_class.units_with(class_name), evaluator.unit()])
+    defs = [record for unit in units for record in unit.records if record.derives(class_name)]
+    members = [record for record in defs if _is_listed(record, evaluator)]
+    if not evaluator.stages.lists_instances():
         return members
     instances: list[Record] = []
     for record in all_obtained(evaluator.units[: evaluator.unit().position + 1]):

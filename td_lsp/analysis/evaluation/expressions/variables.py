@@ -3,6 +3,7 @@
 from td_lsp.analysis.faults import follow_on
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.state.frames import HAS_EFFECT, PENDING, VARIES, Expr, Frame
+from td_lsp.analysis.substitution.numbering import Ticket
 from td_lsp.analysis.substitution.outlines import Part
 from td_lsp.analysis.substitution.stages import COMPLETION, EARLIER
 from td_lsp.analysis.values.types import STRING, UNTYPED, Type
@@ -221,15 +222,15 @@ class RecordName(Expr):
 class AnonymousName(Expr):
     """The name of a `defm` that has none."""
 
-    __slots__ = ("text",)
+    __slots__ = ("ticket",)
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, ticket: Ticket) -> None:
         super().__init__(STRING)
         self.flags = VARIES
-        self.text = text
+        self.ticket = ticket
 
     def evaluate(self, frame: Frame) -> Value:
-        return _late_name(self.text, frame)
+        return _late_name(self.ticket.name, frame)
 
 
 def _late_name(text: str, frame: Frame) -> Value:
@@ -238,4 +239,4 @@ def _late_name(text: str, frame: Frame) -> Value:
     if evaluator.early:
         return reference(text or "NAME", STRING)
     evaluator.stages.note_anonymous_name()
-    return text
+    return evaluator.text_of_name(text)

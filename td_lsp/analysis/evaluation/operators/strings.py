@@ -106,6 +106,6 @@ def represent(operation: Applied, values: list[Value], evaluator: Evaluator) -> 
     value = values[0]
     if not is_concrete(value):
         return None
-    text = show_record(value) if isinstance(value, Record) else show(value)
+    text = evaluator.text_of_name(show_record(value) if isinstance(value, Record) else show(value))
     evaluator.allow_string(len(text), operation.span)
     return text

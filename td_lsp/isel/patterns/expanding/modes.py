@@ -99,6 +99,7 @@ class ModeSplitter:
                 source, result = in_mode(self._space, pattern.source, mode), in_mode(self._space, pattern.result, mode)
                 # llvm-tblgen's copies forget the order of the results.
                 copy = pattern.with_trees(source, result, ())
+                copy.written_source = pattern.source
                 copy.mode = self._modes[mode]
                 copy.mode_condition = self._condition(mode) if mode else self._none_of(tuple(named[:-1]))
                 copies.append(copy)

@@ -17,7 +17,7 @@ from td_lsp.releases.patterns import PatternTraits
 class PatternOrigin:
     """The record that patterns come from, and what it says of all of them."""
 
-    __slots__ = ("added_complexity", "condition", "implicit_results", "is_own", "predicates", "record")
+    __slots__ = ("added_complexity", "condition", "implicit_results", "is_own", "predicates", "record", "type_tests")
 
     def __init__(
         self,
@@ -35,6 +35,8 @@ class PatternOrigin:
         self.condition = condition
         self.added_complexity = added_complexity
         self.implicit_results = implicit_results
+        self.type_tests: dict[tuple[PatternNode, HwMode | None], list[int]] | None = None
+        """What the matcher worked out for each source and mode, if it is to be built again."""
 
 
 class SelectionPattern:
@@ -52,6 +54,7 @@ class SelectionPattern:
         "result_order",
         "source",
         "variants",
+        "written_source",
     )
 
     def __init__(
@@ -59,6 +62,8 @@ class SelectionPattern:
     ) -> None:
         self.origin = origin
         self.source = source
+        self.written_source = source
+        """The source before its types were narrowed to one mode."""
         self.result = result
         self.result_order = result_order
         """For each leading result, which value of the instruction it is. Empty if they are in order."""
