@@ -22,8 +22,8 @@ from td_lsp.compiled import LIBRARY, MANIFEST_NAME, make_manifest, pure_python_r
 
 PACKAGE = Path(__file__).resolve().parent / "td_lsp"
 LAYERS = ("base", "releases", "syntax", "analysis", "machine", "isel", "checks", "backends", "lints", "changes")
-# These take a step for each statement and stage.
-ALSO_ENGINE = ("workspace/checking/agenda.py", "workspace/checking/checker.py")
+# These do something for each statement or diagnostic.
+ALSO_ENGINE = ("workspace/checking/agenda.py", "workspace/checking/checker.py", "workspace/checking/report.py")
 NOT_ENGINE = ("isel/debugger/",)
 # A package's `__init__` stays source so that `importlib.resources` finds its data, and mypyc can't subclass `str`.
 INTERPRETED = ("__init__.py", "analysis/values/code_string.py")
@@ -90,7 +90,16 @@ def _install(origin: Path, built: list[Path], manifest: str, destination: Path) 
         copy = destination / module.relative_to(origin)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(module, copy)
+    _write_parser_table(package / "syntax")
     (package / MANIFEST_NAME).write_text(manifest, encoding="utf-8")
+
+
+def _write_parser_table(folder: Path) -> None:
+    """Making it would be a tenth of a small target's first run."""
+    from td_lsp.syntax.table import compiled_grammar, packaged_name
+
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / packaged_name()).write_bytes(compiled_grammar())
 
 
 def _build(sources: list[str]) -> list[Path]:

@@ -33,6 +33,9 @@ class Helper:
         threading.Thread(target=self._reap, name=_REAPER, daemon=True).start()
         return True
 
+    def ends_within(self, seconds: float) -> bool:
+        return self._has_ended.wait(seconds)
+
     def stop(self) -> None:
         if self._id and not self._has_ended.is_set():
             with suppress(ProcessLookupError):

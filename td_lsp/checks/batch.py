@@ -160,6 +160,16 @@ class Batch:
             found = self._by_ancestry[ancestry] = [running for running in self.checks if _concerns(running, shape)]
         return found
 
+    def _has_subject(self, unit: Unit, checks: list[RunningCheck]) -> bool:
+        shape: Shape | None = None
+        for record in unit.records:
+            if record.shape is not shape:
+                shape = record.shape
+                for running in self._concerned(shape):
+                    if running in checks:
+                        return True
+        return False
+
     def _marked(self, diagnostic: Diagnostic, running: RunningCheck) -> Diagnostic:
         if diagnostic.level is not Severity.ERROR:
             return diagnostic
@@ -176,7 +186,7 @@ class Batch:
     def _schedule(self, units: Iterable[Unit], checks: list[RunningCheck]) -> list[Unit]:
         if not any(running.subjects for running in checks):
             return []
-        scheduled = [unit for unit in units if unit.records]
+        scheduled = [unit for unit in units if self._has_subject(unit, checks)]
         for unit in scheduled:
             waiting = self._pending.get(unit, checks)
             if waiting is not checks and waiting is not self._active:

@@ -34,9 +34,13 @@ class Table:
         self.builders = builders
 
 
+def _beside_grammar(name: str) -> Path:
+    return Path(str(import_module("td_lsp.syntax").__file__)).with_name(name)
+
+
 @cache
 def grammar_text() -> str:
-    return Path(str(import_module("td_lsp.syntax").__file__)).with_name("grammar.lark").read_text("utf-8")
+    return _beside_grammar("grammar.lark").read_text("utf-8")
 
 
 @cache
@@ -45,18 +49,26 @@ def grammar_fingerprint() -> str:
     return sha256(repr((grammar_text(), KIND_NAMES, BUILDER_NAMES)).encode()).hexdigest()[:16]
 
 
+def packaged_name() -> str:
+    """That of the table which comes with a compiled engine."""
+    return f"{grammar_fingerprint()}.table"
+
+
 def load_table(storage: Cache | None) -> Table:
+    packaged = _beside_grammar(packaged_name())
+    if packaged.exists():
+        return Table(*marshal.loads(packaged.read_bytes()))
     key = f"grammar-{grammar_fingerprint()}"
     data = None if storage is None else storage.load(key)
     if data is None:
-        data = _compiled_grammar()
+        data = compiled_grammar()
         if storage is not None:
             storage.store(key, data)
     return Table(*marshal.loads(data))
 
 
 @cache
-def _compiled_grammar() -> bytes:
+def compiled_grammar() -> bytes:
     from lark import Lark  # A warm start needs no lark, which is slow to import.
     from lark.parsers.lalr_analysis import Shift
 

@@ -125,13 +125,9 @@ class MatcherBuilder:
             raise Refusal(f"{reason} So it builds no matcher.")
         change = program.take_change()
         unchecked = [] if language_checked else self._to_be_checked(change)
-        check_machine = partial(
-            run_checks, self._machine_checks, change, _MACHINE.reporter(progress if self._is_edited else None)
-        )
-        # What the helper works out is lost, and a later build would need the machine's checks as they stand.
-        first: Job = check_machine().copy if self._is_edited else check_machine
+        machine = self._machine_job(change, progress)
         use_helper = sum(len(unit.records) for unit in unchecked) >= _FEWEST_RECORDS_FOR_A_HELPER
-        with SharedChecks([first, *(unit.check for unit in unchecked)], use_helper) as shared:
+        with SharedChecks([machine, *(unit.check for unit in unchecked)], use_helper) as shared:
             found = run_checks(self._pattern_checks, change, _PATTERNS.reporter(progress))
             found = shared.result(0) + found
             if unknown := next((each for each in found if each.rule is UNKNOWN_EXTENSION), None):
@@ -148,6 +144,13 @@ class MatcherBuilder:
             root = self._project.root
             raise Refusal(f"No 'Target' subclasses defined: {root} describes no target, so it has no matcher.")
         return Build(outline, program, target, target.model(PatternChecker), found, table)
+
+    def _machine_job(self, change: Change, progress: Progress | None) -> Job:
+        if self._is_edited:
+            # What the helper works out is lost, and the next build needs these checks as they stand.
+            return run_checks(self._machine_checks, change, _MACHINE.reporter(progress)).copy
+        # The checks of the language come next, and read the same fields.
+        return partial(run_checks, self._machine_checks, change, _MACHINE.reporter(None), forgets=False)
 
     def _to_be_checked(self, change: Change) -> list[Unit]:
         """Another process may have checked a unit, and then nobody knows which names its unread fields look up."""
@@ -185,13 +188,14 @@ def batch_for(target: Target, backend: Backend) -> Batch:
     return batch
 
 
-def run_checks(batch: Batch, change: Change, report: Callable[[float], None]) -> list[Diagnostic]:
+def run_checks(batch: Batch, change: Change, report: Callable[[float], None], forgets: bool = True) -> list[Diagnostic]:
     units = batch.take(change)
     for position, unit in enumerate(units):
         while not batch.is_checked(unit):
             report(position / len(units))
             batch.check_some(unit)
-        unit.forget()
+        if forgets:
+            unit.forget()
     while batch.has_whole_left():
         batch.step_whole()
     return batch.diagnostics()

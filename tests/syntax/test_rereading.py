@@ -59,10 +59,8 @@ def test_the_cache_gives_the_same_outline_without_parsing():
 
 
 def test_a_warm_start_does_not_import_lark(tmp_path):
-    cache = MemoryCache()
-    assert len(table.load_table(cache).actions) > len(lexer.KIND_NAMES)
-    [data] = cache.values()
-    (tmp_path / "table").write_bytes(data)
+    assert len(table.load_table(MemoryCache()).actions) > len(lexer.KIND_NAMES)
+    (tmp_path / "table").write_bytes(table.compiled_grammar())
     script = """if True:
         import pathlib, sys, types
         from tests.support.outlines import outline_of

@@ -92,7 +92,7 @@ class Dependencies:
                 self._answers[question] = _Answer(self, ask, ask())
             self._answers[question].read()
 
-    def take_edit(self, changed: list[Record], classes: set[str], dead: set[Record]) -> None:
+    def take_edit(self, changed: list[Record], classes: set[str]) -> None:
         """`changed` are the records that came or went, and `classes` all that they derive from."""
         for name in classes:
             _drop(self._classes, name)
@@ -102,6 +102,8 @@ class Dependencies:
         for question, known in list(self._answers.items()):
             if known.ask() != known.answer:
                 self._answers.pop(question).drop()
+
+    def discard(self, dead: set[Record]) -> None:
         if dead:
             for holder in list(self.holders):
                 holder.discard(dead)

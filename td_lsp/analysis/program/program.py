@@ -129,6 +129,7 @@ class Program:
 
     def catch_up(self) -> None:
         """Leaves all sleeping statements to `step`."""
+        self._discard_dead()
         self._start_pass()
         self._retract_stale()
         if self.evaluator.stages.becomes_prompt():
@@ -198,7 +199,8 @@ class Program:
 
     def _drop_outdated_memos(self) -> None:
         touched, self._touched = self._touched, []
-        dead, self._dead = self._dead, set()
+        if self.evaluator.names.sleepers is None:
+            self._discard_dead()
         if not touched or not (self._derived_with_extension or self.dependencies.is_in_use()):
             return
         changed = [record for unit in touched for record in unit.records + unit.instances]
@@ -208,7 +210,12 @@ class Program:
         for name in classes:
             self._derived.pop(name, None)
             self._derived_with_extension.pop(name, None)
-        self.dependencies.take_edit(changed, classes, dead)
+        self.dependencies.take_edit(changed, classes)
+
+    def _discard_dead(self) -> None:
+        """It takes long after a large edit, and nothing that was put off needs it done."""
+        dead, self._dead = self._dead, set()
+        self.dependencies.discard(dead)
 
     def step(self) -> bool:
         """Runs the next statement that needs it. Returns False if none does."""

@@ -103,11 +103,11 @@ class Checker:
             self._begin_look()
         elif self._look is not None:
             self._go_on_looking(self._look)
-        elif not self.is_settled:
-            self._run_statement()
-        elif self._freeing and self.urgency() >= Urgency.AFFECTED:
+        elif self._freeing and (not self.is_settled or self.urgency() >= Urgency.AFFECTED):
             if next(self._freeing[-1], True):
                 self._freeing.pop()
+        elif not self.is_settled:
+            self._run_statement()
         elif task := self.agenda.peek():
             self._check(task[0], task[1], task[2])
         elif batch := next((batch for batch in self._batches.values() if batch.has_whole_left()), None):
@@ -182,6 +182,8 @@ class Checker:
     def _go_on_looking(self, look: FirstLook) -> None:
         count = len(self._early_errors)
         if not look.step(self._early_errors):
+            # Their successors can then use the same memory.
+            self._freeing.append(Change(self.program.gone().copy(), [], []).free_the_dead())
             self._end_look()
         elif len(self._early_errors) > count:
             self.finds += 1

@@ -9,6 +9,7 @@ from td_lsp.base.rules.syntax import UNREADABLE_FILE
 from td_lsp.base.rules.workspace import INVALID_SETTINGS, NOT_INCLUDED
 from td_lsp.base.spans import Location, Span
 from td_lsp.base.storage import Cache, Files
+from td_lsp.base.text import SourceText
 from td_lsp.syntax.outline import Outline
 from td_lsp.workspace.checking.findings import Finding, Related
 from td_lsp.workspace.discovery.headers import missing_headers
@@ -24,7 +25,7 @@ Place = tuple[str, int, int]
 
 
 class Reporter:
-    """Keep one for each root: it remembers the suppression comments of files that have not changed."""
+    """Keep one for each root: it remembers what it made of the files that have not changed."""
 
     def __init__(
         self,
@@ -39,6 +40,10 @@ class Reporter:
         self._keep_errors = keep_errors
         self._host = host
         self._suppressions = Suppressions()
+        self._sources: dict[str, SourceText] = {}
+        self._headers: set[str | None] = set()
+        self._blamed: dict[int, _Blamed] = {}
+        self._findings: dict[object, tuple[list[_Blamed], Finding]] = {}
 
     @staticmethod
     def of(project: Project, files: Files, cache: Cache | None, keep_errors: bool = False) -> "Reporter":
@@ -51,13 +56,24 @@ class Reporter:
         raw = [*outline.diagnostics, *diagnostics, *self._suppressions.problems()]
         headers = {link.target for link in outline.includes if link.name.startswith(_HEADER_FOLDERS)}
         lost_includes = [link.span.locate() for link in outline.includes if link.target is None]
-        groups: dict[object, dict[int, _Blamed]] = {}
+        moved = {path for path, source in self._sources.items() if outline.sources.get(path) is not source}
+        known = self._blamed if headers == self._headers else {}
+        self._sources, self._headers, self._blamed = outline.sources, headers, {}
+        groups: dict[object, list[_Blamed]] = {}
         for diagnostic in self._causes(outline, raw):
-            severity = self._severity(diagnostic)
+            severity = None if id(diagnostic) in self._blamed else self._severity(diagnostic)
             if severity is not None and not _follows_from(diagnostic, lost_includes):
-                blamed = _Blamed(diagnostic, severity, headers)
-                groups.setdefault(blamed.group(), {})[id(diagnostic)] = blamed
-        return sorted((_finding(list(group.values())) for group in groups.values()), key=Finding.order)
+                blamed = known.get(id(diagnostic))
+                if blamed is None or not moved.isdisjoint(blamed.paths):
+                    blamed = _Blamed(diagnostic, severity, headers)
+                self._blamed[id(diagnostic)] = blamed
+                groups.setdefault(blamed.group, []).append(blamed)
+        self._findings = {key: (group, self._finding_of(key, group)) for key, group in groups.items()}
+        return sorted([finding for _, finding in self._findings.values()], key=Finding.order)
+
+    def _finding_of(self, key: object, group: "list[_Blamed]") -> Finding:
+        known = self._findings.get(key)
+        return known[1] if known is not None and known[0] == group else _finding(group.copy())
 
     def _causes(self, outline: Outline, raw: list[Diagnostic]) -> list[Diagnostic]:
         """Replaces all that follows from a fault of the set-up by that fault, unless it would not be shown."""
@@ -98,13 +114,13 @@ class _Blamed:
         if self.origin.path in headers:
             uses = (link.span.locate() for link in diagnostic.chain)
             self.location = next((use for use in uses if use.path not in headers), self.origin)
-
-    def group(self) -> object:
-        diagnostic = self.diagnostic
+        self.paths = [link.span.anchor.source.path for link in diagnostic.labels + diagnostic.chain]
+        """Of all the text that it points at."""
+        self.paths.append(diagnostic.span.anchor.source.path)
         # Instances may word one fault differently, but each line of a `dump` counts.
         is_one_fault = bool(diagnostic.instance) and self.severity is not Severity.INFORMATION
         wording = "" if is_one_fault else diagnostic.message
-        return diagnostic.rule.code, self.severity, _place(self.location), _place(self.origin), wording
+        self.group: object = (diagnostic.rule.code, severity.value, _place(self.location), _place(self.origin), wording)
 
     def outermost(self) -> Span:
         chain = self.diagnostic.chain

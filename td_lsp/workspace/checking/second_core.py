@@ -14,13 +14,16 @@ Job = Callable[[], list[Diagnostic]]
 _OPEN: Final = 0
 _CLEAN: Final = 1
 _TAKEN: Final = 2
+_BEGUN: Final = 3
+_SECONDS_BETWEEN_LOOKS: Final = 0.005
+_MOST_LOOKS: Final = 400
 
 
 class SharedChecks:
     """A helper does the jobs from the front, and marks in shared memory those that find nothing.
 
-    This process does any other when it needs the result. So nothing waits for the helper, and the result is the same
-    if it is slow, dies, or cannot be started.
+    This process does any other when it needs the result. So the result is the same if the helper is slow, dies, or
+    cannot be started.
     """
 
     def __init__(self, jobs: list[Job], use_helper: bool) -> None:
@@ -39,6 +42,9 @@ class SharedChecks:
         self._marks.close()
 
     def result(self, position: int) -> list[Diagnostic]:
+        for _ in range(_MOST_LOOKS):
+            if self._marks[position] != _BEGUN or self._helper.ends_within(_SECONDS_BETWEEN_LOOKS):
+                break
         if self._marks[position] == _CLEAN:
             return []
         self._marks[position] = _TAKEN
@@ -54,5 +60,6 @@ class SharedChecks:
         return found[::-1]
 
     def _help(self, position: int) -> None:
-        if self._marks[position] == _OPEN and not self._jobs[position]():
-            self._marks[position] = _CLEAN
+        if self._marks[position] == _OPEN:
+            self._marks[position] = _BEGUN
+            self._marks[position] = _TAKEN if self._jobs[position]() else _CLEAN
