@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Final
 
 _REAPER: Final = "helper"
+_RUNNING: Final["set[Helper]"] = set()
 
 
 class Helper:
@@ -30,6 +31,7 @@ class Helper:
             return False
         if self._id == 0:
             _work(steps, parent)
+        _RUNNING.add(self)
         threading.Thread(target=self._reap, name=_REAPER, daemon=True).start()
         return True
 
@@ -37,13 +39,14 @@ class Helper:
         return self._has_ended.wait(seconds)
 
     def stop(self) -> None:
-        if self._id and not self._has_ended.is_set():
+        if self in _RUNNING:
             with suppress(ProcessLookupError):
                 os.kill(self._id, signal.SIGKILL)
 
     def _reap(self) -> None:
         with suppress(ChildProcessError):  # Where SIGCHLD is ignored, the system does it.
             os.waitpid(self._id, 0)
+        _RUNNING.discard(self)
         self._has_ended.set()
 
 
@@ -55,6 +58,11 @@ def _work(steps: Iterable[Callable[[], None]], parent: int) -> None:
             step()
     finally:
         os._exit(0)
+
+
+def stop_helpers() -> None:
+    for helper in list(_RUNNING):
+        helper.stop()
 
 
 def wait_for_helpers() -> None:

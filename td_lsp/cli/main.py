@@ -82,10 +82,15 @@ def _serve() -> int:
 
 def _run_command(arguments: argparse.Namespace) -> int:
     from td_lsp.base.deep_stack import call_with_deep_stack
-    from td_lsp.base.helper import wait_for_helpers
+    from td_lsp.base.helper import stop_helpers, wait_for_helpers
 
-    status: int = call_with_deep_stack(lambda: arguments.run(arguments))
-    wait_for_helpers()
+    try:
+        status: int = call_with_deep_stack(lambda: arguments.run(arguments))
+    except BaseException:
+        stop_helpers()
+        raise
+    finally:
+        wait_for_helpers()
     return status
 
 

@@ -140,6 +140,7 @@ class MatcherBuilder:
         found = [each for result in results for each in result] + found
         if any_error(known) or any_error(found):
             table = None
+            self._unchecked = unchecked  # One error may have silenced others.
         elif table is None:
             root = self._project.root
             raise Refusal(f"No 'Target' subclasses defined: {root} describes no target, so it has no matcher.")

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.assembly import NEGATE, tiny
-from tests.support.backends import assert_accepted, assert_refused, errors_of
+from tests.support.backends import assert_accepted, assert_refused, errors_of, exact_codes
 from tests.support.marked import unmark
 
 FEATURE = 'def A : SubtargetFeature<"a", "A", "true", "">; def : Processor<"cpu", NoItineraries, [%s]>;'
@@ -46,6 +46,11 @@ CASES = [
 @pytest.mark.parametrize(("flag", "text", "code"), CASES, ids=range(len(CASES)))
 def test_refused(flag, text, code):
     assert_refused(tiny(text), flag, code)
+
+
+@pytest.mark.parametrize(("flag", "text", "code"), [CASES[4], CASES[9], CASES[12]], ids=range(3))
+def test_the_command_line_refuses_too(flag, text, code):
+    assert exact_codes(tiny(unmark(text)[0]), flag) == [code]
 
 
 def test_the_error_comes_and_goes_with_the_value():

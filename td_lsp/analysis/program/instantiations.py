@@ -15,6 +15,8 @@ def instances_of(program: Program, class_name: str, with_extension: bool = False
     found: dict[Record, Span] = {}
     seen: set[Record] = set()
     for unit in _instantiating(program, class_name, with_extension):
+        if not program.exact:
+            unit.check()
         found.update(_asked_for(unit, class_name, seen))
     return found
 
@@ -28,12 +30,12 @@ def list_instances(program: Program, class_names: tuple[str, ...]) -> None:
     """Makes `Program.derived` complete for these classes. It evaluates each statement that may make an instance."""
     for name in () if program.exact else class_names:
         for unit in _instantiating(program, name, True):
+            unit.check()
             listed = set(unit.instances)
             program.add_instances(unit, [record for record in _asked_for(unit, name, set()) if record not in listed])
 
 
 def _asked_for(unit: Unit, class_name: str, seen: set[Record]) -> dict[Record, Span]:
-    unit.check()
     found: dict[Record, Span] = {}
     pending = _in_order(unit.obtained)
     for record, place in pending:
@@ -47,11 +49,19 @@ def _asked_for(unit: Unit, class_name: str, seen: set[Record]) -> dict[Record, S
 
 def _instantiating(program: Program, class_name: str, with_extension: bool) -> list[Unit]:
     """Most classes are only ever derived from, and then there is nothing to read."""
+    if not program.evaluator.stages.is_instantiated(class_name):
+        return []
+    # An exact program has made all its instances, and may not have noted who reads what.
+    units = [unit for unit in program.units if unit.obtained] if program.exact else _may_ask(program, class_name)
+    return [unit for unit in units if with_extension or not program.is_in_extension(unit)]
+
+
+def _may_ask(program: Program, class_name: str) -> list[Unit]:
     units: set[Unit] = set()
     for writer in sorted(program.evaluator.names.instantiators(class_name), key=_position):
         if writer not in units:
             units.update(dependents(writer))
-    return sorted([unit for unit in units if with_extension or not program.is_in_extension(unit)], key=_position)
+    return sorted(units, key=_position)
 
 
 def _position(unit: Unit) -> int:

@@ -27,15 +27,17 @@ _DEEPEST_WAKING: Final = 50
 
 
 class Change:
-    def __init__(self, removed: list[Unit], added: list[Unit], released: list[Record]) -> None:
+    def __init__(self, removed: list[Unit], added: list[Unit], overtaken: list[Unit], released: list[Record]) -> None:
         self.removed = removed
         self.added = added
+        self._overtaken = overtaken
+        """The units that both came and went since the last change."""
         self.released = released
         """The instances that nothing uses any more."""
 
     def free_the_dead(self) -> Iterator[None]:
         """Frees what went, in short steps. Nothing may read it afterwards."""
-        for unit in self.removed:
+        for unit in self.removed + self._overtaken:
             unit.dismantle()
             yield
         for record in self.released:
@@ -59,6 +61,7 @@ class Program:
         self._block: Block | None = None
         self._added: dict[Unit, None] = {}
         self._removed: list[Unit] = []
+        self._overtaken: list[Unit] = []
         self._released: list[Record] = []
         self._wakings = 0
         self._derived: dict[str, list[Record]] = {}
@@ -136,8 +139,8 @@ class Program:
             self._start_over()
 
     def _wake(self, unit: Unit) -> None:
-        """Compiled code has no recursion check. One that is left out here runs in its turn."""
-        if self._wakings < _DEEPEST_WAKING:
+        """One that is too deep for compiled code's stack runs in its turn. After `_start_over`, all do."""
+        if self._wakings < _DEEPEST_WAKING and not unit.has_run:
             self._wakings += 1
             self.evaluator.set_aside(lambda: self._run(unit))
             self._wakings -= 1
@@ -189,6 +192,7 @@ class Program:
             self._touched.append(unit)
             if unit in self._added:
                 del self._added[unit]
+                self._overtaken.append(unit)
             else:
                 self._removed.append(unit)
 
@@ -204,6 +208,8 @@ class Program:
         if not touched or not (self._derived_with_extension or self.dependencies.is_in_use()):
             return
         changed = [record for unit in touched for record in unit.records + unit.instances]
+        if self.exact:  # It also lists the instances that only other instances ask for.
+            changed += [ticket.record for unit in touched for ticket in unit.tickets or [] if ticket.record is not None]
         classes = {name for shape in {record.shape for record in changed} for name in shape.ancestors}
         if changed:
             classes.add("")
@@ -289,8 +295,8 @@ class Program:
 
     def take_change(self) -> Change:
         """Returns the units that went and came since the last call."""
-        change = Change(self._removed, list(self._added), self._released)
-        self._removed, self._released = [], []
+        change = Change(self._removed, list(self._added), self._overtaken, self._released)
+        self._removed, self._overtaken, self._released = [], [], []
         self._added = {}
         return change
 

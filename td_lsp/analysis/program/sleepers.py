@@ -31,6 +31,8 @@ class Sleepers:
     def __init__(self, names: Names, run: Callable[[Unit], None]) -> None:
         self.makers: list[Unit] = []
         """Those that make records, in their order, whether or not they have been woken."""
+        self.denials: set[tuple[Unit, str]] = set()
+        """The names that an `!exists` did not find, each with the unit that asked."""
         self._names = names
         self._run = run
         self._asleep: set[Unit] = set()
@@ -39,6 +41,8 @@ class Sleepers:
         """By a part of the names that they make."""
         self._templates: Index = {}
         self._by_parent: Index = {}
+        """A `def` is filed under its first parent alone, until its file proves to have members that are asked for."""
+        self._paths_read_closely: set[str] = set()
         self._ancestors: dict[str, set[str]] = {}
 
     def accepts(self, unit: Unit) -> bool:
@@ -83,8 +87,23 @@ class Sleepers:
                 self.wake(unit)
 
     def wake_members(self, class_name: str, before: int) -> None:
-        makers = [units for parent, units in self._by_parent.items() if class_name in self._ancestors_of(parent)]
-        self._wake_all(sorted([unit for units in makers for unit in units], key=_position), before)
+        makers = self._makers_of(class_name)
+        paths = {unit.piece.source.path for unit in makers} - self._paths_read_closely
+        if paths:
+            self._file_by_all_parents(paths)
+            makers = self._makers_of(class_name)
+        self._wake_all(sorted(makers, key=_position), before)
+
+    def _makers_of(self, class_name: str) -> list[Unit]:
+        found = [units for parent, units in self._by_parent.items() if class_name in self._ancestors_of(parent)]
+        return [unit for units in found for unit in units]
+
+    def _file_by_all_parents(self, paths: set[str]) -> None:
+        self._paths_read_closely |= paths
+        for unit in self.makers:
+            if unit.piece.source.path in paths and unit in self._asleep:
+                for parent in self._parents_in(_without_comments(unit))[1:]:
+                    _file(self._by_parent, parent, unit)
 
     def _wake_all(self, units: list[Unit] | None, before: int) -> None:
         if units is not None:
@@ -93,7 +112,7 @@ class Sleepers:
                     self.wake(unit)
 
     def _files_by_inner_heads(self, unit: Unit, may_be_template: bool) -> bool:
-        text = _COMMENT.sub("", unit.piece.text) if "//" in unit.piece.text else unit.piece.text
+        text = _without_comments(unit)
         heads: list[tuple[str, str]] = _INNER_HEAD.findall(text)
         variables: list[str] = _LOOP_VARIABLE.findall(text) if "foreach" in text else []
         stems: list[str] = []
@@ -138,7 +157,7 @@ class Sleepers:
     def _parents_of(self, template: str) -> list[str]:
         awake = self._names.classes.get(template) or self._names.multiclasses.get(template)
         units = self._templates.get(template) or ([] if awake is None or isinstance(awake, Class) else [awake.unit])
-        written = [parent for unit in units for parent in self._parents_in(unit.piece.text)]
+        written = [parent for unit in units for parent in self._parents_in(_without_comments(unit))]
         return written + awake.shape.parents if isinstance(awake, Class) else written
 
 
@@ -148,6 +167,11 @@ def _file(index: Index, key: str, unit: Unit) -> None:
         index[key] = [unit]
     else:
         units.append(unit)
+
+
+def _without_comments(unit: Unit) -> str:
+    text = unit.piece.text
+    return _COMMENT.sub("", text) if "//" in text else text
 
 
 def _is_in_defset(unit: Unit) -> bool:

@@ -85,5 +85,7 @@ class Unit:
         self.forget()
         for _, definition in self.definitions:
             definition.dismantle()
+        for ticket in self.tickets or []:
+            ticket.record = None
         self.records, self.instances, self.definitions, self.late_visits = [], [], [], []
         self.obtained = self.block_after = self.members = self.tickets = self.followers = None

@@ -102,8 +102,16 @@ class Names:
         """For a record whose lack would be an error."""
         if self.sleepers is None or name in self.records:
             return False
-        self._demand(name, unit, self.sleepers.wake_any_for)
+        if (unit, name) in self.sleepers.denials:
+            self.sleepers.wake_any_for(name, unit.position)  # The unit has acted on the lack, so it will run again.
+        else:
+            self._demand(name, unit, self.sleepers.wake_any_for)
         return name in self.records
+
+    def note_denial(self, name: str, unit: "Unit") -> None:
+        """For a record whose lack is an answer."""
+        if self.sleepers is not None:
+            self.sleepers.denials.add((unit, name))
 
     def variable(self, name: str, unit: "Unit") -> Variable | None:
         found = self.find(self.variables, name, unit)

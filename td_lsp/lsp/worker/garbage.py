@@ -20,6 +20,13 @@ class Garbage:
 
     def tidy(self, records_made: int) -> None:
         new_records, self._records_made = records_made - self._records_made, records_made
+        if self._live_blocks and new_records <= _MOST_RECORDS_IN_A_QUICK_COLLECTION:
+            gc.collect()
+        self.collect_if_doubled()
+        gc.freeze()
+
+    def collect_if_doubled(self) -> None:
+        """The first call only takes the measure."""
         blocks = sys.getallocatedblocks()
         if not self._live_blocks:
             self._live_blocks = blocks
@@ -27,6 +34,3 @@ class Garbage:
             gc.unfreeze()
             gc.collect()
             self._live_blocks = sys.getallocatedblocks()
-        elif new_records <= _MOST_RECORDS_IN_A_QUICK_COLLECTION:
-            gc.collect()
-        gc.freeze()

@@ -48,7 +48,7 @@ class Rows:
         derived, instances = self.program.derived(self._class_name), instances_of(self.program, self._class_name)
         if derived is self._derived and instances == self._instances:
             return
-        rows = [row for row in derived if row.instance is None or self.program.exact] + list(instances)
+        rows = derived if self.program.exact else [row for row in derived if row.instance is None] + list(instances)
         kinds: dict[Cells, list[Record]] = {}
         for start in range(0, len(rows), _ROWS_A_STEP):
             for row in rows[start : start + _ROWS_A_STEP]:

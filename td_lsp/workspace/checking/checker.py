@@ -183,7 +183,7 @@ class Checker:
         count = len(self._early_errors)
         if not look.step(self._early_errors):
             # Their successors can then use the same memory.
-            self._freeing.append(Change(self.program.gone().copy(), [], []).free_the_dead())
+            self._freeing.append(Change(self.program.gone().copy(), [], [], []).free_the_dead())
             self._end_look()
         elif len(self._early_errors) > count:
             self.finds += 1
@@ -218,6 +218,8 @@ class Checker:
             if unit.diagnostics:
                 self._note(unit, list(unit.diagnostics))
         self._schedule(change)
+        is_checked = self._batches[Stage.DAG_ISEL].is_checked
+        self._early_errors = {unit: errors for unit, errors in self._early_errors.items() if not is_checked(unit)}
         self.is_settled, self.is_loading = True, False
 
     def _schedule(self, change: Change) -> None:

@@ -39,6 +39,8 @@ class FirstLook:
             return False
         unit = self._waiting.pop()
         self._sleepers.wake(unit)
+        if not unit.alive:  # It was woken for another and has been replaced since. Memos would never let it go.
+            return True
         self._budget -= len(unit.records)
         found = self._batch.glance_at(unit)
         if not found:

@@ -88,6 +88,7 @@ class Exists(Lookup):
         if frame.evaluator.early or frame.evaluator.holds_lookups:
             return self.unresolved([value])
         frame.evaluator.stages.final_lookups += 1
+        frame.evaluator.names.note_denial(value, frame.evaluator.unit())
         if self.bound & frame.evaluator.stages.late_variables:
             return self.stuck([value], f"inside this loop, llvm-tblgen never settles that '{value}' does not exist")
         return 0
