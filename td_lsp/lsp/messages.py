@@ -2,12 +2,17 @@
 
 from dataclasses import dataclass
 from enum import Enum
+from typing import Final
 
 from td_lsp.lsp import shapes
 from td_lsp.lsp.client import Client
 from td_lsp.lsp.routes import Route
 from td_lsp.lsp.shapes import Json
 from td_lsp.workspace.project import Project
+
+# A root within both of these is small, and shares its process.
+MOST_TEXT_OF_A_SMALL_ROOT: Final = 1_000_000
+MOST_RECORDS_OF_A_SMALL_ROOT: Final = 20_000
 
 
 class State(Enum):
@@ -26,11 +31,11 @@ class Greeting:
 
 
 @dataclass(frozen=True)
-class Assignment:
-    """The server's first message."""
+class Letter:
+    """Holds each of the messages below, since a process may serve several roots."""
 
-    project: Project
-    is_builder: bool
+    address: int
+    message: object
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,30 @@ class Sync:
     texts: dict[str, str | None]
     """The new text of open files, the one last touched at the end. None for a file that was closed."""
     look_at_disk: bool = False
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """The server's first message about a root."""
+
+    project: Project
+    first: Sync
+    is_builder: bool
+
+
+@dataclass(frozen=True)
+class Dismissal:
+    """The server's last message about a root, if the process goes on with others."""
+
+
+@dataclass(frozen=True)
+class Focus:
+    """The file last touched is seen through this root."""
+
+
+@dataclass(frozen=True)
+class Outgrown:
+    """The root is not small. A worker says so once."""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import Final
 from td_lsp.lsp.errors import RequestError
 from td_lsp.lsp.messages import Assignment, Question, Sync
 from td_lsp.lsp.shapes import Json
+from td_lsp.lsp.supervisor.channel import Channel
 from td_lsp.lsp.supervisor.documents import Documents
 from td_lsp.lsp.supervisor.link import Link, OnAdvance
 from td_lsp.lsp.supervisor.process import WorkerProcess
@@ -54,8 +55,8 @@ class Builder:
                 del self._cancelled[link]
                 link.close()
         if self._link is not None:
-            self._link.silent_ticks += 1
-            if self._link.silent_ticks >= _TICKS_UNTIL_LET_GO:
+            self._link.channel.silent_ticks += 1
+            if self._link.channel.silent_ticks >= _TICKS_UNTIL_LET_GO:
                 self._let_go()
 
     def stop(self, error: RequestError) -> None:
@@ -66,9 +67,8 @@ class Builder:
         self._cancelled.clear()
 
     def _start(self) -> Link:
-        link = Link(WorkerProcess(), lambda _message: None, lambda _reason: None)
-        link.send(Assignment(self._project, is_builder=True))
-        link.send(self._documents.everything())
+        link = Link(Channel(WorkerProcess()), lambda _message: None, lambda _reason: None)
+        link.send(Assignment(self._project, self._documents.everything(), is_builder=True))
         return link
 
     def _let_go(self) -> None:

@@ -1,7 +1,6 @@
-"""A conversation with one worker process, on the server's event loop."""
+"""A conversation with a worker process about one root, on the server's event loop."""
 
 import asyncio
-import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,7 +9,7 @@ from itertools import count
 from td_lsp.lsp.errors import RequestError
 from td_lsp.lsp.messages import Advance, Answer, Question, Withdrawal
 from td_lsp.lsp.shapes import Json
-from td_lsp.lsp.supervisor.process import WorkerProcess
+from td_lsp.lsp.supervisor.channel import Channel
 
 OnAdvance = Callable[[str, float | None], None]
 
@@ -28,18 +27,15 @@ class _Awaited:
 class Link:
     """Matches answers to questions, and hands on all other messages. Once closed, it calls nobody back."""
 
-    def __init__(
-        self, process: WorkerProcess, on_message: Callable[[object], None], on_end: Callable[[str], None]
-    ) -> None:
-        self._process = process
+    def __init__(self, channel: Channel, on_message: Callable[[object], None], on_end: Callable[[str], None]) -> None:
+        self.channel = channel
         self._on_message = on_message
         self._on_end = on_end
         self._loop = asyncio.get_running_loop()
         self._numbers = count()
         self._awaited: dict[int, _Awaited] = {}
         self._closing_error: RequestError | None = None
-        self.silent_ticks = 0
-        process.listen(self._receive_on_thread)
+        self._address = channel.join(self._receive, self._end)
 
     @property
     def is_closed(self) -> bool:
@@ -50,7 +46,8 @@ class Link:
         return bool(self._awaited)
 
     def send(self, message: object) -> None:
-        self._process.send(message)
+        if not self.is_closed:
+            self.channel.send(self._address, message)
 
     def ask(self, question: Question, on_advance: OnAdvance | None = None) -> "asyncio.Future[Json]":
         """Sends the question at once, so that it keeps its place among the edits. Cancelling withdraws it."""
@@ -64,9 +61,9 @@ class Link:
         return answer
 
     def close(self, error: RequestError | None = None) -> None:
-        """Ends the process, and fails what it has not answered."""
+        """Fails what is not answered. The process ends with its last link."""
         self._closing_error = error or WorkerEndedError("The analysis process was ended")
-        self._process.end()
+        self.channel.leave(self._address)
         for awaited in self._awaited.values():
             if not awaited.answer.done():
                 awaited.answer.set_exception(self._closing_error)
@@ -76,19 +73,13 @@ class Link:
         if self._awaited.pop(number, None) is not None:
             self.send(Withdrawal(number))
 
-    def _receive_on_thread(self, message: object | None) -> None:
-        with contextlib.suppress(RuntimeError):  # The loop is closed when the server exits.
-            self._loop.call_soon_threadsafe(self._receive, message)
+    def _end(self, reason: str) -> None:
+        """A question that may have hung one process is not put to the next."""
+        self.close((RequestError if self.channel.is_hung else WorkerEndedError)(f"The analysis process {reason}"))
+        self._on_end(reason)
 
-    def _receive(self, message: object | None) -> None:
-        if self.is_closed:
-            return
-        self.silent_ticks = 0
-        if message is None:
-            reason = self._process.describe_end()
-            self.close(WorkerEndedError(f"The analysis process {reason}"))
-            self._on_end(reason)
-        elif isinstance(message, Answer):
+    def _receive(self, message: object) -> None:
+        if isinstance(message, Answer):
             self._settle(message)
         elif isinstance(message, Advance):
             awaited = self._awaited.get(message.number)

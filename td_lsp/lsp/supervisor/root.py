@@ -4,21 +4,20 @@ from collections.abc import Callable
 from typing import Final
 
 from td_lsp.lsp.errors import RequestError
-from td_lsp.lsp.messages import Assignment, Findings, Question, Report, State, Sync
+from td_lsp.lsp.messages import Assignment, Findings, Focus, Outgrown, Question, Report, State, Sync
 from td_lsp.lsp.shapes import Json
 from td_lsp.lsp.supervisor.builder import Builder
 from td_lsp.lsp.supervisor.documents import Documents
 from td_lsp.lsp.supervisor.link import Link, OnAdvance, WorkerEndedError
-from td_lsp.lsp.supervisor.process import WorkerProcess
+from td_lsp.lsp.supervisor.pool import Pool
 from td_lsp.workspace.project import Project
 
-TICKS_UNTIL_HUNG: Final = 120
 ENDS_UNTIL_FAILED: Final = 3
 
 
 class Root:
     def __init__(
-        self, project: Project, documents: Documents, process: WorkerProcess, on_change: Callable[[], None]
+        self, project: Project, documents: Documents, pool: Pool, may_share: bool, on_change: Callable[[], None]
     ) -> None:
         self.project = project
         self.builder = Builder(project, documents)
@@ -28,7 +27,9 @@ class Root:
         self._documents = documents
         self._on_change = on_change
         self._ends_in_a_row = 0
-        self._start(process)
+        self._pool = pool
+        self._may_share = may_share
+        self._start()
 
     @property
     def state(self) -> State:
@@ -53,7 +54,12 @@ class Root:
             self._sent_serial = sync.serial
             self._link.send(sync)
         elif sync.texts:
-            self.restart()
+            self.interrupt()
+            self.start_anew(may_share=False)
+
+    def focus(self) -> None:
+        if self._link.channel.is_shared:
+            self._link.send(Focus())
 
     async def ask(self, question: Question, on_advance: OnAdvance | None = None) -> Json:
         while not self.failure:
@@ -66,45 +72,56 @@ class Root:
         raise RequestError(self.failure)
 
     def tick(self) -> None:
-        """Counts seconds in ticks, since a clock would take a computer's sleep for a hang."""
         self.builder.tick()
-        if self.failure or not (self.is_working or self.owes_answers):
-            return
-        self._link.silent_ticks += 1
-        if self._link.silent_ticks >= TICKS_UNTIL_HUNG:
-            self._link.close(RequestError("The analysis process stopped answering"))
-            self._replace("stopped answering")
+        if not self.failure and (self.is_working or self.owes_answers):
+            self._link.channel.is_awaited = True
 
-    def restart(self) -> None:
+    def interrupt(self) -> None:
+        """Unanswered questions are put again after `start_anew`."""
         self.stop(WorkerEndedError("The analysis process was restarted"))
-        self.failure, self._ends_in_a_row = "", 0
-        self._start(WorkerProcess())
+
+    def start_anew(self, may_share: bool) -> None:
+        self.failure, self._ends_in_a_row, self._may_share = "", 0, may_share
+        self._start()
 
     def stop(self, error: RequestError) -> None:
         self._link.close(error)
         self.builder.stop(error)
 
-    def _start(self, process: WorkerProcess) -> None:
+    def _start(self) -> None:
         sync = self._documents.everything()
         self.report = Report(-1, State.LOADING)
         self._sent_serial = sync.serial
-        self._link = Link(process, self._hear, self._replace)
-        self._link.send(Assignment(self.project, is_builder=False))
-        self._link.send(sync)
+        self._link = Link(self._pool.channel(self._may_share), self._hear, self._replace)
+        self._link.send(Assignment(self.project, sync, is_builder=False))
 
     def _hear(self, message: object) -> None:
         if isinstance(message, Findings):
             self.findings = message
+        elif isinstance(message, Outgrown):
+            self._stop_sharing()
         elif isinstance(message, Report):
             self.report = message
             if message.state is State.IDLE and not self.owes_answers:
                 self._ends_in_a_row = 0
         self._on_change()
 
+    def _stop_sharing(self) -> None:
+        self._may_share = False
+        if self._link.channel.has_several_roots:
+            self._link.close()
+            self._start()
+        else:
+            self._link.channel.is_shared = False
+
     def _replace(self, reason: str) -> None:
+        """Any root may have ended a shared process. So each has its last try alone, and fails only by its own fault."""
         self._ends_in_a_row += 1
+        may_have_hung = self._link.channel.is_hung and self.is_working
+        if may_have_hung or self._ends_in_a_row >= ENDS_UNTIL_FAILED - 1:
+            self._may_share = False
         if self._ends_in_a_row < ENDS_UNTIL_FAILED:
-            self._start(WorkerProcess())
+            self._start()
         else:
             self.failure = (
                 f"The analysis of {self.project.root} failed {ENDS_UNTIL_FAILED} times in a row; "

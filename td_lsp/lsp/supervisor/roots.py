@@ -5,8 +5,9 @@ from collections.abc import Callable
 from typing import Final
 
 from td_lsp.lsp.errors import RequestError
-from td_lsp.lsp.messages import Sync
+from td_lsp.lsp.messages import MOST_TEXT_OF_A_SMALL_ROOT, Sync
 from td_lsp.lsp.supervisor.documents import Documents
+from td_lsp.lsp.supervisor.pool import Pool
 from td_lsp.lsp.supervisor.process import WorkerProcess
 from td_lsp.lsp.supervisor.root import Root
 from td_lsp.workspace.discovery.roots import Discovery
@@ -29,7 +30,7 @@ class Roots:
         """The other roots of its build that include it, and so check it too."""
         self._documents = documents
         self._chosen: set[str] = set()
-        self._spare = spare
+        self._pool = Pool(spare)
         self._is_stopped = False
         self._on_change = on_change
 
@@ -63,6 +64,7 @@ class Roots:
                 self.rediscover()
                 self.owners[path] = self.root_of(path)
                 self.fellows[path] = [self._run(project) for project in self._projects_for(path)[1:]]
+            self.owners[path].focus()
         for root in list(self.running.values()):
             if not self._is_used(root) and self._has_vanished(root):
                 self._let_go(root)
@@ -103,11 +105,14 @@ class Roots:
             if (is_surplus and not root.owes_answers) or root.unused_ticks >= TICKS_UNTIL_LET_GO:
                 self._let_go(root)
                 self._on_change()
+        self._pool.tick()
 
     def restart(self) -> None:
         self.rediscover()
         for root in self.running.values():
-            root.restart()
+            root.interrupt()  # All go first, or a shared process would last.
+        for project, root in self.running.items():
+            root.start_anew(self._is_small(project))
         self._on_change()
 
     def stop(self) -> None:
@@ -116,8 +121,7 @@ class Roots:
         self.fellows.clear()
         for root in list(self.running.values()):
             self._let_go(root)
-        if self._spare is not None:
-            self._spare.end()
+        self._pool.stop()
 
     def _projects_for(self, path: str) -> list[Project]:
         """A header, most likely reached from a root that is running, needs no worker of its own."""
@@ -132,6 +136,9 @@ class Roots:
     def _is_current(self, project: Project) -> bool:
         return project in self.discovery.checked_projects(project.root)
 
+    def _is_small(self, project: Project) -> bool:
+        return self.discovery.is_small(project, MOST_TEXT_OF_A_SMALL_ROOT)
+
     def _is_used(self, root: Root) -> bool:
         return root in self.owners.values() or any(root in fellows for fellows in self.fellows.values())
 
@@ -143,8 +150,7 @@ class Roots:
         if self._is_stopped:
             raise RequestError("The server has shut down")
         if project not in self.running:
-            process, self._spare = self._spare or WorkerProcess(), None
-            self.running[project] = Root(project, self._documents, process, self._on_change)
+            self.running[project] = Root(project, self._documents, self._pool, self._is_small(project), self._on_change)
         return self.running[project]
 
     def _let_go(self, root: Root) -> None:

@@ -38,8 +38,7 @@ class Worker:
         return question.if_included is None or question.if_included in self._session.checker.outline.sources
 
     def _is_withdrawn(self, question: Question) -> bool:
-        if self._inbox.has_arrivals():
-            self._inbox.fetch()
+        self._inbox.fetch(0)
         return question not in self._inbox.questions
 
     def _advance(self, question: Question, stage: str, fraction: float | None) -> None:

@@ -1,17 +1,27 @@
-"""The loop of a root's worker: edits first, then questions, then short steps of checking."""
+"""The work for one root: edits first, then questions, then short steps of checking."""
 
+from collections.abc import Callable, Iterator
 from time import monotonic
-from typing import Final, NoReturn
+from typing import Final
 
 from td_lsp.lsp.diagnostics import diagnostics_by_path
 from td_lsp.lsp.errors import RequestError
-from td_lsp.lsp.messages import Findings, Question, Report, State, Sync
+from td_lsp.lsp.messages import (
+    MOST_RECORDS_OF_A_SMALL_ROOT,
+    MOST_TEXT_OF_A_SMALL_ROOT,
+    Findings,
+    Outgrown,
+    Question,
+    Report,
+    State,
+    Sync,
+)
 from td_lsp.lsp.routes import Need
 from td_lsp.lsp.worker.answering import Send, Worker
 from td_lsp.lsp.worker.catalog import Catalog
-from td_lsp.lsp.worker.garbage import Garbage
 from td_lsp.lsp.worker.inbox import Inbox
 from td_lsp.workspace.checking.agenda import Urgency
+from td_lsp.workspace.project import Project
 from td_lsp.workspace.session import Session
 
 _SECONDS_BETWEEN_LOOKS_AT_DISK: Final = 1.0
@@ -25,10 +35,14 @@ _MOST_PATIENCE: Final = 10
 
 
 class CheckingWorker(Worker):
-    def __init__(self, session: Session, first: Sync, catalog: Catalog, inbox: Inbox, send: Send) -> None:
+    def __init__(
+        self, session: Session, first: Sync, catalog: Catalog, inbox: Inbox, send: Send, tidy: Callable[[], None]
+    ) -> None:
         super().__init__(session, first, catalog, inbox, send)
         self._checker = session.checker
-        self._garbage = Garbage()
+        self._tidy = tidy
+        self._is_small = True
+        self.has_been_idle = False
         self._edits_since_collection = 0
         self._revision = 0
         self._pauses: tuple[str, ...] = ()
@@ -44,31 +58,53 @@ class CheckingWorker(Worker):
         self._report_due = self._quiet_until = 0.0
         self._disk_due = monotonic() + _SECONDS_BETWEEN_LOOKS_AT_DISK
 
-    def run(self) -> NoReturn:
-        while True:
-            if self._inbox.has_arrivals() or not self._inbox.is_empty():
-                self._read_mail()
-            now = monotonic()
-            if now >= self._disk_due and not self._inbox.questions:
-                self._look_at_disk()
-            elif self._is_idle:
-                self._wait(self._disk_due - now)
-            elif now < self._quiet_until and self._checker.urgency() is Urgency.REST:
-                self._send_findings_if_due(now)
-                self._wait(self._quiet_until - now)
-            elif self._checker.step():
-                self._send_findings_if_due(now)
-                if now >= self._report_due:
-                    self._report(State.LOADING if self._checker.is_loading else State.CHECKING)
-            else:
-                self._become_idle()
+    @property
+    def records_made(self) -> int:
+        return self._checker.records_made
 
-    def _wait(self, seconds: float) -> None:
-        if self._inbox.is_empty():
-            self._inbox.fetch(max(seconds, 0))
+    def resting_until(self) -> float:
+        """Returns the time of its next step, unless mail comes."""
+        if not self._inbox.is_empty():
+            return 0
+        if self._is_idle:
+            return self._disk_due
+        return min(self._quiet_until, self._disk_due) if self._checker.urgency() is Urgency.REST else 0
+
+    def urgency(self) -> Urgency:
+        """Returns that of the next step, among those of other roots."""
+        if not self._inbox.is_empty() or monotonic() >= self._disk_due:
+            return Urgency.EDITED
+        return Urgency.OPEN_FILE if self._checker.is_loading else self._checker.urgency()
+
+    def step(self) -> bool:
+        """Does a little work. Returns False if it is resting."""
+        if not self._inbox.is_empty():
+            self._read_mail()
+        now = monotonic()
+        if now >= self._disk_due and not self._inbox.questions:
+            self._look_at_disk()
+        elif self._is_idle:
+            return False
+        elif now < self._quiet_until and self._checker.urgency() is Urgency.REST:
+            self._send_findings_if_due(now)
+            return False
+        elif self._checker.step():
+            self._send_findings_if_due(now)
+            if now >= self._report_due:
+                self._report(State.LOADING if self._checker.is_loading else State.CHECKING)
+        else:
+            self._become_idle()
+        return True
+
+    def wind_up(self, project: Project) -> Iterator[bool]:
+        """Frees nearly all its memory in short steps, as an edit does that empties the root."""
+        roots = [project.root, project.extension.root] if project.extension else [project.root]
+        self._session.update(dict.fromkeys(roots, ""))
+        yield True
+        while self._checker.step():
+            yield True
 
     def _read_mail(self) -> None:
-        self._inbox.fetch()
         sync = self._inbox.next_sync()
         if sync is not None:
             self._sync = sync
@@ -137,7 +173,16 @@ class CheckingWorker(Worker):
         self._patience = min(self._patience + 1, _MOST_PATIENCE)
         self._findings_due = monotonic() + max(_SECONDS_UNTIL_PARTIAL_FINDINGS, self._patience * (monotonic() - start))
 
+    def _tell_if_outgrown(self) -> None:
+        if self._is_small and (
+            sum(source.size for source in self._checker.outline.sources.values()) > MOST_TEXT_OF_A_SMALL_ROOT
+            or sum(len(unit.records) for unit in self._checker.program.units) > MOST_RECORDS_OF_A_SMALL_ROOT
+        ):
+            self._is_small = False
+            self._send(Outgrown())
+
     def _report(self, state: State) -> None:
+        self._tell_if_outgrown()
         self._send(
             Report(
                 self._sync.serial,
@@ -150,10 +195,12 @@ class CheckingWorker(Worker):
         self._report_due = monotonic() + _SECONDS_BETWEEN_REPORTS
 
     def _become_idle(self) -> None:
+        self._tell_if_outgrown()
         self._send_findings()
         if self._has_changed:
             self._collect()
         self._is_idle, self._has_changed, self._is_recovering = True, False, False
+        self.has_been_idle = True
         self._pauses = tuple(self._checker.pauses())
         sound_sources = "" if self._session.has_language_errors() else self._session.digest()
         self._send(
@@ -168,4 +215,4 @@ class CheckingWorker(Worker):
 
     def _collect(self) -> None:
         self._edits_since_collection = 0
-        self._garbage.tidy(self._checker.records_made)
+        self._tidy()

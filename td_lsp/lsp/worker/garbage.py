@@ -31,6 +31,14 @@ class Garbage:
         if not self._live_blocks:
             self._live_blocks = blocks
         elif blocks > self._live_blocks * _GROWTH_UNTIL_FULL:
-            gc.unfreeze()
-            gc.collect()
-            self._live_blocks = sys.getallocatedblocks()
+            self.collect_all()
+
+    def expect_growth(self) -> None:
+        """What a new root takes is no garbage, so the measure is taken again."""
+        self._live_blocks = 0
+
+    def collect_all(self) -> None:
+        gc.unfreeze()
+        gc.collect()
+        gc.freeze()
+        self._live_blocks = sys.getallocatedblocks()

@@ -1,7 +1,7 @@
 """A worker's mail, in the order in which it must be dealt with."""
 
 from collections import deque
-from queue import Empty, SimpleQueue
+from collections.abc import Callable
 
 from td_lsp.lsp.messages import Question, Sync, Withdrawal
 
@@ -9,8 +9,9 @@ from td_lsp.lsp.messages import Question, Sync, Withdrawal
 class Inbox:
     """A position holds for the text that was current when it was sent, so no edit overtakes a question."""
 
-    def __init__(self, arrivals: SimpleQueue[object]) -> None:
-        self._arrivals = arrivals
+    def __init__(self, fetch: Callable[[float | None], None]) -> None:
+        self.fetch = fetch
+        """Fills all inboxes of the process with what has arrived, waiting for at most that many seconds."""
         self._later: deque[Question | Sync] = deque()
         self.questions: list[Question] = []
         """Those about the present text."""
@@ -18,18 +19,8 @@ class Inbox:
     def is_empty(self) -> bool:
         return not self.questions and not self._later
 
-    def has_arrivals(self) -> bool:
-        return not self._arrivals.empty()
-
-    def fetch(self, patience: float | None = 0) -> bool:
-        """Takes in what has arrived, waiting for at most that many seconds. Tells whether there was anything."""
-        try:
-            self._take(self._arrivals.get(timeout=patience))
-        except Empty:
-            return False
-        while self.has_arrivals():
-            self._take(self._arrivals.get())
-        return True
+    def has_questions(self) -> bool:
+        return bool(self.questions) or any(isinstance(each, Question) for each in self._later)
 
     def next_sync(self) -> Sync | None:
         """Returns the edits that are due, as one: text that is already superseded is never analysed."""
@@ -49,7 +40,7 @@ class Inbox:
         self.questions = [question for question in self.questions if question.number != number]
         self._later = deque(each for each in self._later if isinstance(each, Sync) or each.number != number)
 
-    def _take(self, message: object) -> None:
+    def take(self, message: object) -> None:
         if isinstance(message, Question | Sync):
             self._later.append(message)
         elif isinstance(message, Withdrawal):

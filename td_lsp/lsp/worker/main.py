@@ -36,13 +36,9 @@ def main() -> NoReturn:
 
 
 def _work(arrivals: SimpleQueue[object], output: BinaryIO) -> NoReturn:
-    from td_lsp.lsp.messages import Assignment, Sync
-    from td_lsp.lsp.worker.building import BuildingWorker
     from td_lsp.lsp.worker.catalog import Catalog
-    from td_lsp.lsp.worker.checking import CheckingWorker
-    from td_lsp.lsp.worker.inbox import Inbox
+    from td_lsp.lsp.worker.scheduler import Scheduler
     from td_lsp.syntax.table import load_table
-    from td_lsp.workspace.session import Session
     from td_lsp.workspace.storage.cache import DiskCache
 
     def send(message: object) -> None:
@@ -53,10 +49,7 @@ def _work(arrivals: SimpleQueue[object], output: BinaryIO) -> NoReturn:
     send(catalog.greeting)
     cache = DiskCache()
     load_table(cache)  # The server is still starting, so that time is free.
-    assignment, first = arrivals.get(), arrivals.get()
-    assert isinstance(assignment, Assignment) and isinstance(first, Sync)
-    kind = BuildingWorker if assignment.is_builder else CheckingWorker
-    kind(Session(assignment.project, cache, first.texts), first, catalog, Inbox(arrivals), send).run()
+    Scheduler(arrivals, send, catalog, cache).run()
 
 
 def _read(arrivals: SimpleQueue[object]) -> NoReturn:

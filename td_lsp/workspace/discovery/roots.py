@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import accumulate
 from typing import Final
 
 from td_lsp.base.diagnostics import Diagnostic
@@ -87,6 +88,13 @@ class Discovery:
             return project.defines != own.defines or any(word in text for text in texts for word in wanted)
 
         return list(filter(may_have_word, projects))
+
+    def is_small(self, project: Project, most_bytes: int) -> bool:
+        """Whether it is no target, and has at most that much text with all that it includes."""
+        if self._configuration.reach(project.root).is_target:
+            return False
+        sizes = (len(self._disk.content(path)) for path in self._files_of(project))
+        return all(total <= most_bytes for total in accumulate(sizes))
 
     def with_runs(self, project: Project) -> list[Project]:
         """Gives an `explicit` project the runs of its own root."""
