@@ -1,7 +1,6 @@
 """The text of one file, and the one place that converts offsets to lines and columns."""
 
 import json
-import re
 from bisect import bisect_right
 from typing import Final
 
@@ -9,8 +8,6 @@ BYTE_ORDER_MARK: Final = "\ufeff"
 UTF_8: Final = "utf-8"
 UTF_16: Final = "utf-16"
 UTF_32: Final = "utf-32"
-
-_LINE_END: Final = re.compile(r"\r\n|\r|\n")
 
 
 class SourceText:
@@ -25,7 +22,12 @@ class SourceText:
 
     def line_starts(self) -> list[int]:
         if self._line_starts is None:
-            self._line_starts = [0] + [end.end() for end in _LINE_END.finditer(self.text)]
+            # Each keystroke makes a new version, and a regular expression is slow on a large one.
+            text = self.text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in self.text else self.text
+            starts = [0]
+            while start := text.find("\n", starts[-1]) + 1:
+                starts.append(start)
+            self._line_starts = starts
         return self._line_starts
 
     def line_text(self, line: int) -> str:
