@@ -105,8 +105,9 @@ def _finish(checker: Checker) -> None:
 
 
 def _distinct(findings: list[Finding]) -> list[Finding]:
-    """Roots share headers, and a fault there is printed once."""
-    return sorted({finding.order(): finding for finding in reversed(findings)}.values(), key=Finding.order)
+    """Roots share headers, and a fault there is printed once. An error is never lost to a warning that reads alike."""
+    errors_first = sorted(findings, key=lambda finding: finding.severity is not Severity.ERROR)
+    return sorted({finding.order(): finding for finding in reversed(errors_first)}.values(), key=Finding.order)
 
 
 def _old_errors(findings: list[Finding], new: list[Finding], since: str) -> str | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from td_lsp.cli import check
-from tests.support.marked import REPOSITORY
+from tests.support.marked import INCLUDE_DIRS, KITE, REPOSITORY
 
 
 def codes(done):
@@ -101,3 +101,10 @@ def test_the_process_ends_quietly_when_nobody_reads_its_output(tmp_path, cache_f
     done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, cwd=REPOSITORY, env=environment)
     os.close(writing)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_an_error_is_not_lost_to_a_warning_with_its_place_and_words(td_lsp):
+    loop = "def loop : PatFrag<(ops node:$a), (ctpop (loop node:$a))>;"
+    Path("a.td").write_text(f"{KITE}{loop}def : Pat<(XLenVT (loop GPR:$a)), (COPY $a)>;")
+    done = td_lsp("check", "--format", "json", "a.td", *(f"-I{folder}" for folder in INCLUDE_DIRS))
+    assert (done.status, codes(done)) == (1, ["fragment-cycle"])
