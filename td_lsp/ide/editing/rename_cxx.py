@@ -13,6 +13,7 @@ from td_lsp.base.text import SourceText, decode
 from td_lsp.changes.respelling import camel_case
 from td_lsp.changes.tables import filter_classes, strings_in, tables_of
 from td_lsp.ide.editing.rename_links import Linked
+from td_lsp.ide.editing.rename_lit_tests import check_lit_tests
 from td_lsp.ide.editing.rename_refusal import RenameRefused
 from td_lsp.ide.source.declarations import place_name
 from td_lsp.syntax import nodes
@@ -79,6 +80,7 @@ class Cxx:
             self._check(name, affixed, self._near)
             if is_bare:
                 self._check(name, rf"(?<!::)\b{name}\b", self._near, in_td=False)
+            check_lit_tests(record, self._near[0], self._far)
 
     def check_class(self, source: Class) -> None:
         if "SearchableTable" in source.shape.parents or source.name in filter_classes(self._snapshot.program):

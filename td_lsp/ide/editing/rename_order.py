@@ -17,8 +17,8 @@ from td_lsp.machine.registers.sets import Register
 from td_lsp.machine.target import Target
 from td_lsp.workspace.snapshot import Snapshot
 
-_MAY_FAULT: Final = re.compile(r"(?<!\bSubtarget)(?<!\bMF)->|[*/%\[]")
-"""In a condition: it follows a pointer other than those that always hold, indexes, or divides."""
+_STANDS_ALONE: Final = re.compile(r"(?:\bSubtarget(?:->|\.)|(?!get)\w++|[!()\s]|&&|\|\|)*+")
+"""A condition that only asks the subtarget for yes or no. Any other may need another to have been tested first."""
 
 
 def check_order(snapshot: Snapshot, record: Record, new_name: str, cxx: Cxx) -> None:
@@ -102,7 +102,7 @@ class _Order:
 
 
 def _may_fault(predicate: Record) -> bool:
-    return any(map(_MAY_FAULT.search, strings_in(predicate, "CondString")))
+    return not all(map(_STANDS_ALONE.fullmatch, strings_in(predicate, "CondString")))
 
 
 def _by_numbers(name: str) -> str:

@@ -53,6 +53,7 @@ def expecting(reason):
         (OVERLAPPING % "X2, X3", "-gen-register-info", "which class a register gets"),
         (KITE + 'def |MOVA : KiteReg<"a", 1>; def MOVB : KiteReg<"b", 2>;', "-gen-register-info", "of registers"),
         (GUARDED % (INFO, FAST, "MOVB, MOVA"), "-gen-dag-isel", "which condition guards the other"),
+        (GUARDED % ("hasX()", "Subtarget->getXVersion() > 2", "MOVA, MOVB"), "-gen-dag-isel", "guards the other"),
         (KITE + ENUM, "-gen-searchable-tables", "their values in Tags"),
     ],
 )
@@ -176,3 +177,24 @@ def test_cxx_that_knows_the_name_stops_the_rename(tmp_path, source, file, text, 
     session.checker.settle()
     with expecting(reason):
         rename(session.snapshot(), root, offset, "MOVC", [str(folder.parent)])
+
+
+@pytest.mark.parametrize(
+    ("definition", "line", "reason"),
+    [
+        (MOVE % ("|MOVA", "GPR"), "$x1 = MOVA $x2", r"test at copy\.mir:2 spells 'MOVA'"),
+        (MOVE % ("|MOVA", "GPR"), "$x1 = MOVAB $x2", None),
+        ('def |MOVA : RegisterClass<"Kite", [i32], 32, (add X1)>;', "%0:mova = COPY $x1", r"copy\.mir:2"),
+        ('def |MOVA : RegisterClass<"Kite", [i32], 32, (add X1)>;', "mova x1, x2", None),
+    ],
+)
+def test_a_def_that_a_lit_test_spells_is_not_renamed(tmp_path, definition, line, reason):
+    text, offset = (KITE + definition).replace("|", ""), (KITE + definition).index("|")
+    root = canonical(str(tmp_path / "lib/Target/Kite/Main.td"))
+    tests = tmp_path / "test/CodeGen/Kite/GlobalISel"
+    tests.mkdir(parents=True)
+    (tests / "copy.mir").write_text(f"body: |\n  {line}\n")
+    session = Session(replace(PROJECT, root=root, backends=("-gen-dag-isel",)), None, {root: text})
+    session.checker.run()
+    with expecting(reason):
+        rename(session.snapshot(), root, offset, "MOVAA", [canonical(str(tmp_path))])
