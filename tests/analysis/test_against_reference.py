@@ -64,6 +64,53 @@ BITS_THAT_READ_BITS = [
     "def D { bits<2> a; bit k = 1; bit c = !if(k, a{0}, a{1}); }",
 ]
 
+_DEFAULT = 'class C<string s, %s v = %s> { %s w = v; } def D : C<"x">;'
+DEFAULTS_THAT_FOLD = [
+    _DEFAULT % (kind, value, kind)
+    for kind, value in [
+        ("dag", "!setdagname((op s), 0, s)"),
+        ("dag", "!setdagarg((op 1), 0, !exists<Op>(s))"),
+        ("dag", "!dag(op, [s], ?)"),
+        ("dag", "!dag(op, ?, [s])"),
+        ("list<string>", "[s] # [?]<string>"),
+        ("list<string>", "!tail([s, s, ?])"),
+        ("list<string>", "!foreach(x, [s, ?], s)"),
+        ("list<string>", "!foreach(x, [s, ?], x)"),
+        ("list<string>", '!if(!eq(s, "a"), !foreach(x, [s, ?], s), [])'),
+        ("list<int>", "!listsplat(!exists<Op>(s), 2)"),
+        ("string", '!foldl("", [s], total, x, total # x)'),
+    ]
+]
+DEFAULTS_THAT_FOLD.append(
+    'defvar far = !foreach(x, !if(!exists<Op>("a"), [1], [2]), !cast<bit>(x)); class C<list<bit> l = far>; def D : C;'
+)
+
+LOOPS_THAT_WAIT = [
+    f'multiclass M<string s> {{ foreach i = {items.replace("@", "!exists<Op>(s)")} in def a # i; }} defm D : M<"x">;'
+    for items in [
+        "[@]",
+        "!range(@)",
+        "!filter(x, [1], @)",
+        "!foreach(x, [1], @)",
+        "!cond(@: [1], 1: [2])",
+        "!if(@, [1], [2])",
+        "!if(@, [1], !if(@, [2], [3]))",
+        "!if(!empty(s), [1], !if(@, [2], [3]))",
+        "!listconcat([3], !if(@, [1], [2]))",
+    ]
+]
+
+_HOLDS = "class W<Op o, int n> { Op v = o; } "
+PARSED_OR_COMPLETE = [
+    _HOLDS + "def D : Op { int n = 1; W w = W<D, n>; }",
+    _HOLDS + "def D : Op { Op self = D; W w = W<self, 1>; }",
+    'def D : Op { int n = 0; Box b = Box<!add(n, !exists<Op>("D"))>; }',
+    "def other; class C<int n> { dag v = !con((op n), (other)); }",
+    "def other; class C<dag d> { dag v = !con(d, (op), (other)); }",
+    "def other; class C<dag d> { dag v = !con((op), (other), d); } class E<dag d> : C<d>;",
+    'class C { int v = !cond(!eq(NAME, "a"): Box<!size(NAME)>.v, 1: 0); } def D : C;',
+]
+
 
 @pytest.mark.parametrize("text", VALID)
 def test_llvm_tblgen_prints_the_same_records(text):
@@ -80,7 +127,17 @@ def test_llvm_tblgen_crashes_where_we_give_an_error(text):
     assert run_tblgen(text).verdict is Verdict.CRASHED
 
 
-@pytest.mark.parametrize("text", FOUND_BY_MACHINE + UNSETTLED_ARGUMENTS + BITS_THAT_READ_BITS)
+@pytest.mark.parametrize(
+    "text",
+    [
+        *FOUND_BY_MACHINE,
+        *UNSETTLED_ARGUMENTS,
+        *BITS_THAT_READ_BITS,
+        *DEFAULTS_THAT_FOLD,
+        *LOOPS_THAT_WAIT,
+        *PARSED_OR_COMPLETE,
+    ],
+)
 def test_what_generated_programs_found_stays_mended(text):
     verdict, difference = compare(f"class Op; def op : Op; class Box<int n> {{ int v = n; }}\n{text}", 22)
     assert verdict is not Verdict.CRASHED and difference is None

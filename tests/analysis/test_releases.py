@@ -8,6 +8,7 @@ from tests.support.programs import Evaluated
 from tests.support.reference import Verdict, run_tblgen
 
 OP = "def op; def other; "
+BY_NAME = 'class C { string v = !if(!eq(NAME, "a"), "b", ?); } '
 TEXT = 'class C { string s = "a"; } '
 BITS = "class C { bits<2> b; } "
 LIST = "class C<list<int> x> { list<int> v = x; } "
@@ -27,6 +28,8 @@ CHANGES = [
     (18, "def D { int v = 18446744073709551615; }", "9223372036854775807", "-1"),
     (18, "def D { int v = -99999999999999999999999; }", "-9223372036854775808", None),
     (18, "def D { list<int> v = !range(0, 4, 2); }", None, "[0, 2]"),
+    (18, "def D { int v = !range(3)[1]; }", None, "1"),
+    (18, "def D { list<int> v = !range(1, [2][0]); }", None, "[1]"),
     (21, "class A; class B; def X : A, B; def D { A a = X; int v = !isa<B>(a); }", "0", "1"),
     (21, OP + "def D { dag v = !foreach(x, (op:$a other), !subst(other, op, x)); }", "(op op)", "(op:$a op)"),
     (22, OP + "def D { dag v = !setop((op 1), other); }", "(other 1)", None),
@@ -64,6 +67,17 @@ NEW = [
         "multiclass N<list<int> z> { let append v = [2] in defm NAME : M<z>; } defm D : N<?>;",
         None,
     ),
+    (BY_NAME + 'def D : C { let append v = "c"; }', '"c"'),
+    (BY_NAME + 'def : C { let append v = "c"; }', None),
+    (BY_NAME + 'class E : C { let append v = "c"; } def D : E;', None),
+    (BY_NAME + 'foreach n = ["D"] in def n : C { let append v = "c"; }', None),
+    (BY_NAME + 'multiclass M { def NAME : C { let append v = "c"; } } defm D : M;', None),
+    (BY_NAME + 'multiclass M { def NAME : C; } let append v = "c" in defm D : M;', '"c"'),
+    (BY_NAME + 'multiclass M { def a : C; } let append v = "c" in defm : M;', None),
+    (OP + "class C<int n> { dag v = (op n); let append v = (other); }", None),
+    (OP + "class C<int n> { dag v = (op n); } def D : C<1> { let append v = (other); let v = (op); }", None),
+    (OP + 'def D { string v = "a" # !getdagopname((op)); }', "?"),
+    (OP + 'def D { string v = !getdagopname((op)) # "a"; }', None),
     ('def D { code v = [{a}]; let prepend v = "b"; }', "[{ba}]"),
     ('def D { string append = "a"; let append = "b"; let append append = "c"; string v = append; }', '"bc"'),
     (OP + "def D { dag d = (op); string s = !getdagopname(d); int v = 1; }", "1"),

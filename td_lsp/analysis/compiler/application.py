@@ -6,9 +6,8 @@ from td_lsp.analysis.compiler.resolution import resolve_type
 from td_lsp.analysis.compiler.signatures import Operand
 from td_lsp.analysis.faults import Fault, fault
 from td_lsp.analysis.records.hierarchy import common_type, is_convertible
-from td_lsp.analysis.state.frames import Const, Expr
+from td_lsp.analysis.state.frames import Expr
 from td_lsp.analysis.values.types import UNTYPED, ListType, Type
-from td_lsp.analysis.values.value import UNSET
 from td_lsp.base.rules.language import INVALID_OPERATION, TYPE_MISMATCH
 from td_lsp.syntax import nodes
 
@@ -65,7 +64,7 @@ class Application:
         """Where llvm-tblgen's operator gives nothing at all. A declaration takes that for `?`; all else fails."""
         if self.node is not self.env.initializer:
             raise fault(INVALID_OPERATION, self.span, reason)
-        return Const(UNSET, UNTYPED)
+        return values.NO_VALUE
 
     def require_kind(self, index: int, found: Type, kind: Operand) -> None:
         if found is UNTYPED:

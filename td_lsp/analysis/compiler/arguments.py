@@ -58,7 +58,7 @@ def _default(env: Environment, name: str, parameter: Expr, node: nodes.ValueNode
     given = values.compile_value(env, node, parameter.type)
     default = cast(env.evaluator, given, parameter.type, env.span(node))
     if default is not None:
-        return default if is_complete(default) else None
+        return default if is_complete(default, env.frame) else None
     message = f"Template argument '{name}' of type '{parameter.type}' is incompatible with {described(given)}"
     return env.absorb(fault(TYPE_MISMATCH, env.span(node), message), node)
 

@@ -18,7 +18,7 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.records.shapes import OWN, Check, Declaration, Field, Shape
 from td_lsp.analysis.records.templates import Class
 from td_lsp.analysis.state.frames import HAS_EFFECT, LOOKS_UP, PENDING, Const, Expr
-from td_lsp.analysis.substitution.visits import visit_after_parent
+from td_lsp.analysis.substitution.visits import visit_after_addition, visit_after_parent
 from td_lsp.analysis.values.types import STRING, BitsType, Type, bits_type
 from td_lsp.base.diagnostics import Label
 from td_lsp.base.rules.language import DUPLICATE_DEFINITION, INVALID_INHERITANCE, TYPE_MISMATCH
@@ -142,11 +142,20 @@ class BodyCompiler:
         env = self._env
         env.flags |= let.expr.flags
         try:
-            let.apply(env.evaluator, self._shape, OWN)
+            self._apply(let)
         except Fault as failure:
             if not env.is_incomplete:
                 chain = (Label(self._span, "the let applies to this record"),)
                 env.report(replace(failure.diagnostic, chain=chain, instance=self._owner))
+
+    def _apply(self, let: Let) -> None:
+        env = self._env
+        let.apply(env.evaluator, self._shape, OWN)
+        field = self._shape.own[let.name]
+        if let.mode and field.expr.flags & HAS_EFFECT:
+            env.flags |= HAS_EFFECT
+            if env.notes is None:
+                visit_after_addition(self._name, self._span, env.unit, self._shape, env.frame, field)
 
     def _item(self, node: nodes.Statement) -> None:
         env = self._env
@@ -154,7 +163,7 @@ class BodyCompiler:
             old = self._shape.field(node.name.text)
             if old is not None:
                 env.note(node.name, old.declaration)
-                compile_let(env, node, old.type).apply(env.evaluator, self._shape, OWN)
+                self._apply(compile_let(env, node, old.type))
                 return
             skim(env, [nodes.Argument(node.start, node.end, None, node.value)])
             if not env.is_incomplete:

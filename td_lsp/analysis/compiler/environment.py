@@ -59,7 +59,7 @@ class Environment:
         self.is_incomplete = False
         """Whether it lost a parent to an error, so that any name might be one of its fields."""
         self.initializer: nodes.ValueNode | None = None
-        """The value in the latest declaration of a field or a parameter."""
+        """The value in the latest declaration of a field or a parameter, or the last part of that, if it is a paste."""
         self.bang_variables: list[str] = []
         self.flags = 0
         """The flags of all values compiled so far."""

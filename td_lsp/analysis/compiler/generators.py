@@ -115,6 +115,7 @@ class GeneratorCompiler:
         spare_name = env.evaluator.numbering.spare_name() if name is None else None
         known_name = str(name.value) if isinstance(name, Const) else ""
         shape = Shape()
+        shape.name = name
         shape.extent = env.span(node)
         env.own_name = known_name
         if env.notes is not None and node.name is not None and known_name:

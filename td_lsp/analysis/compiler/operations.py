@@ -25,9 +25,20 @@ from td_lsp.analysis.evaluation.operators import dags, lists, numbers, strings
 from td_lsp.analysis.faults import Fault, fault, follow_on
 from td_lsp.analysis.records.hierarchy import is_a, is_convertible, type_of
 from td_lsp.analysis.state.definitions import Definition
-from td_lsp.analysis.state.frames import HAS_EFFECT, Const, Expr
+from td_lsp.analysis.state.frames import HAS_EFFECT, VARIES, Const, Expr
 from td_lsp.analysis.values.conversion import converted
-from td_lsp.analysis.values.types import ANY_RECORD, BIT, INT, STRING, UNTYPED, ListType, RecordType, Type, bits_type
+from td_lsp.analysis.values.types import (
+    ANY_RECORD,
+    BIT,
+    DAG,
+    INT,
+    STRING,
+    UNTYPED,
+    ListType,
+    RecordType,
+    Type,
+    bits_type,
+)
 from td_lsp.analysis.values.value import UNSET, Dag, ListValue, as_int
 from td_lsp.base.diagnostics import Diagnostic, Edit, Fix
 from td_lsp.base.rules.language import INVALID_OPERATION, NEW_OPERATOR, TYPE_MISMATCH, UNKNOWN_OPERATOR
@@ -48,7 +59,8 @@ def compile_operation(env: Environment, node: nodes.Operation, expected: Type | 
     if name in env.evaluator.traits.missing_operators:
         message = f"Unknown operator '!{name}' in this release: it needs LLVM {FIRST_RELEASE_OF_OPERATOR[name]}"
         raise fault(UNKNOWN_OPERATOR, env.span(node.name), message)
-    signature = SIGNATURES.get(name)
+    is_stepless = name == "range" and not env.evaluator.traits.has_range_step
+    signature = signatures.STEPLESS_RANGE if is_stepless else SIGNATURES.get(name)
     if signature is None and name not in _SPECIAL:
         raise _unknown(env, node)
     if node.type is not None and name not in _TAKE_A_TYPE:
@@ -126,6 +138,8 @@ def _by_signature(use: Application, signature: Signature) -> Expr:
         raise use.mismatch(1, "cannot have both unset children and unset names in !dag")
     if use.name in ("and", "or") and use.env.evaluator.traits.short_circuits_and_or:
         return ShortCircuit(use.name, operands, INT, use.span, signature.fold)
+    if use.name == "con":
+        _join_known_dags(use, operands)
     if use.name == "setdagname":
         operands[2] = _name_as_parsed(use, operands)
     if use.name in _SELECTIONS:
@@ -133,6 +147,17 @@ def _by_signature(use: Application, signature: Signature) -> Expr:
     if use.name in _COMBINATIONS:
         return Combination(use.name, operands, signature.result, use.span, signature.fold)
     return Operation(use.name, operands, signature.result, use.span, signature.fold)
+
+
+def _join_known_dags(use: Application, operands: list[Expr]) -> None:
+    """Operators that differ are an error as soon as they are parsed, whatever the dags hold."""
+    if any(operand.flags & VARIES or operand.bound for operand in operands) and all(
+        isinstance(operand, Const) or operand.has_outline() for operand in operands[-2:]
+    ):
+        env = use.env
+        env.evaluator.iterations = 0
+        outlines = [env.evaluator.outline_early(operand, env.frame) for operand in operands]
+        dags.con(Applied("con", operands, DAG, use.span), outlines, env.evaluator)
 
 
 def _name_as_parsed(use: Application, operands: list[Expr]) -> Expr:

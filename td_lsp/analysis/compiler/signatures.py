@@ -46,6 +46,7 @@ _PLAIN_INT: Final = Operand((INT,), converts=False, may_be_unset=True)
 _PLAIN_TEXT: Final = Operand((STRING,), may_be_unset=True)
 _KEY: Final = Operand((INT, STRING), converts=False)
 _SIZED: Final = Operand((STRING, DAG), may_be_list=True)
+_RANGE_START: Final = Operand((INT,), converts=False, may_be_list=True)
 COUNT_OPERAND: Final = Operand((INT,), converts=False)
 
 
@@ -92,7 +93,7 @@ SIGNATURES: Final = {
     "find": Signature(INT, (_PLAIN_TEXT, _PLAIN_TEXT, _PLAIN_INT), strings.find, optional=1),
     "range": Signature(
         INT.listed(),
-        (Operand((INT,), converts=False, may_be_list=True), COUNT_OPERAND, COUNT_OPERAND),
+        (_RANGE_START, COUNT_OPERAND, COUNT_OPERAND),
         lists.half_open_range,
         optional=2,
         checks_result=False,
@@ -111,6 +112,13 @@ SIGNATURES: Final = {
     "setdagname": Signature(DAG, (_ANY, _KEY, _PLAIN_TEXT), dags.at_key, checks_result=False),
 }
 
+STEPLESS_RANGE: Final = Signature(
+    INT.listed(),
+    (_RANGE_START, Operand((INT,), converts=False, expects_previous=True), COUNT_OPERAND),
+    lists.half_open_range,
+    optional=2,
+)
+"""While `!range` had no step, types were passed down to it and checked as for any operator with two operands."""
 GETDAGARG_OPERANDS: Final = (_DAG, Operand((INT, STRING)))
 LIST_OPERAND: Final = Operand((), may_be_list=True)
 TYPED_OPERAND: Final = Operand(())

@@ -1,5 +1,7 @@
 """Compiles values: checks their static types, and folds those that are constant."""
 
+from typing import Final
+
 from td_lsp.analysis.compiler import arguments, bits, operations
 from td_lsp.analysis.compiler.environment import Environment
 from td_lsp.analysis.compiler.resolution import resolve_class, resolve_type, resolve_value
@@ -38,6 +40,9 @@ from td_lsp.base.rules.language import TYPE_MISMATCH, UNKNOWN_FIELD
 from td_lsp.base.spans import Span
 from td_lsp.base.spelling import misspelt
 from td_lsp.syntax import nodes
+
+NO_VALUE: Final = Const(UNSET, UNTYPED)
+"""What a declaration gets from an operator that gives nothing at all. It swallows a paste that it ends."""
 
 
 def compile_value(env: Environment, node: nodes.ValueNode, expected: Type | None = None, is_name: bool = False) -> Expr:
@@ -224,13 +229,18 @@ def _indexes(env: Environment, node: nodes.Range) -> Expr:
 def _paste(env: Environment, node: nodes.Paste, expected: Type | None, is_name: bool) -> Expr:
     left = compile_value(env, node.left, expected, is_name)
     span = env.span(node)
+    if env.initializer is node:
+        env.initializer = node.right
     if isinstance(left.type, ListType):
         if node.right is None:
             return left
         right = valid(compile_value(env, node.right, expected))
+        if right is NO_VALUE:
+            return right
         return folded(env, Combination("listconcat", [left, right], left.type, span, lists.concatenate))
     right = Const("", STRING) if node.right is None else compile_value(env, node.right, None, True)
-    return joined(env, _as_text(env, left, span), _as_text(env, right, span), span)
+    text = _as_text(env, left, span)
+    return right if right is NO_VALUE else joined(env, text, _as_text(env, right, span), span)
 
 
 def _as_text(env: Environment, expr: Expr, span: Span) -> Expr:

@@ -6,7 +6,7 @@ from td_lsp.analysis.evaluation.expressions.data import Operation, joined_string
 from td_lsp.analysis.evaluation.operators import dags, lists
 from td_lsp.analysis.faults import Fault, fault
 from td_lsp.analysis.records.record import Record
-from td_lsp.analysis.records.shapes import Addition, Field
+from td_lsp.analysis.records.shapes import OWN, Addition, Field
 from td_lsp.analysis.state.evaluator import Evaluator
 from td_lsp.analysis.state.frames import HAS_EFFECT, PENDING, VARIES, Const, Expr, Frame
 from td_lsp.analysis.values.conversion import converted
@@ -82,9 +82,9 @@ def _value_of(field: Field, record: Record) -> Value:
 
 
 def _is_unset_as_parsed(field: Field, record: Record, level: int) -> bool:
-    """Whether it is `?` even without the variables around the `let`, which llvm-tblgen did not know at that point."""
+    """Whether it is `?` without the variables around the `let`, or a name made of them, which come later."""
     around = record.frame(level)
-    twin = Record(record.name, record.span, record.unit, record.shape, _without(around, record.scope), record.origin)
+    twin = Record("", record.span, record.unit, record.shape, _without(around, record.scope), record.origin)
     twin.frames = [
         _without(around, record.frame(index)) if each.call is None else None
         for index, each in enumerate(record.shape.levels)
@@ -95,6 +95,9 @@ def _is_unset_as_parsed(field: Field, record: Record, level: int) -> bool:
     early = evaluator.early
     evaluator.early = True
     try:
+        is_in_class = level != OWN and record.shape.levels[level].source is not None
+        name = None if is_in_class or record.shape.name is None else record.shape.name.evaluate(twin.frame(OWN))
+        twin.name = name if isinstance(name, str) else ""
         return _value_of(field, twin) is UNSET
     except Fault:
         return False

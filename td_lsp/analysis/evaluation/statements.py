@@ -13,7 +13,7 @@ from td_lsp.analysis.substitution.numbering import Ticket
 from td_lsp.analysis.substitution.stages import EARLIER
 from td_lsp.analysis.values.printing import brief
 from td_lsp.analysis.values.types import ListType
-from td_lsp.analysis.values.value import ListValue, Value, as_int, is_concrete, reference
+from td_lsp.analysis.values.value import ListValue, Unresolved, Value, as_int, is_concrete, reference
 from td_lsp.base.diagnostics import Diagnostic, Label
 from td_lsp.base.rules.language import UNRESOLVED_VALUE
 from td_lsp.base.spans import Span
@@ -177,17 +177,16 @@ class Loop(Statement):
             raise _unresolved(items, self.span, f"attempting to loop over '{brief(items)}', expected a list")
 
     def _outline(self, frame: Frame) -> Value:
-        """The name of an anonymous `defm` is no string yet, except in the condition of an `!if` around the list."""
-        evaluator = frame.evaluator
-        anonymous_reads = evaluator.stages.anonymous_reads
+        """The name of an anonymous `defm` is no string yet, and an `!exists` is not yet 0."""
+        stages = frame.evaluator.stages
+        anonymous_reads, final_lookups = stages.anonymous_reads, stages.final_lookups
         items = self.items.outline(frame)
-        if evaluator.stages.anonymous_reads == anonymous_reads or isinstance(self.items, If):
-            return items
-        without_name = evaluator.evaluate_early(self.items, frame)
-        if isinstance(without_name, ListValue):
-            return items
-        message = "attempting to loop over a list that depends on the NAME of an anonymous defm, expected a list"
-        raise fault(UNRESOLVED_VALUE, self.span, message)
+        has_name = stages.anonymous_reads != anonymous_reads
+        if (has_name or stages.final_lookups != final_lookups) and not _is_list_in_time(self.items, frame):
+            cause = "the NAME of an anonymous defm" if has_name else "an !exists that finds no record"
+            message = f"attempting to loop over a list that depends on {cause}, expected a list"
+            raise fault(UNRESOLVED_VALUE, self.span, message)
+        return items
 
     def _turn(self, item: Value, index: int, frame: Frame) -> Frame:
         """An index of -1 stands for all the turns of an unknown list."""
@@ -196,6 +195,21 @@ class Loop(Statement):
         inner = Frame(frame.evaluator, frame.depth + 1, slots, frame)
         inner.loop = LoopStep(self.variable, self.items, index, item)
         return inner
+
+
+def _is_list_in_time(items: Expr, frame: Frame) -> bool:
+    """Only the condition of one `!if` around the list is settled for a loop."""
+    evaluator = frame.evaluator
+    early = evaluator.outline_early(items, frame)
+    if not isinstance(early, Unresolved):
+        return True
+    if not isinstance(items, If):
+        return early.prefix == "!if("
+    condition = items.operands[0]
+    chosen = items.operands[1 if as_int(condition.evaluate(frame)) else 2]
+    if as_int(evaluator.evaluate_early(condition, frame)) is not None:
+        return _is_list_in_time(chosen, frame)
+    return isinstance(evaluator.outline_early(chosen, frame), ListValue)
 
 
 class Branch(Statement):

@@ -160,6 +160,8 @@ class Shape:
         self.ancestors: dict[str, Class] = {}
         self.parents: list[str] = []
         self.frame_size = 0
+        self.name: Expr | None = None
+        """That of its `def`, unless it is anonymous."""
         self.extent: Span | None = None
         """The whole `def` statement."""
         self.problems: tuple[Diagnostic, ...] = ()
@@ -177,6 +179,7 @@ class Shape:
         shape.ancestors = self.ancestors
         shape.parents = self.parents
         shape.frame_size = self.frame_size
+        shape.name = self.name
         shape.extent = self.extent
         shape.problems = self.problems
         return shape

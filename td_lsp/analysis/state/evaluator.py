@@ -28,6 +28,7 @@ class Outer:
         "anonymous_reads",
         "depth",
         "early",
+        "hides_reader",
         "holds_lookups",
         "is_for_instance",
         "newest",
@@ -41,6 +42,7 @@ class Outer:
         self.reader: Record | None = evaluator.reader
         self.early: bool = evaluator.early
         self.is_for_instance: bool = evaluator.is_for_instance
+        self.hides_reader: bool = evaluator.hides_reader
         self.holds_lookups: bool = evaluator.holds_lookups
         self.stage: int = evaluator.stages.current
         self.newest: int = evaluator.stages.newest
@@ -66,6 +68,8 @@ class Evaluator:
         """Whether fields count as unknown, as they do for llvm-tblgen until a def is complete."""
         self.is_for_instance = False
         """Whether this is an argument of an instance that is complete before the reader is."""
+        self.hides_reader = False
+        """Whether this is an argument of any instance. Only a field of the reader can bring the reader in there."""
         self.holds_lookups = False
         """Whether final look-ups stay unsettled, as they do in the arguments that tell instances apart."""
         self.volatile = 0
@@ -99,8 +103,7 @@ class Evaluator:
         self.descend()
         self.reader = reader
         self.early = is_early
-        self.is_for_instance = False
-        self.holds_lookups = False
+        self.is_for_instance = self.hides_reader = self.holds_lookups = False
         self.stages.current = SUBSTITUTION if is_early else COMPLETION
         return outer
 
@@ -108,6 +111,7 @@ class Evaluator:
         self.reader = outer.reader
         self.early = outer.early
         self.is_for_instance = outer.is_for_instance
+        self.hides_reader = outer.hides_reader
         self.holds_lookups = outer.holds_lookups
         self.stages.current = outer.stage
         self.stages.newest = outer.newest
@@ -123,7 +127,7 @@ class Evaluator:
         running, draft, iterations = self.running, self.names.draft, self.iterations
         final_lookups, late_variables = stages.final_lookups, stages.late_variables
         self.reader = self.names.draft = None
-        self.early = self.is_for_instance = self.holds_lookups = False
+        self.early = self.is_for_instance = self.hides_reader = self.holds_lookups = False
         self.depth = stages.late_variables = 0
         stages.current = SUBSTITUTION
         run()
@@ -173,6 +177,14 @@ class Evaluator:
         self.early = True
         try:
             return expr.evaluate(frame)
+        finally:
+            self.early = early
+
+    def outline_early(self, expr: Expr, frame: Frame) -> Value:
+        early = self.early
+        self.early = True
+        try:
+            return expr.outline(frame)
         finally:
             self.early = early
 

@@ -61,10 +61,31 @@ def _as_unused(problem: Diagnostic) -> Diagnostic:
 
 def visit_after_parent(name: str, span: Span, unit: "Unit", shape: Shape, frame: Frame) -> None:
     """A class or def that is being compiled has just got a parent, whose arguments are new."""
-    so_far = Record(name, span, unit, shape.copy(), frame.outer, None)
-    so_far.frames = [None] * len(shape.levels)
-    so_far.frames.append(frame)
-    at_its_stage(unit, partial(_visit_and_forget, so_far))
+    at_its_stage(unit, partial(_visit_and_forget, _so_far(name, span, unit, shape, frame)))
+
+
+def visit_after_addition(name: str, span: Span, unit: "Unit", shape: Shape, frame: Frame, field: Field) -> None:
+    """A `let append` or `let prepend` joins what is known as it is parsed."""
+    at_its_stage(unit, partial(_visit_field, _so_far(name, span, unit, shape, frame), field))
+
+
+def _so_far(name: str, span: Span, unit: "Unit", shape: Shape, frame: Frame) -> Record:
+    record = Record(name, span, unit, shape.copy(), frame.outer, None)
+    record.frames = [None] * len(shape.levels)
+    record.frames.append(frame)
+    return record
+
+
+def _visit_field(record: Record, field: Field) -> None:
+    evaluator = record.unit.evaluator
+    outer = evaluator.enter(record, True)
+    try:
+        record.evaluate(field)
+    except Fault as failure:
+        _note_failure(record, failure)
+    finally:
+        evaluator.leave(outer)
+        record.forget()
 
 
 def _visit_and_forget(record: Record) -> None:

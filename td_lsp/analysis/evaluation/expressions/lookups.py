@@ -29,7 +29,7 @@ def _record_named(name: str, evaluator: Evaluator, span: Span) -> Record | None:
         unit.lookups.setdefault(span, set()).add(name)
     reader = evaluator.reader
     if reader is not None and (found is reader or (found is None and reader.name == name)):
-        return None if evaluator.early or evaluator.is_for_instance else reader
+        return None if evaluator.early or evaluator.hides_reader else reader
     return found
 
 
@@ -169,6 +169,15 @@ class Instantiation(Expr):
         self.span = span
 
     def evaluate(self, frame: Frame) -> Value:
+        evaluator = frame.evaluator
+        hides_reader = evaluator.hides_reader
+        evaluator.hides_reader = True
+        try:
+            return self._instance(frame)
+        finally:
+            evaluator.hides_reader = hides_reader
+
+    def _instance(self, frame: Frame) -> Value:
         evaluator = frame.evaluator
         volatile = evaluator.volatile
         anonymous_reads = evaluator.stages.anonymous_reads

@@ -5,7 +5,7 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.state.frames import HAS_EFFECT, PENDING, VARIES, Expr, Frame
 from td_lsp.analysis.substitution.numbering import Ticket
 from td_lsp.analysis.substitution.outlines import Part
-from td_lsp.analysis.substitution.stages import COMPLETION, EARLIER
+from td_lsp.analysis.substitution.stages import COMPLETION, EARLIER, SUBSTITUTION
 from td_lsp.analysis.values.types import STRING, UNTYPED, Type
 from td_lsp.analysis.values.value import UNSET, ListValue, Value, Void, reference
 from td_lsp.base.spans import Span
@@ -216,6 +216,7 @@ class RecordName(Expr):
         if record is None or not record.name:
             frame.evaluator.volatile += 1
             return reference("NAME", STRING)
+        frame.evaluator.stages.note(SUBSTITUTION)
         return record.name
 
 

@@ -13,14 +13,24 @@ from td_lsp.base.spans import Span
 
 
 def con(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value | None:
+    """It joins from the right, so operators that differ are an error only once all dags after them are known."""
+    known: list[Dag] = []
+    for value in values:
+        if isinstance(value, Dag) and (value.operator is UNSET or isinstance(value.operator, Record)):
+            known.append(value)
+        else:
+            known.clear()
+    joined = _joined(operation, known, evaluator)
+    return joined if len(known) == len(values) else None
+
+
+def _joined(operation: Applied, known: list[Dag], evaluator: Evaluator) -> Value:
     operator: Value = UNSET
     operator_name: str | None = None
     operands: list[Value] = []
     names: list[str | None] = []
     origin = DagOrigin(operation.span, operation.span, [], [])
-    for dag in values:
-        if not isinstance(dag, Dag):
-            return None
+    for dag in known:
         if isinstance(dag.operator, Record):
             if not isinstance(operator, Record):
                 operator = dag.operator
@@ -28,8 +38,6 @@ def con(operation: Applied, values: list[Value], evaluator: Evaluator) -> Value 
             elif not is_same_record(operator, dag.operator):
                 reason = f"Concatenated Dag operators do not match: '{operator.label}' vs. '{dag.operator.label}'"
                 raise operation.illegal(reason)
-        elif dag.operator is not UNSET:
-            return None
         if operator_name is None and evaluator.traits.con_keeps_operator_name:
             operator_name = dag.operator_name
         operands.extend(dag.operands)
