@@ -15,7 +15,7 @@ from td_lsp.cli.output import print_notice, uses_colour, write_output
 from td_lsp.cli.progress import Progress
 from td_lsp.cli.versions import open_version
 from td_lsp.workspace.checking.checker import Checker
-from td_lsp.workspace.checking.findings import Finding, has_errors
+from td_lsp.workspace.checking.findings import Finding, distinct, has_errors
 from td_lsp.workspace.checking.novelty import new_findings
 from td_lsp.workspace.project import Project
 from td_lsp.workspace.settings.reader import SettingError, backend_flags
@@ -66,13 +66,13 @@ def run(arguments: argparse.Namespace) -> int:
         before, now = _check(invocation, arguments.since)
         earlier += before
         findings += now
-    findings = _distinct(findings)
+    findings = distinct(findings)  # Roots share headers, and a fault there is printed once.
     shown = findings
     if arguments.since is not None:
-        shown = new_findings(_distinct(earlier), findings)
+        shown = new_findings(distinct(earlier), findings)
         print_notice(_old_errors(findings, shown, arguments.since))
         if arguments.format in _FORMATS_FOR_PEOPLE:
-            shown = _distinct(shown + [each for each in findings if each.severity is Severity.ERROR])
+            shown = distinct(shown + [each for each in findings if each.severity is Severity.ERROR])
     write_output(None, _formatted(shown, arguments))
     return int(has_errors(findings))
 
@@ -102,12 +102,6 @@ def _finish(checker: Checker) -> None:
         while checker.step():
             if progress.is_due():
                 progress.update(*checker.progress())
-
-
-def _distinct(findings: list[Finding]) -> list[Finding]:
-    """Roots share headers, and a fault there is printed once. An error is never lost to a warning that reads alike."""
-    errors_first = sorted(findings, key=lambda finding: finding.severity is not Severity.ERROR)
-    return sorted({finding.order(): finding for finding in reversed(errors_first)}.values(), key=Finding.order)
 
 
 def _old_errors(findings: list[Finding], new: list[Finding], since: str) -> str | None:

@@ -104,7 +104,6 @@ class MatcherBuilder:
                 f"td-lsp checks LLVM {project.llvm_version}, but has matchers only for {EXACT[0]} to {EXACT[-1]}."
             )
         self._project = project
-        self._is_edited = is_edited
         self._reader = project.outline_reader(files, cache)
         self._program = Program(project.release, project.limits, True, is_edited)
         self._target = Target(self._program, project.release)
@@ -147,7 +146,7 @@ class MatcherBuilder:
         return Build(outline, program, target, target.model(PatternChecker), found, table)
 
     def _machine_job(self, change: Change, progress: Progress | None) -> Job:
-        if self._is_edited:
+        if self._program.is_edited:
             # What the helper works out is lost, and the next build needs these checks as they stand.
             return run_checks(self._machine_checks, change, _MACHINE.reporter(progress)).copy
         # The checks of the language come next, and read the same fields.

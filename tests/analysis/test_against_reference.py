@@ -105,6 +105,8 @@ PARSED_OR_COMPLETE = [
     _HOLDS + "def D : Op { int n = 1; W w = W<D, n>; }",
     _HOLDS + "def D : Op { Op self = D; W w = W<self, 1>; }",
     'def D : Op { int n = 0; Box b = Box<!add(n, !exists<Op>("D"))>; }',
+    "multiclass M<list<Box> l> { foreach z = [l] in foreach x = z in def a; }"
+    "multiclass N<int n> { defm b : M<[Box<!div(1, n)>]>; } defm D : N<0>;",
     "def other; class C<int n> { dag v = !con((op n), (other)); }",
     "def other; class C<dag d> { dag v = !con(d, (op), (other)); }",
     "def other; class C<dag d> { dag v = !con((op), (other), d); } class E<dag d> : C<d>;",

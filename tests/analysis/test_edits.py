@@ -109,6 +109,11 @@ def test_what_a_broken_statement_would_have_made_is_known():
     assert (program.may_have_lost("Bank"), program.may_have_lost("Other")) == (True, False)
 
 
+def test_a_broken_statement_may_have_lost_any_of_its_parents():
+    program = Evaluated("class Bank;\ndef Lost : Missing<1>, Bank;\n", exact=False).program
+    assert program.may_have_lost("Bank")
+
+
 def test_a_runaway_leaves_room_for_later_statements():
     result = Evaluated("foreach i = 0...99 in def A#i;\ndef B;\n", exact=False, records=50)
     assert (result.names(), len(result.diagnostics)) == (["B"], 1)

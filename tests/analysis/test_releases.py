@@ -78,6 +78,7 @@ NEW = [
     (OP + "class C<int n> { dag v = (op n); } def D : C<1> { let append v = (other); let v = (op); }", None),
     (OP + 'def D { string v = "a" # !getdagopname((op)); }', "?"),
     (OP + 'def D { string v = !getdagopname((op)) # "a"; }', None),
+    ("class C { dag v; let prepend v = v; }", None),
     ('def D { code v = [{a}]; let prepend v = "b"; }', "[{ba}]"),
     ('def D { string append = "a"; let append = "b"; let append append = "c"; string v = append; }', '"bc"'),
     (OP + "def D { dag d = (op); string s = !getdagopname(d); int v = 1; }", "1"),

@@ -43,14 +43,17 @@ def compile_parent(env: Environment, node: nodes.Parent) -> tuple[Class, Argumen
     return parent, Arguments(env, parent, node.arguments, node.name, True)
 
 
-def compile_let(env: Environment, node: nodes.Assignment, expected: Type | None) -> Let:
+def compile_let(env: Environment, node: nodes.Assignment, old: Field | None) -> Let:
+    """`old` is the field that it sets, if it stands in a body."""
+    expected: Type | None = None if old is None else old.type
     positions = bit_positions(env, node.ranges) if node.ranges else None
     name = node.name.text
     if positions is not None and isinstance(expected, BitsType):
         expected = bits_type(len(positions))
     expr = compile_value(env, node.value, expected)
     if positions is None:
-        expr = expr if node.mode else _not_itself(env, name, expr, node.value)
+        is_joined = node.mode and not (old is not None and old.is_unset())
+        expr = expr if is_joined else _not_itself(env, name, expr, node.value)
     elif len(set(positions)) < len(positions):
         twice = min([position for position, count in Counter(positions).items() if count > 1])
         raise fault(TYPE_MISMATCH, env.span(node.name), f"Cannot set bit #{twice} of value '{name}' more than once")
@@ -163,7 +166,7 @@ class BodyCompiler:
             old = self._shape.field(node.name.text)
             if old is not None:
                 env.note(node.name, old.declaration)
-                self._apply(compile_let(env, node, old.type))
+                self._apply(compile_let(env, node, old))
                 return
             skim(env, [nodes.Argument(node.start, node.end, None, node.value)])
             if not env.is_incomplete:

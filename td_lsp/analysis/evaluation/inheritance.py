@@ -82,7 +82,7 @@ class Let:
             raise
 
     def _field(self, evaluator: Evaluator, old: Field, level: int) -> Field:
-        if self.mode and not (old.is_constant and isinstance(old.expr, Const) and old.expr.value is UNSET):
+        if self.mode and not old.is_unset():
             return field_with_addition(evaluator, old, self.mode, self.expr, level, self.span)
         if self.positions is None:
             field = self._shared

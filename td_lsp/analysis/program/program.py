@@ -1,6 +1,5 @@
 """All the statements of one root, kept up to date. An edit reruns its statement and, in turn, whatever read that."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import Final
 
@@ -13,6 +12,7 @@ from td_lsp.analysis.program.dependencies import Dependencies
 from td_lsp.analysis.program.sleepers import Sleepers
 from td_lsp.analysis.program.unit import Unit
 from td_lsp.analysis.program.usage import records_using
+from td_lsp.analysis.program.written_parents import without_comments, words_like_parents
 from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.records.templates import Class, Multiclass
 from td_lsp.analysis.state.evaluator import Evaluator
@@ -22,7 +22,6 @@ from td_lsp.base.limits import Limits
 from td_lsp.releases.profile import Release
 from td_lsp.syntax.piece import Piece
 
-_PARENT: Final = re.compile(r":[^\w$]*(\w+)")
 _DEEPEST_WAKING: Final = 50
 
 
@@ -37,11 +36,15 @@ class Change:
 
     def free_the_dead(self) -> Iterator[None]:
         """Frees what went, in short steps. Nothing may read it afterwards."""
-        for unit in self.removed + self._overtaken:
-            unit.dismantle()
-            yield
+        yield from free(self.removed + self._overtaken)
         for record in self.released:
             record.forget()
+
+
+def free(dead: list[Unit]) -> Iterator[None]:
+    for unit in dead:
+        unit.dismantle()
+        yield
 
 
 class Program:
@@ -377,14 +380,14 @@ class Program:
         return bool(self.units) and self.evaluator.names.is_lost(name, self.units[-1])
 
     def may_have_lost(self, class_name: str) -> bool:
-        """Whether a statement with an error might have made a def of that class, going by the words after its `:`."""
+        """Whether a statement with an error might have made a def of that class, going by its written parents."""
         self.dependencies.read_answer(("lost class", class_name), lambda: self._may_have_lost(class_name))
         return self._may_have_lost(class_name)
 
     def _may_have_lost(self, class_name: str) -> bool:
         units = self.evaluator.names.broken_units()
         for unit in units:
-            for word in _PARENT.findall(unit.piece.text):
+            for word in words_like_parents(without_comments(unit)):
                 parent = self._class(word)
                 if parent is not None and class_name in parent.lineage():
                     return True

@@ -9,16 +9,15 @@ from collections.abc import Callable
 from typing import Final
 
 from td_lsp.analysis.program.unit import Unit
+from td_lsp.analysis.program.written_parents import without_comments, words_like_parents
 from td_lsp.analysis.records.templates import Class
 from td_lsp.analysis.state.names import Names
 from td_lsp.syntax.cuts import STATEMENT
 
 _HEAD: Final = re.compile(r"(defm?|class|multiclass|foreach|let|if)\b\s*+(\w*+)(?:\s*+:\s*+(\w++))?")
 _INNER_HEAD: Final = re.compile(r"\b(defm?|class|multiclass|defset|deftype)\b([^:;{]*+)")
-_PARENT: Final = re.compile(r"[:,]\s*+(\w++)\s*+(?=[<,;{])")
 _LOOP_VARIABLE: Final = re.compile(r"\bforeach\s+(\w+)")
 _WORD: Final = re.compile(r"\w+")
-_COMMENT: Final = re.compile(r"//.*")
 _TEMPLATES: Final = ("class", "multiclass")
 _ANY_NAME: Final = ""
 _SHORTEST_INNER_STEM: Final = 3
@@ -102,7 +101,7 @@ class Sleepers:
         self._paths_read_closely |= paths
         for unit in self.makers:
             if unit.piece.source.path in paths and unit in self._asleep:
-                for parent in self._parents_in(_without_comments(unit))[1:]:
+                for parent in self._parents_in(without_comments(unit))[1:]:
                     _file(self._by_parent, parent, unit)
 
     def _wake_all(self, units: list[Unit] | None, before: int) -> None:
@@ -112,7 +111,7 @@ class Sleepers:
                     self.wake(unit)
 
     def _files_by_inner_heads(self, unit: Unit, may_be_template: bool) -> bool:
-        text = _without_comments(unit)
+        text = without_comments(unit)
         heads: list[tuple[str, str]] = _INNER_HEAD.findall(text)
         variables: list[str] = _LOOP_VARIABLE.findall(text) if "foreach" in text else []
         stems: list[str] = []
@@ -137,7 +136,7 @@ class Sleepers:
 
     def _parents_in(self, text: str) -> list[str]:
         classes, multiclasses = self._names.classes, self._names.multiclasses
-        words: list[str] = _PARENT.findall(text)
+        words = words_like_parents(text)
         return [word for word in words if word in self._templates or word in classes or word in multiclasses]
 
     def _ancestors_of(self, template: str) -> set[str]:
@@ -157,7 +156,7 @@ class Sleepers:
     def _parents_of(self, template: str) -> list[str]:
         awake = self._names.classes.get(template) or self._names.multiclasses.get(template)
         units = self._templates.get(template) or ([] if awake is None or isinstance(awake, Class) else [awake.unit])
-        written = [parent for unit in units for parent in self._parents_in(_without_comments(unit))]
+        written = [parent for unit in units for parent in self._parents_in(without_comments(unit))]
         return written + awake.shape.parents if isinstance(awake, Class) else written
 
 
@@ -167,11 +166,6 @@ def _file(index: Index, key: str, unit: Unit) -> None:
         index[key] = [unit]
     else:
         units.append(unit)
-
-
-def _without_comments(unit: Unit) -> str:
-    text = unit.piece.text
-    return _COMMENT.sub("", text) if "//" in text else text
 
 
 def _is_in_defset(unit: Unit) -> bool:

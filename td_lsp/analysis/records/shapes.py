@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final
 
 from td_lsp.analysis.state.frames import HAS_EFFECT, Call, Const, Expr
 from td_lsp.analysis.values.types import BitsType, RecordType, Type, record_type
-from td_lsp.analysis.values.value import Value
+from td_lsp.analysis.values.value import UNSET, Value
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.spans import Span
 
@@ -80,6 +80,10 @@ class Field:
         self.width = below.width
         self.is_constant = False
         return self
+
+    def is_unset(self) -> bool:
+        """Whether it is a written `?`, or was never given a value."""
+        return self.is_constant and isinstance(self.expr, Const) and self.expr.value is UNSET
 
     def moved(self, offset: int, own: int) -> "Field":
         """Returns it as an heir sees it, whose levels for this class start at `offset`."""

@@ -152,7 +152,7 @@ class CheckingWorker(Worker):
         if not (has_news or self._owes_findings) or self._is_recovering:
             return
         if not self._checker.is_settled:
-            if has_news and self._checker.has_early_errors and now >= (self._findings_due or now):
+            if has_news and self._checker.lookout.has_news and now >= (self._findings_due or now):
                 self._send_findings()
             return
         if self._findings_due is None:

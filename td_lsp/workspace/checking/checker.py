@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Final
 
-from td_lsp.analysis.program.program import Change, Program
+from td_lsp.analysis.program.program import Change, Program, free
 from td_lsp.analysis.program.unit import Unit
 from td_lsp.base.diagnostics import Diagnostic
 from td_lsp.base.spans import span_in
@@ -16,7 +16,7 @@ from td_lsp.machine.target import Target
 from td_lsp.syntax.outline import Outline
 from td_lsp.workspace.checking.agenda import Agenda, Stage, Urgency
 from td_lsp.workspace.checking.extension import extension_files, reshapes_machine
-from td_lsp.workspace.checking.first_look import FirstLook
+from td_lsp.workspace.checking.first_look import Lookout
 from td_lsp.workspace.checking.runs import Runs
 from td_lsp.workspace.checking.sound_headers import SoundHeaders
 from td_lsp.workspace.checking.stages import batches_of
@@ -44,13 +44,7 @@ class Checker:
         self._batches = batches_of(self.target, self._runs.known, dict(project.rules))
         self.agenda = Agenda()
         self._found: dict[Unit, list[Diagnostic]] = {}
-        self._look: FirstLook | None = None
-        self._may_look = False
-        self.fewest_for_a_look = 2_000
-        """Below that many statements at a start, or records that an edit replaces, all run in their order."""
-        self._early_errors: dict[Unit, list[Diagnostic]] = {}
-        self.has_early_errors = False
-        """Whether `diagnostics` has news of the present text, though its statements have not all run."""
+        self.lookout = Lookout(self.target, self._batches[Stage.DAG_ISEL])
         self._freeing: list[Iterator[None]] = []
         self._headers: SoundHeaders | None = None
         self._has_headers_to_store = False
@@ -84,7 +78,7 @@ class Checker:
 
     def settle(self, progress: Callable[[str, float], None] | None = None) -> None:
         """Runs the statements, and checks nothing."""
-        self._end_look()
+        self.lookout.end()
         while not self.is_settled:
             self._run_statement()
             if progress is not None:
@@ -99,10 +93,10 @@ class Checker:
 
     def step(self) -> bool:
         """Does a little work. Returns False if there was none."""
-        if self._may_look:
+        if self.lookout.is_due:
             self._begin_look()
-        elif self._look is not None:
-            self._go_on_looking(self._look)
+        elif self.lookout.is_looking:
+            self._go_on_looking()
         elif self._freeing and (not self.is_settled or self.urgency() >= Urgency.AFFECTED):
             if next(self._freeing[-1], True):
                 self._freeing.pop()
@@ -135,7 +129,7 @@ class Checker:
         """
         found = [each for batch in self._batches.values() for each in batch.diagnostics()]
         notices = [*self._notices, *self._special_notices.get(self._target_name(), ())]
-        early = [each for errors in self._early_errors.values() for each in errors]
+        early = [each for errors in self.lookout.errors.values() for each in errors]
         found = [*notices, *self._missing_target(), *self.language_diagnostics(), *found, *early]
         if not shows_fixes:
             return found
@@ -167,34 +161,24 @@ class Checker:
 
     def _start_running(self) -> None:
         self.program.update(self.outline.pieces)
-        self.is_settled = self.has_early_errors = False
-        self._look, self._may_look = None, not self.program.exact
+        self.is_settled = False
+        self.lookout.take_update()
 
     def _begin_look(self) -> None:
-        self._may_look = False
-        size = len(self.outline.pieces) if self.is_loading else sum([len(unit.records) for unit in self.program.gone()])
-        open_paths = self.agenda.open_paths()
-        if open_paths and size >= self.fewest_for_a_look:
-            if self.is_loading and self._project.extension:
-                self.program.set_extension(extension_files(self.outline, self._project.root))
-            self._look = FirstLook(self.target, self._batches[Stage.DAG_ISEL], open_paths, self.is_loading)
+        self.lookout.begin(self.agenda.open_paths(), self.is_loading)
+        if self.lookout.is_looking and self.is_loading and self._project.extension:
+            self.program.set_extension(extension_files(self.outline, self._project.root))
 
-    def _go_on_looking(self, look: FirstLook) -> None:
-        count = len(self._early_errors)
-        if not look.step(self._early_errors):
-            # Their successors can then use the same memory.
-            self._freeing.append(Change(self.program.gone().copy(), [], [], []).free_the_dead())
-            self._end_look()
-        elif len(self._early_errors) > count:
+    def _go_on_looking(self) -> None:
+        had_news = self.lookout.has_news
+        if self.lookout.step():
             self.finds += 1
-            if not self.has_early_errors:
-                self.has_early_errors = True
+            if not had_news:
                 self._remove(self.program.gone())
-
-    def _end_look(self) -> None:
-        if self._look is not None:
-            self.program.catch_up()
-        self._look, self._may_look = None, False
+                self.lookout.drop_outdated(is_settled=False)
+        elif not self.lookout.is_looking:
+            # Their successors can then use the same memory.
+            self._freeing.append(free(self.program.gone().copy()))
 
     def _remove(self, units: list[Unit]) -> None:
         self.agenda.remove(units)
@@ -202,7 +186,6 @@ class Checker:
             batch.remove(units)
         for unit in units:
             self._found.pop(unit, None)
-        self._early_errors = {unit: errors for unit, errors in self._early_errors.items() if unit.alive}
 
     def _run_statement(self) -> None:
         if self.program.step():
@@ -218,8 +201,7 @@ class Checker:
             if unit.diagnostics:
                 self._note(unit, list(unit.diagnostics))
         self._schedule(change)
-        is_checked = self._batches[Stage.DAG_ISEL].is_checked
-        self._early_errors = {unit: errors for unit, errors in self._early_errors.items() if not is_checked(unit)}
+        self.lookout.drop_outdated(is_settled=True)
         self.is_settled, self.is_loading = True, False
 
     def _schedule(self, change: Change) -> None:
@@ -238,8 +220,7 @@ class Checker:
     def _check(self, unit: Unit, stage: Stage, urgency: Urgency) -> None:
         if stage is not Stage.LANGUAGE:
             batch = self._batches[stage]
-            if stage is Stage.DAG_ISEL and unit in self._early_errors:
-                del self._early_errors[unit]
+            if stage is Stage.DAG_ISEL and self.lookout.errors.pop(unit, None) is not None:
                 self.finds += 1
             self.finds += batch.check_some(unit)
             if not batch.is_checked(unit):

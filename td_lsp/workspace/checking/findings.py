@@ -31,5 +31,12 @@ class Finding:
         return self.location.path, self.location.start, self.location.end, self.rule.code, self.message
 
 
+def distinct(findings: Iterable[Finding]) -> list[Finding]:
+    """Sorts them by place. Of those that read alike one stays, which is an error if any is."""
+    errors_last = sorted(findings, key=lambda finding: finding.severity is Severity.ERROR)
+    by_order = {finding.order(): finding for finding in errors_last}
+    return [by_order[order] for order in sorted(by_order)]
+
+
 def has_errors(findings: Iterable[Finding]) -> bool:
     return any(finding.severity is Severity.ERROR for finding in findings)

@@ -16,9 +16,61 @@ _RECORDS_AT_A_START: Final = 3_000
 _RECORDS_AFTER_AN_EDIT: Final = 300
 
 
-class FirstLook:
-    """It begins with an update of the program. Its errors stand in until their statements' real check."""
+class Lookout:
+    """Takes a first look after each large update. Its errors stand in until their statements' real check."""
 
+    def __init__(self, target: Target, batch: Batch) -> None:
+        self._target = target
+        self._program = target.program
+        self._batch = batch
+        self._look: _FirstLook | None = None
+        self.fewest_for_a_look = 2_000
+        """Below that many statements at a start, or records that an edit replaces, all run in their order."""
+        self.is_due = False
+        """Whether it has yet to decide about the latest update."""
+        self.errors: dict[Unit, list[Diagnostic]] = {}
+        self.has_news = False
+        """Whether some of them are of the present text."""
+
+    @property
+    def is_looking(self) -> bool:
+        return self._look is not None
+
+    def take_update(self) -> None:
+        self._look, self.is_due, self.has_news = None, not self._program.exact, False
+
+    def begin(self, open_paths: list[str], is_start: bool) -> None:
+        self.is_due = False
+        program = self._program
+        size = len(program.units) if is_start else sum([len(unit.records) for unit in program.gone()])
+        if open_paths and size >= self.fewest_for_a_look:
+            self._look = _FirstLook(self._target, self._batch, open_paths, is_start)
+
+    def step(self) -> bool:
+        """Returns whether it found an error."""
+        assert self._look is not None
+        count = len(self.errors)
+        if not self._look.step(self.errors):
+            self.end()
+        has_found = len(self.errors) > count
+        self.has_news = self.has_news or has_found
+        return has_found
+
+    def end(self) -> None:
+        if self._look is not None:
+            self._program.catch_up()
+        self._look, self.is_due = None, False
+
+    def drop_outdated(self, is_settled: bool) -> None:
+        """Forgets the errors of statements that are gone, or that have had their real check."""
+        self.errors = {
+            unit: errors
+            for unit, errors in self.errors.items()
+            if unit.alive and not (is_settled and self._batch.is_checked(unit))
+        }
+
+
+class _FirstLook:
     def __init__(self, target: Target, batch: Batch, open_paths: list[str], is_start: bool) -> None:
         self._target = target
         self._program = target.program

@@ -11,7 +11,7 @@ from td_lsp.base.spans import Location, Span
 from td_lsp.base.storage import Cache, Files
 from td_lsp.base.text import SourceText
 from td_lsp.syntax.outline import Outline
-from td_lsp.workspace.checking.findings import Finding, Related
+from td_lsp.workspace.checking.findings import Finding, Related, distinct
 from td_lsp.workspace.discovery.headers import missing_headers
 from td_lsp.workspace.discovery.not_included import Host
 from td_lsp.workspace.project import Project
@@ -69,7 +69,7 @@ class Reporter:
                 self._blamed[id(diagnostic)] = blamed
                 groups.setdefault(blamed.group, []).append(blamed)
         self._findings = {key: (group, self._finding_of(key, group)) for key, group in groups.items()}
-        return sorted([finding for _, finding in self._findings.values()], key=Finding.order)
+        return distinct([finding for _, finding in self._findings.values()])
 
     def _finding_of(self, key: object, group: "list[_Blamed]") -> Finding:
         known = self._findings.get(key)

@@ -13,7 +13,7 @@ UNRELATED = "def Unrelated;"
 
 def session_of(before, text):
     session = Session(PROJECT, None, {MAIN: f'{KITE}{UNRELATED}{before}\ninclude "Open.td"', OPEN: text})
-    session.checker.fewest_for_a_look = 0
+    session.checker.lookout.fewest_for_a_look = 0
     session.checker.agenda.focus([OPEN])
     return session
 
@@ -24,9 +24,9 @@ def codes(session):
 
 def early_codes(session):
     checker = session.checker
-    while not checker.has_early_errors and not checker.is_settled:
+    while not checker.lookout.has_news and not checker.is_settled:
         checker.step()
-    return codes(session) if checker.has_early_errors else []
+    return codes(session) if checker.lookout.has_news else []
 
 
 def has_run(session, text):

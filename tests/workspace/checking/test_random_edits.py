@@ -57,7 +57,7 @@ def test_random_edits_equal_analysis_from_scratch(seed, looks_first):
     texts = dict(ORIGINAL)
     session = Session(PROJECT, None, texts)
     if looks_first:
-        session.checker.fewest_for_a_look = 0
+        session.checker.lookout.fewest_for_a_look = 0
     for _ in range(COMPARISONS_A_SEED):
         for _ in range(random.randint(1, 4)):
             path = random.choice(list(texts))

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from td_lsp.base.diagnostics import Diagnostic, Label, Severity
@@ -112,3 +114,11 @@ def test_comments_are_read_again_after_an_edit():
 def test_a_misspelt_code_is_reported():
     [finding] = Reporter().report(outline_of("// td-lsp: ignore[type-mismach]"), [])
     assert (text_at(finding.location), finding.message.endswith("'type-mismatch'?")) == ("type-mismach", True)
+
+
+def test_a_warning_gives_way_to_an_error_with_its_place_and_words():
+    outline = outline_of(USES, HEADER)
+    error = fault(outline, "inner")
+    twins = [error, replace(error, severity=Severity.WARNING)]
+    for ordering in (twins, twins[::-1]):
+        assert [finding.severity for finding in Reporter().report(outline, ordering)] == [Severity.ERROR]

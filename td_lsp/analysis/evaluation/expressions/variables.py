@@ -113,6 +113,17 @@ class LoopVariable(Slot):
     def evaluate(self, frame: Frame) -> Value:
         return _loop_item(frame.at(self.depth))
 
+    def has_outline(self) -> bool:
+        return True
+
+    def outline(self, frame: Frame) -> Value:
+        frame = frame.at(self.depth)
+        item = None if frame.loop is None else frame.loop.item
+        if isinstance(item, Part) and frame.needs_outline(0, item.expr):
+            frame.note_read(0)
+            return frame.fill(0, item.expr, item.frame, True)
+        return _loop_item(frame)
+
 
 def _loop_item(frame: Frame) -> Value:
     frame.note_read(0)
