@@ -51,6 +51,8 @@ class LanguageTraits:
     """Otherwise `!isa<B>(a)` is 0 unless B and the declared class of `a` derive one from the other."""
     short_circuits_and_or: bool = allowed_since(21)
     short_circuits_cond: bool = allowed_since(24)
+    cond_default_may_vary: bool = allowed_since(21)
+    """Otherwise a `!cond` counts as a parameter's default only if its values are constants, which may be `?`."""
     prints_dollar_in_operator_name: bool = since(21)
     allows_shared_ancestors: bool = allowed_since(21)
     allows_fields_without_value: bool = allowed_since(23)

@@ -72,6 +72,7 @@ DEFAULTS_THAT_FOLD = [
         ("dag", "!setdagarg((op 1), 0, !exists<Op>(s))"),
         ("dag", "!dag(op, [s], ?)"),
         ("dag", "!dag(op, ?, [s])"),
+        ("dag", "!cond(?: (op), 1: (op))"),
         ("list<string>", "[s] # [?]<string>"),
         ("list<string>", "!tail([s, s, ?])"),
         ("list<string>", "!foreach(x, [s, ?], s)"),
@@ -100,6 +101,17 @@ LOOPS_THAT_WAIT = [
     ]
 ]
 
+_MAKES_AND_ASKS = 'multiclass M { def a : Box<1>; assert !cast<Box>(NAME # "a").v, "no"; } '
+ASSERTS_AFTER_THEIR_DEF = [
+    _MAKES_AND_ASKS + "defm D : M;",
+    _MAKES_AND_ASKS + "foreach i = [1] in defm D : M;",
+    _MAKES_AND_ASKS + "foreach i = [1] in defm D # i : M;",
+    'multiclass M { def a : Op; assert !exists<Op>(NAME # "a"), "no"; } defm D : M;',
+    'multiclass M { def a : Op; dump !cast<string>(!cast<Op>(NAME # "a")); } defm D : M;',
+    'foreach i = [1] in { def D # i : Box<1>; assert !cast<Box>("D" # i).v, "no"; }',
+    'if 1 then { def D : Box<1>; assert !cast<Box>("D").v, "no"; }',
+]
+
 _HOLDS = "class W<Op o, int n> { Op v = o; } "
 PARSED_OR_COMPLETE = [
     _HOLDS + "def D : Op { int n = 1; W w = W<D, n>; }",
@@ -107,11 +119,46 @@ PARSED_OR_COMPLETE = [
     'def D : Op { int n = 0; Box b = Box<!add(n, !exists<Op>("D"))>; }',
     "multiclass M<list<Box> l> { foreach z = [l] in foreach x = z in def a; }"
     "multiclass N<int n> { defm b : M<[Box<!div(1, n)>]>; } defm D : N<0>;",
+    "multiclass M<int n> { foreach unused = !foreach(x, [1], Box<!add(x, n)>) in def a; } defm D : M<1>;",
+    "class C { list<int> a = [1]; list<int> b = a; } multiclass M { foreach a = [1] in def D : C; }",
+    "class C<dag d>; foreach c = [C<(op)>, C<(op)>] in def D # c;",
+    "class C<dag d>; defvar a = C<(op)>; defvar b = C<(op)>; def D { C c = !cast<C>(!cast<string>(b)); }",
     "def other; class C<int n> { dag v = !con((op n), (other)); }",
     "def other; class C<dag d> { dag v = !con(d, (op), (other)); }",
     "def other; class C<dag d> { dag v = !con((op), (other), d); } class E<dag d> : C<d>;",
     'class C { int v = !cond(!eq(NAME, "a"): Box<!size(NAME)>.v, 1: 0); } def D : C;',
 ]
+
+_SHIFT = "class C<list<int> l, int n> { list<int> v = !foreach(x, l, !add(x, n)); } "
+_IN_LOOP = "foreach x = [10] in def D # x : C<[1, 2], x>;"
+# Each with whether the operator's variable captures the other.
+NAMESAKES = [
+    (_SHIFT + _IN_LOOP, True),
+    (_SHIFT + "class B { int x = 10; } def D : B, C<[1, 2], x>;", True),
+    (_SHIFT + "class E<int n> : C<[1, 2], n>; foreach x = [10] in def D : E<x>;", False),
+    (_SHIFT + "foreach x = [10] in def D { list<int> v = C<[1, 2], x>.v; }", False),
+    (_SHIFT + "foreach x = [10] in def D : C<[x], 1>;", False),
+    (_SHIFT + "multiclass M<int x> { def a : C<[1, 2], x>; } defm D : M<10>;", False),
+    (_SHIFT + "multiclass M<int n> { def a : C<[1, 2], n>; } foreach x = [10] in defm D : M<x>;", False),
+    (_SHIFT + "multiclass M<list<int> l, int n> { def a : C<l, n>; } foreach x = [10] in defm D : M<[1], x>;", True),
+    (_SHIFT + "multiclass M<list<int> l> { foreach x = [10] in def a : C<l, x>; } defm D : M<[1, 2]>;", True),
+    (_SHIFT.replace("x, l,", "x, [1, 2],") + _IN_LOOP, False),
+    (_SHIFT.replace("!foreach(x, l, !add", "!filter(x, [1, 20], !lt") + _IN_LOOP, True),
+    ("class C<list<int> l, int n> { int v = !foldl(0, l, x, item, !add(item, n)); } " + _IN_LOOP, True),
+    ("class C<list<int> l, int n> { list<string> v = !foreach(x, l, NAME # n); } " + _IN_LOOP, True),
+    ("class C<list<int> l, int n> { int v = !foldl(n, l, total, x, !add(total, 1)); } " + _IN_LOOP, True),
+    ("class C<list<int> l, int n> { int v = !foldl(n, !range(n), total, x, !add(total, 1)); } " + _IN_LOOP, False),
+    (_SHIFT.replace("x, l,", "x, [n, 2],") + _IN_LOOP, False),
+    ("foreach x = [10] in def D { defvar n = x; list<int> v = !foreach(x, [1, 2], !add(x, n)); }", True),
+]
+
+
+@pytest.mark.parametrize(("text", "is_captured"), NAMESAKES)
+def test_an_operator_s_variable_captures_its_namesake_with_a_warning(text, is_captured):
+    assert compare(text, 22) == (Verdict.ACCEPTED, None)
+    for exact in (True, False):
+        codes = [code for code, _ in Evaluated(text, exact).findings()]
+        assert codes.count("captured-variable") == is_captured
 
 
 @pytest.mark.parametrize("text", VALID)
@@ -137,6 +184,7 @@ def test_llvm_tblgen_crashes_where_we_give_an_error(text):
         *BITS_THAT_READ_BITS,
         *DEFAULTS_THAT_FOLD,
         *LOOPS_THAT_WAIT,
+        *ASSERTS_AFTER_THEIR_DEF,
         *PARSED_OR_COMPLETE,
     ],
 )

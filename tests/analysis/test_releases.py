@@ -30,6 +30,8 @@ CHANGES = [
     (18, "def D { list<int> v = !range(0, 4, 2); }", None, "[0, 2]"),
     (18, "def D { int v = !range(3)[1]; }", None, "1"),
     (18, "def D { list<int> v = !range(1, [2][0]); }", None, "[1]"),
+    (21, "class C<int n, int m = !cond(n: n, 1: 5)> { int v = m; } def D : C<0>;", None, "5"),
+    (21, "class C<int n, int m = !cond(n: ?, 1: 5)> { int v = m; } def D : C<0>;", "5", None),
     (21, "class A; class B; def X : A, B; def D { A a = X; int v = !isa<B>(a); }", "0", "1"),
     (21, OP + "def D { dag v = !foreach(x, (op:$a other), !subst(other, op, x)); }", "(op op)", "(op:$a op)"),
     (22, OP + "def D { dag v = !setop((op 1), other); }", "(other 1)", None),

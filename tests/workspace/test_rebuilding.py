@@ -39,6 +39,15 @@ def test_a_register_class_inside_another_value_comes_and_goes():
     assert [each is not None for each in found] == [False, True, False]
 
 
+def test_an_anonymous_register_class_moves_with_the_numbers():
+    rest = """
+        defvar Low = RegisterClass<"Kite", [i32, i64], 32, (add X1)>;
+        def : Pat<(XLenVT (cttz GPR:$v)), (COPY_TO_REGCLASS GPR:$v, Low)>;
+    """
+    before, after = matchers(rest, "def;" + rest)
+    assert before and after and before != after
+
+
 def test_a_faulty_value_that_nothing_uses_is_refused():
     assert matchers("defvar unused = Pat<(XLenVT (ctlz (f32 GPR:$v))), (COPY $v)>;") == [None]
 

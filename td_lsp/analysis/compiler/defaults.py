@@ -2,13 +2,25 @@
 
 from typing import Final
 
+from td_lsp.analysis.evaluation.expressions.control import Cond
 from td_lsp.analysis.evaluation.expressions.data import Applied, ListLiteral
 from td_lsp.analysis.evaluation.expressions.variables import Detached, Local, unaliased
 from td_lsp.analysis.records.bit_fields import BitRun, Gather
 from td_lsp.analysis.state.frames import Const, Expr, Frame
 from td_lsp.analysis.substitution.outlines import Part
 from td_lsp.analysis.values.types import BIT, UNTYPED, BitsType
-from td_lsp.analysis.values.value import UNSET, Bits, ListValue, Unresolved, Value, bit_of, parts_of, reference
+from td_lsp.analysis.values.value import (
+    UNSET,
+    Bits,
+    ListValue,
+    StuckCond,
+    Unresolved,
+    Value,
+    bit_of,
+    is_concrete,
+    parts_of,
+    reference,
+)
 
 _NEVER_COMPLETE: Final = frozenset({"exists", "foldl", "instances", "isa"})
 _COMPLETE_WITH_OPERANDS: Final = frozenset(
@@ -38,10 +50,18 @@ def _is_complete(expr: Expr, frame: Frame) -> bool:
         return True
     # What counts is what is left once the operator has folded as far as it can.
     frame.evaluator.iterations = 0
+    traits = frame.evaluator.traits
     parsed = frame.evaluator.outline_early(expr, frame)
+    if isinstance(expr, Cond) and not traits.cond_default_may_vary:
+        return _has_constant_values(expr, frame)
     if isinstance(parsed, Unresolved) and parsed.prefix == f"!{expr.name}(" and expr.name in _COMPLETE_WITH_OPERANDS:
         return all(_is_complete(operand, frame) for operand in expr.operands)
     return _is_complete_value(parsed)
+
+
+def _has_constant_values(cond: Cond, frame: Frame) -> bool:
+    values = [frame.evaluator.evaluate_early(value, frame) for value in cond.operands[1::2]]
+    return all(is_concrete(value) for value in values) and all(_is_complete(test, frame) for test in cond.operands[::2])
 
 
 def _is_complete_run(run: BitRun, frame: Frame) -> bool:
@@ -54,6 +74,8 @@ def _is_complete_run(run: BitRun, frame: Frame) -> bool:
 def _is_complete_value(value: Value) -> bool:
     if isinstance(value, Part):
         return _is_complete(value.expr, value.frame)
+    if isinstance(value, StuckCond):
+        return all(_is_complete_value(part) for part in value.cases)
     operator = _operator_of(value)
     if operator in _COMPLETE_WITH_OPERANDS or isinstance(value, Bits | ListValue):
         return all(_is_complete_value(part) for part in parts_of(value))

@@ -6,6 +6,7 @@ from td_lsp.analysis.compiler.arguments import Arguments, skim
 from td_lsp.analysis.compiler.bits import constant_numbers
 from td_lsp.analysis.compiler.bodies import BodyCompiler, compile_check, compile_let, compile_local, compile_parent
 from td_lsp.analysis.compiler.environment import Environment
+from td_lsp.analysis.compiler.iterations import unrolled
 from td_lsp.analysis.compiler.resolution import resolve_multiclass
 from td_lsp.analysis.compiler.values import compile_value, joined, valid
 from td_lsp.analysis.evaluation.expansion import Expansion
@@ -44,6 +45,7 @@ class GeneratorCompiler:
         self.body: list[Statement] | None = None
         """Where statements go. At the top level they run at once."""
         self._loop_depth = 0
+        self._loop_variables: list[str] = []
         self._declared: list[tuple[str, bool]] = []
         """The names, or stems of names, of what the current top-level statement makes."""
 
@@ -135,7 +137,8 @@ class GeneratorCompiler:
             # llvm-tblgen loses the dumps of a def as it copies it out of a loop or a multiclass.
             shape.checks = [check for check in shape.checks if check.condition is not None]
         flags = 0 if name is None else name.flags
-        has_effect = bool((env.flags | flags) & HAS_EFFECT)
+        shape.has_hidden_field = any(shape.field(variable) is not None for variable in self._loop_variables)
+        has_effect = shape.has_hidden_field or bool((env.flags | flags) & HAS_EFFECT)
         statement = Def(span, name, shape, has_effect)
         statement.is_named_name = isinstance(node.name, nodes.Name) and node.name.text == "NAME"
         statement.spare_name = spare_name
@@ -269,7 +272,9 @@ class GeneratorCompiler:
             "variable",
             items if element is UNTYPED else LoopVariable(name, element, env.frame.depth, items),
         )
+        self._loop_variables.append(name)
         body = self._nested(node, node.body)
+        self._loop_variables.pop()
         env.close_scope()
         self._close_loop(Loop(env.span(node.variable), name, items, env.close_frame(), body))
 
@@ -279,7 +284,7 @@ class GeneratorCompiler:
         if not node.braced and node.ranges[0].last is None:
             first = valid(compile_value(env, node.ranges[0].first))
             if isinstance(first.type, ListType):
-                return first
+                return unrolled(first)
         return Const(ListValue(list(constant_numbers(env, node.ranges, first)), INT), INT.listed())
 
     def _if(self, node: nodes.If) -> None:

@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING
 
 from td_lsp.analysis.compiler import values
 from td_lsp.analysis.evaluation.expressions.control import Filter, Foldl, Foreach, Iteration, Sort
-from td_lsp.analysis.evaluation.expressions.data import ListLiteral
-from td_lsp.analysis.evaluation.expressions.variables import LoopVariable, Slot, unaliased
+from td_lsp.analysis.evaluation.expressions.data import ListLiteral, Selection
+from td_lsp.analysis.evaluation.expressions.variables import BoundVariable, unaliased
+from td_lsp.analysis.evaluation.operators import lists
 from td_lsp.analysis.faults import fault
 from td_lsp.analysis.records.hierarchy import type_of
 from td_lsp.analysis.state.frames import HAS_EFFECT, VARIES, Const, Expr
@@ -56,38 +57,14 @@ def compile_foldl(use: "Application") -> Expr:
     if body.type is not start.type:
         message = f"!foldl expression must be of same type as start ({start.type}), but is of type {body.type}"
         raise use.mismatch(4, message)
-    return _parsed(use, Foldl("foldl", [_captured(use, start, source), source], variables, body, start.type, use.span))
+    return _parsed(use, Foldl("foldl", [start, source], variables, body, start.type, use.span))
 
 
-def _captured(use: "Application", start: Expr, source: Expr) -> Expr:
-    """As it unrolls a known list, llvm-tblgen takes a loop's variable in `start` for the item of the same name."""
-    env = use.env
-    name = use.node.operands[3]
-    assert isinstance(name, nodes.Name)
-    items = source.value.items if isinstance(source, Const) and isinstance(source.value, ListValue) else []
-    scope = env.scope
-    while scope is not None and name.text not in scope.variables:
-        scope = scope.outer
-    hidden = None if scope is None else scope.variables[name.text].expr
-    if (
-        not items
-        or env.notes is not None
-        or not isinstance(hidden, LoopVariable)
-        or hidden.type is not type_of(items[0])
-    ):
-        return start
-    env.open_scope(name)
-    env.declare(name, "variable", Const(items[0], hidden.type))
-    start = use.compile(0)
-    env.close_scope()
-    return start
-
-
-def _body(use: "Application", first: int, types: list[Type], expected: Type | None) -> tuple[list[Slot], Expr]:
+def _body(use: "Application", first: int, types: list[Type], expected: Type | None) -> tuple[list[BoundVariable], Expr]:
     """Compiles the last operand, with the variables that the operands from `first` on name."""
     env = use.env
     count = len(env.bang_variables)
-    variables: list[Slot] = []
+    variables: list[BoundVariable] = []
     env.open_scope(use.node.operands[-1])
     try:
         for offset, variable_type in enumerate(types):
@@ -98,7 +75,9 @@ def _body(use: "Application", first: int, types: list[Type], expected: Type | No
                 raise fault(
                     DUPLICATE_DEFINITION, env.span(name), f"iteration variable '{name.text}' is already defined"
                 )
-            slot = Slot(variable_type, env.frame.depth, env.allocate(reference(name.text, variable_type)))
+            slot = BoundVariable(
+                name.text, variable_type, env.frame.depth, env.allocate(reference(name.text, variable_type))
+            )
             slot.bound = 1 << count
             env.declare(name, "variable", slot)
             env.bang_variables.append(name.text)
@@ -121,3 +100,24 @@ def _parsed(use: "Application", expr: Iteration) -> Expr:
         if is_concrete(value):
             return Const(value, type_of(value))
     return expr
+
+
+def unrolled(items: Expr) -> Expr:
+    """Makes a list of a `!foreach` over a written list, so that a loop drops the items that its body does not use."""
+    if not isinstance(items, Foreach) or not isinstance(items.type, ListType):
+        return items
+    source = unaliased(items.source)
+    if isinstance(source, Const) and isinstance(source.value, ListValue):
+        written: list[Expr] = [Const(item, type_of(item)) for item in source.value.items]
+    elif isinstance(items.source, ListLiteral):
+        written = items.source.items
+    else:
+        return items
+    span, element = items.span, items.type.element
+    mapped: list[Expr] = []
+    for item in written:
+        alone = Foreach(
+            "foreach", [ListLiteral([item], item.type, span)], items.variables, items.body, items.type, span
+        )
+        mapped.append(Selection("head", [alone], element, span, lists.head_or_tail))
+    return ListLiteral(mapped, element, span)

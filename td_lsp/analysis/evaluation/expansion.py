@@ -22,14 +22,11 @@ if TYPE_CHECKING:
 
 
 class _Entry:
-    """A record, or else an assertion, that waits until its `defm` has made all the others."""
+    """A record that waits until its `defm` has made all the others."""
 
-    def __init__(self, frame: Frame, origin: "Origin | None") -> None:
-        self.frame = frame
-        self.origin = origin
-        self.record: Record | None = None
-        self.source: Def | None = None
-        self.check: Check | None = None
+    def __init__(self, record: Record, source: "Def") -> None:
+        self.record = record
+        self.source = source
         self.has_postponed = False
 
 
@@ -48,6 +45,8 @@ class Expansion:
         self.may_skip = False
         """Whether statements that have no effect may be left out."""
         self.depth = 0
+        self.horizon = len(unit.records)
+        """How many records the unit had before it."""
         self.is_incomplete = False
         """Whether a fault cost it records."""
         self._evaluator = unit.evaluator
@@ -95,12 +94,13 @@ class Expansion:
         record = self.new_record(name, source.span, self.shape_of(source, origin, self.defm), frame, origin)
         record.is_anonymous = source.name is None
         record.has_late_name = record.is_anonymous or self._evaluator.stages.anonymous_reads != anonymous_reads
-        entry = _Entry(frame, origin)
-        entry.record = record
-        entry.source = source
+        entry = _Entry(record, source)
         if self.is_visiting:
             entry.has_postponed = visit_early(record)
-        self._add(entry)
+        if self.defm is None:
+            self._complete(entry)
+        else:
+            self._held.append(entry)
 
     def new_record(self, name: str, span: Span, shape: Shape, frame: Frame, origin: "Origin | None") -> Record:
         return Record(name, span, self.unit, shape, frame, origin)
@@ -115,28 +115,29 @@ class Expansion:
         return shape
 
     def assert_that(self, check: Check, frame: Frame, origin: "Origin | None") -> None:
+        """It finds none of the records that its `defm` holds."""
         if self.is_visiting:
             for expr in check.exprs():
                 visit_unsubstituted(expr, frame)
-        entry = _Entry(frame, origin)
-        entry.check = check
-        self._add(entry)
-
-    def _add(self, entry: _Entry) -> None:
-        if self.defm is None:
-            self._complete(entry)
-        else:
-            self._held.append(entry)
+        if self.is_rehearsal:
+            return
+        evaluator = self._evaluator
+        evaluator.early = check.condition is not None
+        evaluator.first_of_loop = self.horizon
+        try:
+            for problem in run_check(check, frame):
+                self.report(problem, origin)
+        finally:
+            evaluator.early = False
+            evaluator.first_of_loop = -1
 
     def extend_held(self, is_parent: bool) -> None:
         """Gives the held records what the `defm`'s extension has by now. A new parent is a stage of its own."""
         assert self.defm is not None and self.defm.extension is not None
         for entry in self._held:
             record = entry.record
-            if record is None or entry.source is None:
-                continue
             record.forget()
-            record.shape = self.shape_of(entry.source, entry.origin, None)
+            record.shape = self.shape_of(entry.source, record.origin, None)
             if self.is_visiting and is_parent:
                 if self.defm.extension.newest_has_effect:
                     entry.has_postponed = visit_with_new_parent(record)
@@ -148,24 +149,14 @@ class Expansion:
             try:
                 self._complete(entry)
             except Fault as failure:
-                self.fail(failure, entry.origin)
+                self.fail(failure, entry.record.origin)
 
     def _complete(self, entry: _Entry) -> None:
+        record = entry.record
         if self.is_rehearsal:
-            if entry.record is not None:
-                entry.record.forget()
+            record.forget()
             return
         evaluator = self._evaluator
-        record = entry.record
-        if record is None or entry.source is None:
-            assert entry.check is not None
-            evaluator.early = entry.check.condition is not None
-            try:
-                for problem in run_check(entry.check, entry.frame):
-                    self.report(problem, entry.origin)
-            finally:
-                evaluator.early = False
-            return
         unit = self.unit
         if record.is_anonymous:
             evaluator.numbering.name_def(record, entry.source.spare_name)

@@ -30,15 +30,14 @@ class Rehearsal(Expansion):
         self.is_rehearsal = True
         self.is_visiting = True
         self.may_skip = True
-        self._horizon = len(unit.records)
 
     def can_decide(self, expr: Expr) -> bool:
-        return not expr.flags & LOOKS_UP or self._horizon == len(self.unit.records)
+        return not expr.flags & LOOKS_UP or self.horizon == len(self.unit.records)
 
     def new_record(self, name: str, span: Span, shape: Shape, frame: Frame, origin: Origin | None) -> Record:
         record = super().new_record(name, span, shape, frame, origin)
         if self.defm is not None:
-            record.index = record.early_index = self._horizon
+            record.index = record.early_index = self.horizon
         return record
 
     def run(self, statement: Statement, frame: Frame) -> None:

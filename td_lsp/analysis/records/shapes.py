@@ -166,6 +166,8 @@ class Shape:
         self.frame_size = 0
         self.name: Expr | None = None
         """That of its `def`, unless it is anonymous."""
+        self.has_hidden_field = False
+        """Whether the variable of a loop around its `def` takes the place of a field."""
         self.extent: Span | None = None
         """The whole `def` statement."""
         self.problems: tuple[Diagnostic, ...] = ()
@@ -184,6 +186,7 @@ class Shape:
         shape.parents = self.parents
         shape.frame_size = self.frame_size
         shape.name = self.name
+        shape.has_hidden_field = self.has_hidden_field
         shape.extent = self.extent
         shape.problems = self.problems
         return shape

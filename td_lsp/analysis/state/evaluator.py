@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Final
 from td_lsp.analysis.faults import over_limit
 from td_lsp.analysis.state.frames import Expr, Frame
 from td_lsp.analysis.state.names import Names
+from td_lsp.analysis.substitution.capture import NO_CAPTURES, Capture
 from td_lsp.analysis.substitution.numbering import Numbering
 from td_lsp.analysis.substitution.stages import COMPLETION, SUBSTITUTION, Stages
 from td_lsp.analysis.values.value import Compound, Value
@@ -26,6 +27,7 @@ class Outer:
 
     __slots__ = (
         "anonymous_reads",
+        "captures",
         "depth",
         "early",
         "hides_reader",
@@ -50,6 +52,7 @@ class Outer:
         self.postponed: int = evaluator.stages.postponed
         self.anonymous_reads: int = evaluator.stages.anonymous_reads
         self.depth: int = evaluator.depth
+        self.captures: list[Capture] = evaluator.captures
 
 
 class Evaluator:
@@ -72,6 +75,8 @@ class Evaluator:
         """Whether this is an argument of any instance. Only a field of the reader can bring the reader in there."""
         self.holds_lookups = False
         """Whether final look-ups stay unsettled, as they do in the arguments that tell instances apart."""
+        self.first_of_loop = -1
+        """While an `assert` or a `dump` outside any record runs, how many records its unit had before the statement."""
         self.volatile = 0
         """Counts reads whose result depends on the reader, so that no shared slot keeps such a value."""
         self.stages = Stages(exact)
@@ -81,6 +86,8 @@ class Evaluator:
         self.unsteady: dict[Unit, None] = {}
         """Units that any edit may change, such as one that others left no room for its records."""
         self.loop_variables: set[str] = set()
+        self.captures = NO_CAPTURES
+        """The running operators that may capture a name, outermost first. The list is replaced, never changed."""
         self._deepest = limits.recursion * _STEPS_A_LEVEL
         self._serial = 0
 
@@ -104,6 +111,7 @@ class Evaluator:
         self.reader = reader
         self.early = is_early
         self.is_for_instance = self.hides_reader = self.holds_lookups = False
+        self.captures = NO_CAPTURES
         self.stages.current = SUBSTITUTION if is_early else COMPLETION
         return outer
 
@@ -119,6 +127,7 @@ class Evaluator:
         self.stages.postponed = outer.postponed
         self.stages.anonymous_reads = outer.anonymous_reads
         self.depth = outer.depth
+        self.captures = outer.captures
 
     def set_aside(self, run: Callable[[], None]) -> None:
         """Runs a statement in the midst of anything else."""
@@ -126,12 +135,15 @@ class Evaluator:
         stages = self.stages
         running, draft, iterations = self.running, self.names.draft, self.iterations
         final_lookups, late_variables = stages.final_lookups, stages.late_variables
+        first_of_loop, self.first_of_loop = self.first_of_loop, -1
         self.reader = self.names.draft = None
         self.early = self.is_for_instance = self.hides_reader = self.holds_lookups = False
         self.depth = stages.late_variables = 0
+        self.captures = NO_CAPTURES
         stages.current = SUBSTITUTION
         run()
         self.leave(outer)
+        self.first_of_loop = first_of_loop
         self.running, self.names.draft, self.iterations = running, draft, iterations
         stages.final_lookups, stages.late_variables = final_lookups, late_variables
 

@@ -52,6 +52,18 @@ def is_same_record(first: Record, second: Record) -> bool:
     return first.shape is second.shape and _all_same(first.instance.arguments, second.instance.arguments)
 
 
+def shared_name(record: Record) -> str:
+    """Returns the name that it has as a string. Twins go by that of the first, so that what is made of it clashes."""
+    instance = record.instance
+    if instance is None or record.unit.evaluator.numbering.is_exact:
+        return record.name
+    if instance.source.looks_up or any(isinstance(each, Compound | Record) for each in instance.arguments):
+        for twin in instance.source.instances.values():
+            if twin.unit.alive and twin.unit.position <= record.unit.position and is_same_record(twin, record):
+                return twin.name
+    return record.name
+
+
 def _all_same(first: list[Value], second: list[Value]) -> bool:
     return len(first) == len(second) and all(is_same_value(part, second[index]) for index, part in enumerate(first))
 

@@ -107,7 +107,7 @@ def visit_instance(record: Record) -> None:
 def visit_early(record: Record) -> bool:
     """Visits what needs no field's value. Returns whether anything has to wait."""
     shape = record.shape
-    effects = shape.effects(_pending_for(record))
+    effects = shape.effects(ANYTHING if shape.has_hidden_field else _pending_for(record))
     if not effects.fields and not shape.checks:
         return False
     evaluator = record.unit.evaluator

@@ -82,6 +82,17 @@ class Void(Unresolved):
         """Whether a field that nothing reads may hold it."""
 
 
+class StuckCond(Unresolved):
+    """A `!cond` with a condition that is no number. It never folds, yet llvm-tblgen takes it for a finished value."""
+
+    __slots__ = ("cases",)
+
+    def __init__(self, value_type: Type, text: str, cases: list[Value]) -> None:
+        super().__init__(value_type, text, [], "")
+        self.concrete = True
+        self.cases = cases
+
+
 class Reference(Unresolved):
     """A variable without a value. Thousands of encodings refer to the same bits, so each bit is made once."""
 

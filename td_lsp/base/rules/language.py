@@ -50,6 +50,16 @@ DROPPED_DEFINITION: Final = Rule(
     "multiclass Lane<int n> { def _low { int Index = n; } }\nforeach n = 0...1 in defm : Lane<n>;",
     "multiclass Lane<int n> { def _low { int Index = n; } }\nforeach n = 0...1 in defm L # n : Lane<n>;",
 )
+CAPTURED_VARIABLE: Final = Rule(
+    "captured-variable",
+    Severity.WARNING,
+    "The variable of a `!foreach` or the like replaces a loop variable or a field of the same name.",
+    "llvm-tblgen puts arguments in by name. It then silently takes the `i` that came in for the operator's own.",
+    "class Shift<list<int> bases, int by> { list<int> All = !foreach(i, bases, !add(i, by)); }\n"
+    "foreach i = 1...2 in def S # i : Shift<[10, 20], i>;",
+    "class Shift<list<int> bases, int by> { list<int> All = !foreach(base, bases, !add(base, by)); }\n"
+    "foreach i = 1...2 in def S # i : Shift<[10, 20], i>;",
+)
 TYPE_MISMATCH: Final = Rule(
     "type-mismatch",
     Severity.ERROR,

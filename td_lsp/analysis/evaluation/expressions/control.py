@@ -3,8 +3,9 @@
 from typing import Final
 
 from td_lsp.analysis.evaluation.expressions.data import Applied, DagLiteral, ListLiteral, Operation
-from td_lsp.analysis.evaluation.expressions.variables import Slot
+from td_lsp.analysis.evaluation.expressions.variables import BoundVariable, has_namesake
 from td_lsp.analysis.state.frames import HAS_EFFECT, VARIES, Const, Expr, Frame
+from td_lsp.analysis.substitution.capture import Capture
 from td_lsp.analysis.substitution.identity import is_same_value
 from td_lsp.analysis.substitution.outlines import Part
 from td_lsp.analysis.substitution.stages import COMPLETION
@@ -12,7 +13,7 @@ from td_lsp.analysis.substitution.visits import visit
 from td_lsp.analysis.values.conversion import converted
 from td_lsp.analysis.values.printing import show
 from td_lsp.analysis.values.types import UNTYPED, ListType, Type
-from td_lsp.analysis.values.value import Compound, Dag, ListValue, Unresolved, Value, as_int, is_concrete, reference
+from td_lsp.analysis.values.value import Compound, Dag, ListValue, StuckCond, Value, as_int, is_concrete, reference
 from td_lsp.base.spans import Span
 from td_lsp.base.text import encode
 
@@ -84,7 +85,6 @@ class Cond(Applied):
             visit(self.operands[later + 1], frame)
 
     def _as_written(self, frame: Frame) -> Value:
-        """A condition that is no number keeps it from folding. Yet llvm-tblgen takes it for a finished value."""
         values: list[Value] = []
         for index in range(0, len(self.operands), 2):
             values += [self.operands[index].evaluate(frame), self.operands[index + 1].evaluate(frame)]
@@ -93,9 +93,7 @@ class Cond(Applied):
         if not all(is_concrete(value) for value in values):
             return self.unresolved(values)
         cases = [f"{show(values[index])}: {show(values[index + 1])}" for index in range(0, len(values), 2)]
-        result = Unresolved(self.type, f"!cond({', '.join(cases)})", [], "")
-        result.concrete = True
-        return result
+        return StuckCond(self.type, f"!cond({', '.join(cases)})", values)
 
 
 class ShortCircuit(Operation):
@@ -121,7 +119,7 @@ class Iteration(Applied):
     __slots__ = ("body", "is_unrolled", "source", "variables")
 
     def __init__(
-        self, name: str, inputs: list[Expr], variables: list[Slot], body: Expr, static_type: Type, span: Span
+        self, name: str, inputs: list[Expr], variables: list[BoundVariable], body: Expr, static_type: Type, span: Span
     ) -> None:
         super().__init__(name, [*inputs, body], static_type, span)
         self.bound &= ~variables[0].bound
@@ -141,6 +139,8 @@ class Iteration(Applied):
         source = self.source.outline(frame) if self.is_unrolled else self.source.evaluate(frame)
         source_stage = stages.end_reading(outer)
         inputs.append(source)
+        captures = evaluator.captures
+        capture = self._capture(frame) if self.flags & VARIES else None
         slots = frame.at(self.variables[0].depth).slots
         # The body may read a record that evaluates this very operator in the same frame.
         saved = [slots[variable.index] for variable in self.variables]
@@ -149,17 +149,32 @@ class Iteration(Applied):
         is_late = source_stage >= COMPLETION or self.name in ("filter", "sort")
         stages.late_variables = late_variables | own if is_late else late_variables & ~own
         try:
+            if capture is not None:
+                evaluator.captures = [*captures, capture]
+                self.capture_start(capture, inputs, slots, frame)
             self._begin_stage(source, source_stage, slots, frame)
             if isinstance(source, ListValue):
                 evaluator.iterate(len(source.items), self.span)
             result = self.run(inputs, slots, frame)
             return self.unresolved([*inputs, _REST]) if result is None else result
         finally:
+            evaluator.captures = captures
             stages.current = stage
             stages.late_variables = late_variables
             stages.newest = min(stages.newest, max(outer, stage))
             for index, variable in enumerate(self.variables):
                 slots[variable.index] = saved[index]
+
+    def _capture(self, frame: Frame) -> Capture | None:
+        if not any(has_namesake(variable.name, frame) for variable in self.variables):
+            return None
+        capture = Capture({variable.name: variable for variable in self.variables}, frame, self.span)
+        capture.trace(self.source)
+        capture.waits_to_the_end = capture.waits_to_the_end or self.name in ("filter", "sort")
+        return capture
+
+    def capture_start(self, capture: Capture, inputs: list[Value], slots: list[Value], frame: Frame) -> None:
+        """Only `!foldl` has a start."""
 
     def _begin_stage(self, source: Value, source_stage: int, slots: list[Value], frame: Frame) -> None:
         """Unless it is unrolled already, llvm-tblgen resolves the body, and then substitutes each item."""
@@ -260,6 +275,13 @@ class Sort(Iteration):
 
 class Foldl(Iteration):
     __slots__ = ()
+
+    def capture_start(self, capture: Capture, inputs: list[Value], slots: list[Value], frame: Frame) -> None:
+        source = inputs[1]
+        if isinstance(source, ListValue) and source.items:
+            slots[self.variables[0].index] = inputs[0]
+            slots[self.variables[1].index] = source.items[0]
+            inputs[0] = capture.start(self.operands[0])
 
     def run(self, inputs: list[Value], slots: list[Value], frame: Frame) -> Value | None:
         total = inputs[0]

@@ -8,6 +8,7 @@ from td_lsp.analysis.records.record import Record
 from td_lsp.analysis.records.storing import cause_of, is_acceptable
 from td_lsp.analysis.state.evaluator import Evaluator
 from td_lsp.analysis.state.frames import Expr, Frame
+from td_lsp.analysis.substitution.identity import shared_name
 from td_lsp.analysis.substitution.outlines import Part, filled_in, parts
 from td_lsp.analysis.substitution.visits import visit
 from td_lsp.analysis.values.code_string import Code
@@ -170,7 +171,7 @@ class Conversion(Applied):
         value = self.operand.evaluate(frame)
         if self.type is STRING:
             if isinstance(value, Record):
-                return frame.evaluator.text_of_name(value.name)
+                return frame.evaluator.text_of_name(shared_name(value))
             number = as_int(value)
             if number is not None:
                 return str(number)

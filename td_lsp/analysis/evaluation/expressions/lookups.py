@@ -44,6 +44,19 @@ class Lookup(Applied):
     def fits(self, record: Record) -> bool:
         return isinstance(self.wanted, RecordType) and record.is_a(self.wanted)
 
+    def record_named(self, name: str, frame: Frame) -> Record | None:
+        """An `assert` in a loop looks a name up again only if the loop's variable is in it."""
+        evaluator = frame.evaluator
+        record = _record_named(name, evaluator, self.span)
+        first = evaluator.first_of_loop
+        if record is None or first < 0 or evaluator.reader is not None:
+            return record
+        if record.unit is not evaluator.unit() or record.index < first:
+            return record
+        outer = evaluator.stages.begin_reading()
+        self.operands[0].evaluate(frame)
+        return record if evaluator.stages.ends_undecided(outer) else None
+
 
 class CastToRecord(Lookup):
     __slots__ = ()
@@ -57,7 +70,7 @@ class CastToRecord(Lookup):
         if not isinstance(value, str):
             return value if value is UNSET else self.unresolved([value])
         evaluator = frame.evaluator
-        record = _record_named(value, evaluator, self.span)
+        record = self.record_named(value, frame)
         if record is None:
             if evaluator.early:
                 return self.unresolved([value])
@@ -82,7 +95,7 @@ class Exists(Lookup):
         value = self.operands[0].evaluate(frame)
         if not isinstance(value, str):
             return self.unresolved([value])
-        record = _record_named(value, frame.evaluator, self.span)
+        record = self.record_named(value, frame)
         if record is not None:
             return 1 if self.fits(record) else 0
         if frame.evaluator.early or frame.evaluator.holds_lookups:

@@ -1,8 +1,9 @@
 """Expressions that read a name."""
 
 from td_lsp.analysis.faults import follow_on
-from td_lsp.analysis.records.record import Record
-from td_lsp.analysis.state.frames import HAS_EFFECT, PENDING, VARIES, Expr, Frame
+from td_lsp.analysis.records.shapes import OWN
+from td_lsp.analysis.state.frames import HAS_EFFECT, PENDING, VARIES, Call, Expr, Frame
+from td_lsp.analysis.substitution.capture import captured, note_late_read, read_anew
 from td_lsp.analysis.substitution.numbering import Ticket
 from td_lsp.analysis.substitution.outlines import Part
 from td_lsp.analysis.substitution.stages import COMPLETION, EARLIER, SUBSTITUTION
@@ -26,7 +27,7 @@ class Invalid(Expr):
 
 
 class Slot(Expr):
-    """A variable of the frame at `depth`. As it stands, that of a bang operator, which sets it."""
+    """A variable of the frame at `depth`."""
 
     __slots__ = ("depth", "index", "stage")
 
@@ -45,6 +46,16 @@ class Slot(Expr):
         return value
 
 
+class BoundVariable(Slot):
+    """That of a bang operator, which sets it."""
+
+    __slots__ = ("name",)
+
+    def __init__(self, name: str, static_type: Type, depth: int, index: int) -> None:
+        super().__init__(static_type, depth, index)
+        self.name = name
+
+
 class Parameter(Slot):
     __slots__ = ()
 
@@ -58,6 +69,8 @@ class Parameter(Slot):
             frame = frame.at(1)
         if frame.fresh:
             frame.note_read(self.index)
+        if frame.evaluator.captures and frame.call is not None:
+            return self._anew(frame, frame.call, False)
         value = frame.slots[self.index]
         if value is not PENDING:
             return value
@@ -70,9 +83,14 @@ class Parameter(Slot):
     def outline(self, frame: Frame) -> Value:
         frame = frame.at(1)
         call = frame.call
+        if frame.evaluator.captures and call is not None:
+            return self._anew(frame, call, True)
         if call is None or frame.is_new or not frame.needs_outline(self.index, call.arguments[self.index]):
             return self.evaluate(frame)
         return frame.fill(self.index, call.arguments[self.index], frame.scope_of_argument(self.index), True)
+
+    def _anew(self, frame: Frame, call: Call, as_outline: bool) -> Value:
+        return read_anew(call.arguments[self.index], frame.scope_of_argument(self.index), frame, as_outline)
 
 
 class Local(Slot):
@@ -89,6 +107,8 @@ class Local(Slot):
     def evaluate(self, frame: Frame) -> Value:
         frame = frame.at(self.depth)
         frame.note_read(self.index)
+        if frame.evaluator.captures:
+            return read_anew(self.expr, frame, None, False)
         value = frame.slots[self.index]
         return frame.fill(self.index, self.expr, frame) if value is PENDING else value
 
@@ -97,6 +117,8 @@ class Local(Slot):
 
     def outline(self, frame: Frame) -> Value:
         frame = frame.at(self.depth)
+        if frame.evaluator.captures:
+            return read_anew(self.expr, frame, None, True)
         if frame.needs_outline(self.index, self.expr):
             return frame.fill(self.index, self.expr, frame, True)
         return self.evaluate(frame)
@@ -111,7 +133,9 @@ class LoopVariable(Slot):
         self.flags = VARIES | (items.flags & HAS_EFFECT)
 
     def evaluate(self, frame: Frame) -> Value:
-        return _loop_item(frame.at(self.depth))
+        frame = frame.at(self.depth)
+        item = self._in_capture(frame) if frame.evaluator.captures else None
+        return _loop_item(frame) if item is None else item
 
     def has_outline(self) -> bool:
         return True
@@ -119,10 +143,17 @@ class LoopVariable(Slot):
     def outline(self, frame: Frame) -> Value:
         frame = frame.at(self.depth)
         item = None if frame.loop is None else frame.loop.item
-        if isinstance(item, Part) and frame.needs_outline(0, item.expr):
+        if isinstance(item, Part) and frame.needs_outline(0, item.expr) and not frame.evaluator.captures:
             frame.note_read(0)
             return frame.fill(0, item.expr, item.frame, True)
-        return _loop_item(frame)
+        return self.evaluate(frame)
+
+    def _in_capture(self, frame: Frame) -> Value | None:
+        capture = frame.evaluator.captures[-1]
+        if capture.is_reading_list and frame.loop is not None and frame.outer is not None:
+            capture.awaits_loop = True
+            frame.loop.items.outline(frame.outer)  # What the loop waits for, its variable waits for too.
+        return captured(self.name, frame)
 
 
 def _loop_item(frame: Frame) -> Value:
@@ -178,10 +209,16 @@ class FieldRead(Expr):
     def evaluate(self, frame: Frame) -> Value:
         evaluator = frame.evaluator
         evaluator.volatile += 1
+        if evaluator.captures:
+            note_late_read(frame)
+            item = captured(self.name, frame)
+            if item is not None:
+                return item
         record = frame.record
         if record is not None:
+            # A `foreach` variable hides a field of that name in all that the loop makes, inherited text included.
             if self.name in evaluator.loop_variables:
-                loop = _loop_over(self.name, record)
+                loop = _loop_over(self.name, record.scope)
                 if loop is not None:
                     return _loop_item(loop)
             field = None if evaluator.early else record.shape.field(self.name)
@@ -195,18 +232,19 @@ class FieldRead(Expr):
         return self._reference
 
 
-def _loop_over(name: str, record: Record) -> Frame | None:
-    """A `foreach` variable hides a field of that name in all that the loop makes, inherited text included."""
-    frame = record.scope
-    origin = record.origin
-    while frame is not None:
-        if frame.loop is not None and frame.loop.variable == name:
-            return frame
-        frame = frame.outer
-        if frame is None and origin is not None:
-            frame = origin.frame
-            origin = origin.outer
-    return None
+def _loop_over(name: str, frame: Frame | None) -> Frame | None:
+    while frame is not None and (frame.loop is None or frame.loop.variable != name):
+        frame = frame.caller if frame.outer is None else frame.outer
+    return frame
+
+
+def has_namesake(name: str, frame: Frame) -> bool:
+    """Whether a loop variable or a field of that name can get into this frame. An instance takes only values."""
+    record = frame.record
+    if record is not None and (record.instance is not None or record.has(name)):
+        return record.instance is None
+    is_loop = name in frame.evaluator.loop_variables
+    return is_loop and _loop_over(name, frame if record is None else record.scope) is not None
 
 
 class RecordName(Expr):
@@ -228,6 +266,8 @@ class RecordName(Expr):
             frame.evaluator.volatile += 1
             return reference("NAME", STRING)
         frame.evaluator.stages.note(SUBSTITUTION)
+        if frame.evaluator.captures and record.shape.name is not None:
+            return read_anew(record.shape.name, record.frame(OWN), frame, False)
         return record.name
 
 
