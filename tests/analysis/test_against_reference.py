@@ -149,6 +149,25 @@ NAMESAKES = [
     ("class C<list<int> l, int n> { int v = !foldl(n, l, total, x, !add(total, 1)); } " + _IN_LOOP, True),
     ("class C<list<int> l, int n> { int v = !foldl(n, !range(n), total, x, !add(total, 1)); } " + _IN_LOOP, False),
     (_SHIFT.replace("x, l,", "x, [n, 2],") + _IN_LOOP, False),
+    (
+        "class C<list<int> l> { int v = !foldl(0, l, sum, x, !add(sum, x)); } foreach x = [3] in def D : C<[x, 1]>;",
+        True,
+    ),
+    (
+        "class C<list<int> l> { int v = !foldl(0, l, sum, x, !add(sum, x)); } foreach x = [3] in def D : C<[1, x]>;",
+        False,
+    ),
+    ("foreach x = [3] in def D { int v = !foldl(x, [1, 2], x, item, !add(item, x)); }", False),
+    (_SHIFT.replace("x, l,", "x, !foreach(y, [1, 2], !add(y, n)),") + _IN_LOOP, False),
+    (
+        "class C<list<int> l, int n> { list<list<int>> v = !foreach(y, l, !foreach(x, !range(y), n)); } " + _IN_LOOP,
+        True,
+    ),
+    (
+        "class B<list<int> l> { list<string> v = !foreach(x, l, NAME); } class C<list<int> l, int n> : B<[1]>; "
+        + _IN_LOOP,
+        False,
+    ),
     ("foreach x = [10] in def D { defvar n = x; list<int> v = !foreach(x, [1, 2], !add(x, n)); }", True),
 ]
 
@@ -159,6 +178,18 @@ def test_an_operator_s_variable_captures_its_namesake_with_a_warning(text, is_ca
     for exact in (True, False):
         codes = [code for code, _ in Evaluated(text, exact).findings()]
         assert codes.count("captured-variable") == is_captured
+
+
+def test_a_namesake_that_is_not_passed_in_costs_no_iterations():
+    text = """
+        class C<int n> {
+          defvar a = !foreach(i, !range(n), !mul(i, 2));
+          defvar b = !foreach(i, !range(n), a[i]);
+          list<int> v = !foreach(i, !range(n), b[i]);
+        }
+        foreach i = [1] in def D : C<20>;
+    """
+    assert Evaluated(text, loop_iterations=100).findings() == []
 
 
 @pytest.mark.parametrize("text", VALID)

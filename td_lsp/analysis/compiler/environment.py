@@ -61,6 +61,8 @@ class Environment:
         self.initializer: nodes.ValueNode | None = None
         """The value in the latest declaration of a field or a parameter, or the last part of that, if it is a paste."""
         self.bang_variables: list[str] = []
+        self.bang_lists: list[Expr] = []
+        """What the operators that declare them go through."""
         self.flags = 0
         """The flags of all values compiled so far."""
 

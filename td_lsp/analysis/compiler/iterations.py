@@ -35,7 +35,7 @@ def compile_map(use: "Application") -> Expr:
         use.require_result(DAG)
     else:
         raise use.mismatch(1, f"!{use.name} must have a list{' or dag' if is_foreach else ''} argument")
-    variables, body = _body(use, 0, [item], expected)
+    variables, body = _body(use, source, 0, [item], expected)
     if use.name == "filter":
         return _parsed(use, Filter("filter", [source], variables, body, source.type, use.span))
     if use.name == "sort":
@@ -53,19 +53,22 @@ def compile_foldl(use: "Application") -> Expr:
         raise use.mismatch(0, "could not get type of !foldl start")
     if not isinstance(source.type, ListType):
         raise use.mismatch(1, f"!foldl list must be a list, but is of type '{source.type}'")
-    variables, body = _body(use, 2, [start.type, source.type.element], None)
+    variables, body = _body(use, source, 2, [start.type, source.type.element], None)
     if body.type is not start.type:
         message = f"!foldl expression must be of same type as start ({start.type}), but is of type {body.type}"
         raise use.mismatch(4, message)
     return _parsed(use, Foldl("foldl", [start, source], variables, body, start.type, use.span))
 
 
-def _body(use: "Application", first: int, types: list[Type], expected: Type | None) -> tuple[list[BoundVariable], Expr]:
+def _body(
+    use: "Application", source: Expr, first: int, types: list[Type], expected: Type | None
+) -> tuple[list[BoundVariable], Expr]:
     """Compiles the last operand, with the variables that the operands from `first` on name."""
     env = use.env
     count = len(env.bang_variables)
     variables: list[BoundVariable] = []
     env.open_scope(use.node.operands[-1])
+    env.bang_lists.append(source)
     try:
         for offset, variable_type in enumerate(types):
             name = use.node.operands[first + offset]
@@ -85,11 +88,14 @@ def _body(use: "Application", first: int, types: list[Type], expected: Type | No
         return variables, values.valid(use.compile(use.count - 1, expected))
     finally:
         del env.bang_variables[count:]
+        env.bang_lists.pop()
         env.close_scope()
 
 
 def _parsed(use: "Application", expr: Iteration) -> Expr:
     """llvm-tblgen unrolls a known list as it parses it, which may have effects."""
+    if expr.source.bound:
+        expr.enclosing_lists = use.env.bang_lists.copy()
     is_constant = not (expr.flags & VARIES or expr.bound)
     source = unaliased(expr.source)
     items = source.value.items if isinstance(source, Const) and isinstance(source.value, ListValue) else None

@@ -123,13 +123,13 @@ class Expansion:
             return
         evaluator = self._evaluator
         evaluator.early = check.condition is not None
-        evaluator.first_of_loop = self.horizon
+        evaluator.records_before_check = self.horizon
         try:
             for problem in run_check(check, frame):
                 self.report(problem, origin)
         finally:
             evaluator.early = False
-            evaluator.first_of_loop = -1
+            evaluator.records_before_check = -1
 
     def extend_held(self, is_parent: bool) -> None:
         """Gives the held records what the `defm`'s extension has by now. A new parent is a stage of its own."""

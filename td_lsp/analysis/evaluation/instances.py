@@ -28,6 +28,7 @@ class Instance:
         "problems",
         "source",
         "spelling",
+        "twins_key",
         "users",
     )
 
@@ -36,6 +37,7 @@ class Instance:
         self.key = key
         self.arguments = arguments
         self.spelling = key[len(arguments)]
+        self.twins_key: tuple[object, ...] | None = None
         self.generation = generation
         """How many instances lie between it and a statement."""
         self.obtained: dict[Record, Span] | None = None
@@ -183,6 +185,8 @@ def release(evaluator: Evaluator, obtained: dict[Record, Span] | None) -> list[R
                 del instance.source.instances[instance.key]
             if instance.source.first_twins.get(instance.key[:-1]) is record:
                 del instance.source.first_twins[instance.key[:-1]]
+            if instance.source.named_twins.get(instance.twins_key) is record:
+                del instance.source.named_twins[instance.twins_key]
             if evaluator.names.anonymous.get(record.name) is record:
                 del evaluator.names.anonymous[record.name]
             evaluator.record_count -= 1

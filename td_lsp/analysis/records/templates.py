@@ -36,6 +36,8 @@ class Class(Template):
         self.looks_up = False
         """Whether its fields may depend on where it is used: it looks records up, or it recurses."""
         self.instances: dict[object, Record] = {}
+        self.named_twins: dict[object, Record] = {}
+        """Of each set of twins in the editor, the one whose name was first made a string."""
         self.first_twins: dict[object, Record] = {}
         """Of the editor's instances that differ only in where they are used, the one that llvm-tblgen makes."""
         self._lineage: dict[str, Class] | None = None

@@ -75,8 +75,8 @@ class Evaluator:
         """Whether this is an argument of any instance. Only a field of the reader can bring the reader in there."""
         self.holds_lookups = False
         """Whether final look-ups stay unsettled, as they do in the arguments that tell instances apart."""
-        self.first_of_loop = -1
-        """While an `assert` or a `dump` outside any record runs, how many records its unit had before the statement."""
+        self.records_before_check = -1
+        """While an `assert` or `dump` outside any record runs, how many records its unit had before the statement."""
         self.volatile = 0
         """Counts reads whose result depends on the reader, so that no shared slot keeps such a value."""
         self.stages = Stages(exact)
@@ -135,7 +135,7 @@ class Evaluator:
         stages = self.stages
         running, draft, iterations = self.running, self.names.draft, self.iterations
         final_lookups, late_variables = stages.final_lookups, stages.late_variables
-        first_of_loop, self.first_of_loop = self.first_of_loop, -1
+        records_before_check, self.records_before_check = self.records_before_check, -1
         self.reader = self.names.draft = None
         self.early = self.is_for_instance = self.hides_reader = self.holds_lookups = False
         self.depth = stages.late_variables = 0
@@ -143,7 +143,7 @@ class Evaluator:
         stages.current = SUBSTITUTION
         run()
         self.leave(outer)
-        self.first_of_loop = first_of_loop
+        self.records_before_check = records_before_check
         self.running, self.names.draft, self.iterations = running, draft, iterations
         stages.final_lookups, stages.late_variables = final_lookups, late_variables
 

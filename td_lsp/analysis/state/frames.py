@@ -1,6 +1,7 @@
 """What expressions are evaluated in. A body is compiled once; each use of it gets a frame, filled on demand."""
 
 from typing import TYPE_CHECKING, Final
+from zlib import crc32
 
 from td_lsp.analysis.substitution.stages import EARLIER, SUBSTITUTION
 from td_lsp.analysis.values.types import Type
@@ -16,6 +17,16 @@ PENDING: Final = Unset()
 VARIES: Final = 1
 HAS_EFFECT: Final = 2
 LOOKS_UP: Final = 4
+READS_FIELD: Final = 8
+READS_LOOP: Final = 16
+READS_NAME: Final = 32
+_FIRST_NAME_FLAG: Final = 64
+_NAME_FLAGS: Final = 54
+
+
+def name_flag(name: str) -> int:
+    """Marks an expression that reads a field or a loop variable of that name. Many names share each flag."""
+    return _FIRST_NAME_FLAG << crc32(name.encode()) % _NAME_FLAGS
 
 
 class Expr:
@@ -26,7 +37,7 @@ class Expr:
     def __init__(self, static_type: Type) -> None:
         self.type = static_type
         self.flags = 0
-        """`VARIES` with its frame or record, `HAS_EFFECT` (see `stages`), `LOOKS_UP` records by name."""
+        """`VARIES` with its frame or record, `HAS_EFFECT` (see `stages`), `LOOKS_UP` records, and what it reads."""
         self.parameters = 0
         """A bit for each template parameter that it reads."""
         self.bound = 0

@@ -57,11 +57,9 @@ def shared_name(record: Record) -> str:
     instance = record.instance
     if instance is None or record.unit.evaluator.numbering.is_exact:
         return record.name
-    if instance.source.looks_up or any(isinstance(each, Compound | Record) for each in instance.arguments):
-        for twin in instance.source.instances.values():
-            if twin.unit.alive and twin.unit.position <= record.unit.position and is_same_record(twin, record):
-                return twin.name
-    return record.name
+    if instance.twins_key is None:
+        instance.twins_key = (instance.spelling, *[_key(argument, True) for argument in instance.arguments])
+    return instance.source.named_twins.setdefault(instance.twins_key, record).name
 
 
 def _all_same(first: list[Value], second: list[Value]) -> bool:

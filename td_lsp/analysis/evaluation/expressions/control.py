@@ -3,11 +3,12 @@
 from typing import Final
 
 from td_lsp.analysis.evaluation.expressions.data import Applied, DagLiteral, ListLiteral, Operation
+from td_lsp.analysis.evaluation.expressions.unrolling import wait_for_outline
 from td_lsp.analysis.evaluation.expressions.variables import BoundVariable, has_namesake
 from td_lsp.analysis.state.frames import HAS_EFFECT, VARIES, Const, Expr, Frame
-from td_lsp.analysis.substitution.capture import Capture
+from td_lsp.analysis.substitution.capture import Capture, Wait
 from td_lsp.analysis.substitution.identity import is_same_value
-from td_lsp.analysis.substitution.outlines import Part
+from td_lsp.analysis.substitution.outlines import Part, filled_in
 from td_lsp.analysis.substitution.stages import COMPLETION
 from td_lsp.analysis.substitution.visits import visit
 from td_lsp.analysis.values.conversion import converted
@@ -116,7 +117,7 @@ class ShortCircuit(Operation):
 class Iteration(Applied):
     """An operator that evaluates a body for each item, with its variables in slots of the current frame."""
 
-    __slots__ = ("body", "is_unrolled", "source", "variables")
+    __slots__ = ("body", "enclosing_lists", "is_unrolled", "source", "variables")
 
     def __init__(
         self, name: str, inputs: list[Expr], variables: list[BoundVariable], body: Expr, static_type: Type, span: Span
@@ -126,6 +127,8 @@ class Iteration(Applied):
         self.source = inputs[-1]
         self.variables = variables
         self.body = body
+        self.enclosing_lists: list[Expr] = []
+        """Those of the operators around it, if its own list is made of their items."""
         has_effect = isinstance(self.source, ListLiteral) and bool(self.source.flags & HAS_EFFECT)
         self.is_unrolled = name in ("foreach", "foldl") and (has_effect or isinstance(self.source, DagLiteral))
         """Whether the items went into the body as it was parsed, so that each is worked out only where it is used."""
@@ -151,7 +154,7 @@ class Iteration(Applied):
         try:
             if capture is not None:
                 evaluator.captures = [*captures, capture]
-                self.capture_start(capture, inputs, slots, frame)
+                self.capture_in_inputs(capture, inputs, slots, frame)
             self._begin_stage(source, source_stage, slots, frame)
             if isinstance(source, ListValue):
                 evaluator.iterate(len(source.items), self.span)
@@ -168,13 +171,15 @@ class Iteration(Applied):
     def _capture(self, frame: Frame) -> Capture | None:
         if not any(has_namesake(variable.name, frame) for variable in self.variables):
             return None
-        capture = Capture({variable.name: variable for variable in self.variables}, frame, self.span)
-        capture.trace(self.source)
-        capture.waits_to_the_end = capture.waits_to_the_end or self.name in ("filter", "sort")
-        return capture
+        wait = Wait(self.name in ("filter", "sort"))
+        wait_for_outline(wait, self.source, frame)
+        for enclosing in self.enclosing_lists:
+            wait.add(enclosing, frame)
+        capture = Capture({variable.name: variable for variable in self.variables}, wait, frame, self.span)
+        return capture if capture.may_change(self, frame, None) else None
 
-    def capture_start(self, capture: Capture, inputs: list[Value], slots: list[Value], frame: Frame) -> None:
-        """Only `!foldl` has a start."""
+    def capture_in_inputs(self, capture: Capture, inputs: list[Value], slots: list[Value], frame: Frame) -> None:
+        """Replaces the inputs that the body is applied to more than once, which is so only for `!foldl`."""
 
     def _begin_stage(self, source: Value, source_stage: int, slots: list[Value], frame: Frame) -> None:
         """Unless it is unrolled already, llvm-tblgen resolves the body, and then substitutes each item."""
@@ -276,12 +281,21 @@ class Sort(Iteration):
 class Foldl(Iteration):
     __slots__ = ()
 
-    def capture_start(self, capture: Capture, inputs: list[Value], slots: list[Value], frame: Frame) -> None:
+    def capture_in_inputs(self, capture: Capture, inputs: list[Value], slots: list[Value], frame: Frame) -> None:
+        """The start and each item become part of the total, where the next item takes the place of the namesake."""
         source = inputs[1]
-        if isinstance(source, ListValue) and source.items:
-            slots[self.variables[0].index] = inputs[0]
-            slots[self.variables[1].index] = source.items[0]
-            inputs[0] = capture.start(self.operands[0])
+        if not isinstance(source, ListValue) or not source.items:
+            return
+        items, slot = source.items.copy(), self.variables[1].index
+        capture.total = self.variables[0].name
+        for index in range(len(items) - 2 if capture.may_change(self.source, frame, None) else -1, -1, -1):
+            slots[slot] = items[index + 1]
+            outline = self.source.outline(frame)
+            if isinstance(outline, ListValue) and len(outline.items) == len(items):
+                items[index] = filled_in(outline.items[index])
+        slots[slot] = items[0]
+        inputs[:] = [self.operands[0].evaluate(frame), ListValue(items, source.element)]
+        capture.total = None
 
     def run(self, inputs: list[Value], slots: list[Value], frame: Frame) -> Value | None:
         total = inputs[0]

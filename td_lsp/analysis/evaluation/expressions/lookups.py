@@ -48,7 +48,7 @@ class Lookup(Applied):
         """An `assert` in a loop looks a name up again only if the loop's variable is in it."""
         evaluator = frame.evaluator
         record = _record_named(name, evaluator, self.span)
-        first = evaluator.first_of_loop
+        first = evaluator.records_before_check
         if record is None or first < 0 or evaluator.reader is not None:
             return record
         if record.unit is not evaluator.unit() or record.index < first:

@@ -1,9 +1,19 @@
 """Expressions that read a name."""
 
 from td_lsp.analysis.faults import follow_on
-from td_lsp.analysis.records.shapes import OWN
-from td_lsp.analysis.state.frames import HAS_EFFECT, PENDING, VARIES, Call, Expr, Frame
-from td_lsp.analysis.substitution.capture import captured, note_late_read, read_anew
+from td_lsp.analysis.state.frames import (
+    HAS_EFFECT,
+    PENDING,
+    READS_FIELD,
+    READS_LOOP,
+    READS_NAME,
+    VARIES,
+    Call,
+    Expr,
+    Frame,
+    name_flag,
+)
+from td_lsp.analysis.substitution.capture import captured, name_of_def, read_apart, read_in_capture
 from td_lsp.analysis.substitution.numbering import Ticket
 from td_lsp.analysis.substitution.outlines import Part
 from td_lsp.analysis.substitution.stages import COMPLETION, EARLIER, SUBSTITUTION
@@ -42,7 +52,7 @@ class Slot(Expr):
         slots = frame.at(self.depth).slots
         value = slots[self.index]
         if isinstance(value, Part):
-            value = slots[self.index] = value.expr.evaluate(value.frame)
+            value = slots[self.index] = read_apart(value.expr, value.frame, False)
         return value
 
 
@@ -70,7 +80,7 @@ class Parameter(Slot):
         if frame.fresh:
             frame.note_read(self.index)
         if frame.evaluator.captures and frame.call is not None:
-            return self._anew(frame, frame.call, False)
+            return self._in_capture(frame, frame.call, False)
         value = frame.slots[self.index]
         if value is not PENDING:
             return value
@@ -84,13 +94,14 @@ class Parameter(Slot):
         frame = frame.at(1)
         call = frame.call
         if frame.evaluator.captures and call is not None:
-            return self._anew(frame, call, True)
+            return self._in_capture(frame, call, True)
         if call is None or frame.is_new or not frame.needs_outline(self.index, call.arguments[self.index]):
             return self.evaluate(frame)
         return frame.fill(self.index, call.arguments[self.index], frame.scope_of_argument(self.index), True)
 
-    def _anew(self, frame: Frame, call: Call, as_outline: bool) -> Value:
-        return read_anew(call.arguments[self.index], frame.scope_of_argument(self.index), frame, as_outline)
+    def _in_capture(self, frame: Frame, call: Call, as_outline: bool) -> Value:
+        scope = frame.scope_of_argument(self.index)
+        return read_in_capture(self, frame, call.arguments[self.index], scope, frame, as_outline)
 
 
 class Local(Slot):
@@ -108,7 +119,7 @@ class Local(Slot):
         frame = frame.at(self.depth)
         frame.note_read(self.index)
         if frame.evaluator.captures:
-            return read_anew(self.expr, frame, None, False)
+            return read_in_capture(self, frame, self.expr, frame, None, False)
         value = frame.slots[self.index]
         return frame.fill(self.index, self.expr, frame) if value is PENDING else value
 
@@ -118,7 +129,7 @@ class Local(Slot):
     def outline(self, frame: Frame) -> Value:
         frame = frame.at(self.depth)
         if frame.evaluator.captures:
-            return read_anew(self.expr, frame, None, True)
+            return read_in_capture(self, frame, self.expr, frame, None, True)
         if frame.needs_outline(self.index, self.expr):
             return frame.fill(self.index, self.expr, frame, True)
         return self.evaluate(frame)
@@ -130,12 +141,14 @@ class LoopVariable(Slot):
     def __init__(self, name: str, static_type: Type, depth: int, items: Expr) -> None:
         super().__init__(static_type, depth, 0)
         self.name = name
-        self.flags = VARIES | (items.flags & HAS_EFFECT)
+        self.flags = VARIES | READS_LOOP | name_flag(name) | (items.flags & HAS_EFFECT)
 
     def evaluate(self, frame: Frame) -> Value:
         frame = frame.at(self.depth)
-        item = self._in_capture(frame) if frame.evaluator.captures else None
-        return _loop_item(frame) if item is None else item
+        if not frame.evaluator.captures:
+            return _loop_item(frame)
+        item = captured(self.name, frame, True)
+        return read_apart(self, frame, False) if item is None else item
 
     def has_outline(self) -> bool:
         return True
@@ -147,13 +160,6 @@ class LoopVariable(Slot):
             frame.note_read(0)
             return frame.fill(0, item.expr, item.frame, True)
         return self.evaluate(frame)
-
-    def _in_capture(self, frame: Frame) -> Value | None:
-        capture = frame.evaluator.captures[-1]
-        if capture.is_reading_list and frame.loop is not None and frame.outer is not None:
-            capture.awaits_loop = True
-            frame.loop.items.outline(frame.outer)  # What the loop waits for, its variable waits for too.
-        return captured(self.name, frame)
 
 
 def _loop_item(frame: Frame) -> Value:
@@ -202,7 +208,7 @@ class FieldRead(Expr):
 
     def __init__(self, name: str, static_type: Type) -> None:
         super().__init__(static_type)
-        self.flags = VARIES
+        self.flags = VARIES | READS_FIELD | name_flag(name)
         self.name = name
         self._reference: Value | None = None
 
@@ -210,10 +216,8 @@ class FieldRead(Expr):
         evaluator = frame.evaluator
         evaluator.volatile += 1
         if evaluator.captures:
-            note_late_read(frame)
-            item = captured(self.name, frame)
-            if item is not None:
-                return item
+            item = captured(self.name, frame, False)
+            return read_apart(self, frame, False) if item is None else item
         record = frame.record
         if record is not None:
             # A `foreach` variable hides a field of that name in all that the loop makes, inherited text included.
@@ -254,7 +258,7 @@ class RecordName(Expr):
 
     def __init__(self) -> None:
         super().__init__(STRING)
-        self.flags = VARIES
+        self.flags = VARIES | READS_NAME
 
     def evaluate(self, frame: Frame) -> Value:
         record = frame.record
@@ -266,9 +270,8 @@ class RecordName(Expr):
             frame.evaluator.volatile += 1
             return reference("NAME", STRING)
         frame.evaluator.stages.note(SUBSTITUTION)
-        if frame.evaluator.captures and record.shape.name is not None:
-            return read_anew(record.shape.name, record.frame(OWN), frame, False)
-        return record.name
+        name = name_of_def(frame) if frame.evaluator.captures else None
+        return record.name if name is None else read_in_capture(self, frame, name[0], name[1], name[2], False)
 
 
 class AnonymousName(Expr):
