@@ -11,7 +11,7 @@ from td_lsp.checks.running import RunningCheck
 _MOST_PLACES: Final = 3
 
 
-def pauses_of(checks: list[RunningCheck]) -> list[str]:
+def pauses_of(checks: list[RunningCheck], lacks_operators: bool) -> list[str]:
     """Returns whole sentences. All work must be done."""
     sentences: list[str] = []
     awaiting_target: list[RunningCheck] = []
@@ -35,7 +35,10 @@ def pauses_of(checks: list[RunningCheck]) -> list[str]:
         names = list(dict.fromkeys([name for _, _, name in sorted(places)]))
         more = f" and {len(names) - _MOST_PLACES} more" if len(names) > _MOST_PLACES else ""
         where = f" at {', '.join(names[:_MOST_PLACES])}{more}" if names else ""
-        sentences.append(f"{_which(blocked)} are paused, since they depend on something that has an error{where}.")
+        unknown = "an operator that td-lsp does not know, or on " if lacks_operators else ""
+        sentences.append(
+            f"{_which(blocked)} are paused, since they depend on {unknown}something that has an error{where}."
+        )
     return [sentence for sentence in dict.fromkeys(sentences) if sentence]
 
 

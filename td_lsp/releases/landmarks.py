@@ -33,8 +33,13 @@ def release_by_landmarks(header: str) -> int | None:
     for version, names in _LANDMARKS.items():
         expected += names
         if found == expected:
-            return version + 1 if version == max(_LANDMARKS) and len(defined) > _OPCODES_OF_THE_NEWEST else version
+            return version + 1 if is_past_the_newest(header, version) else version
     return None
+
+
+def is_past_the_newest(header: str, version: int) -> bool:
+    """LLVM's main branch keeps its number for months, but gains opcodes."""
+    return version == max(_LANDMARKS) and len(set(_OPCODE.findall(header))) > _OPCODES_OF_THE_NEWEST
 
 
 def is_on_the_way(header: str, version: int) -> bool:

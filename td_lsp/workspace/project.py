@@ -19,6 +19,8 @@ class Headers:
     """It was found among the machine's packages: no setting names it, and it is no part of the project."""
     is_unfinished: bool = False
     """It was taken from LLVM's main branch before the release whose number it has."""
+    is_newer: bool = False
+    """It is newer than any that td-lsp knows, by its number or by its opcodes."""
 
 
 @dataclass(frozen=True)
@@ -56,8 +58,7 @@ class Project:
 
     @property
     def release(self) -> Release:
-        tree = self.headers[0].release if self.headers else None
-        if self.llvm_version == FUTURE.version and tree is not None and tree > FUTURE.version:
+        if self.llvm_version == FUTURE.version and self.headers and self.headers[0].is_newer:
             return FUTURE
         if self.release_doubt and self.headers and self.headers[0].is_unfinished:
             return UNFINISHED[self.llvm_version]

@@ -127,3 +127,12 @@ def test_a_new_operator_in_a_newer_tree_is_no_error_but_stops_the_output(td_lsp,
     ]:
         refused = td_lsp(*command, "Foo.td")
         assert (refused.status, refused.stdout) == (1, b"") and words in refused.stderr
+
+
+@pytest.mark.parametrize(("opcodes", "severity"), [(283, "error"), (284, "information")])
+def test_a_later_main_is_told_by_its_opcodes(td_lsp, top, opcodes, severity):
+    header = "".join(f"def G_{number};\n" for number in range(opcodes))
+    write_tree(top, checkout("far/", 24) | {"far/llvm/include/llvm/Target/GenericOpcodes.td": header})
+    write_tree(top, {"work/td-lsp.toml": HEADERS, "work/Foo.td": target("Foo") + "\ndef A { int a = !novel(1); }"})
+    checked = td_lsp("check", "Foo.td", "--format=json")
+    assert [each["severity"] for each in json.loads(checked.stdout) if "operator" in each["code"]] == [severity]

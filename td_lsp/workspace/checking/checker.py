@@ -141,7 +141,8 @@ class Checker:
 
     def pauses(self) -> list[str]:
         """Says which checks are paused, and why. All steps must be done."""
-        return pauses_of([running for batch in self._batches.values() for running in batch.active()])
+        checks = [running for batch in self._batches.values() for running in batch.active()]
+        return pauses_of(checks, bool(self.program.why_incomplete()))
 
     def language_diagnostics(self) -> list[Diagnostic]:
         return [found for unit in sorted(self._found, key=lambda unit: unit.position) for found in self._found[unit]]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Final
 
-from td_lsp.releases.landmarks import LANDMARK_HEADER, is_on_the_way, release_by_landmarks
+from td_lsp.releases.landmarks import LANDMARK_HEADER, is_on_the_way, is_past_the_newest, release_by_landmarks
 from td_lsp.releases.profile import DEFAULT, RELEASES
 from td_lsp.workspace.discovery.disk_view import DiskView
 from td_lsp.workspace.project import Headers
@@ -42,8 +42,11 @@ def headers_in_use(disk: DiskView, include_dirs: Sequence[str], installed: Seque
 
 def _described(disk: DiskView, folder: str, is_installed: bool) -> Headers:
     release = release_of(disk, folder)
-    is_unfinished = release is not None and is_on_the_way(_text(disk, folder, LANDMARK_HEADER), release)
-    return Headers(folder, release, is_installed, is_unfinished)
+    if release is None:
+        return Headers(folder, None, is_installed)
+    opcodes = _text(disk, folder, LANDMARK_HEADER)
+    is_newer = release > max(RELEASES) or is_past_the_newest(opcodes, release)
+    return Headers(folder, release, is_installed, is_on_the_way(opcodes, release), is_newer)
 
 
 def choose_release(asked: int | None, headers: Sequence[Headers]) -> tuple[int, str]:
