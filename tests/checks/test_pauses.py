@@ -6,6 +6,7 @@ from functools import cache
 import pytest
 
 from td_lsp.base.diagnostics import Severity
+from td_lsp.workspace.project import Headers
 from td_lsp.workspace.session import Session
 from tests.support.snapshots import MAIN, PROJECT
 
@@ -99,3 +100,12 @@ def test_a_pause_names_the_error_that_it_waits_for():
         f"Some checks of -gen-dag-isel are paused, since they depend on something that has an error at Main.td:{line}."
     ]
     assert checked(text)[1] == []
+
+
+def test_an_operator_of_a_newer_tree_is_named_as_a_cause():
+    newer = replace(PROJECT, llvm_version=24, headers=(Headers(PROJECT.include_dirs[-1], 25, is_newer=True),))
+    user = "def : Pat<(ctpop GPR:$a), !novel((NEG $a))>;"
+    session = Session(newer, None, {MAIN: HEADERS + PARTS + TARGET + user})
+    session.checker.run()
+    [pause] = session.checker.pauses()
+    assert "depend on an operator that td-lsp does not know" in pause
