@@ -179,7 +179,8 @@ def _missing(read_write: Record, users: dict[MachineModel, Record], model_count:
         names = few_of([model.name for model in models], 5)
         message = f"Processor does not define resources for {read_write.label}: it has no cost in {names}"
         user = users[models[0]]
-        label = Label(models[0].record.span, "this model") if blamed is user else Label(user.span, "it is used here")
-        fault = rejection(MISSING_SCHED_RESOURCES, blamed, blamed.span, message, (label,), notes).diagnostic
+        lacking = tuple([Label(model.record.span, "this model has no cost for it") for model in models])
+        labels = lacking if blamed is user else (Label(user.span, "it is used here"),)
+        fault = rejection(MISSING_SCHED_RESOURCES, blamed, blamed.span, message, labels, notes).diagnostic
         found.append(replace(fault, instance=read_write.label))
     return found

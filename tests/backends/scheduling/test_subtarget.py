@@ -2,6 +2,7 @@ import pytest
 
 from tests.support.backends import assert_accepted, assert_refused, errors_of
 from tests.support.marked import unmark
+from tests.support.outlines import text_at
 from tests.support.reference import Verdict, run_tblgen
 from tests.support.scheduling import SLOW, TINY, fast, on
 
@@ -138,6 +139,11 @@ def test_a_circle_of_supers_counts_only_where_an_instruction_holds_it():
     [error] = errors_of(used, FLAG)
     assert (error.rule.code, error.location.start) == ("invalid-proc-resource", offset)
     assert run_tblgen(used, FLAG, cpu_seconds=1).verdict is Verdict.CRASHED
+
+
+def test_a_write_that_no_model_knows_leads_to_each_of_them():
+    [error] = errors_of(TINY + SLOW + NEW + "def MUL : Op, Sched<[New]>;", FLAG)
+    assert [text_at(each.location) for each in error.related if "no cost" in each.message] == ["Fast", "Slow"]
 
 
 def test_a_model_that_has_fallen_behind_is_blamed():
