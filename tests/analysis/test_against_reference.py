@@ -168,6 +168,12 @@ NAMESAKES = [
         + _IN_LOOP,
         False,
     ),
+    ("class B<int n> { int v = n; } foreach x = [3] in def D { int v = !foldl(B<x>.v, [1], sum, x, sum); }", True),
+    (
+        "class B { list<int> v = !filter(x, [1], !size(NAME)); } class C : B;"
+        "multiclass M { def a { int x = 1; } } defm D : M, C;",
+        False,
+    ),
     ("foreach x = [10] in def D { defvar n = x; list<int> v = !foreach(x, [1, 2], !add(x, n)); }", True),
 ]
 

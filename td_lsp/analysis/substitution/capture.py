@@ -98,7 +98,7 @@ def _origins(expr: Expr, frame: Frame, entrance: Frame | None) -> list[tuple[int
 def name_of_def(frame: Frame) -> tuple[Expr, Frame, Frame] | None:
     """Returns what `NAME` stands for in a class, with its frame and its entrance. A `defm`'s classes get it late."""
     record = frame.record
-    if record is None or record.shape.name is None or frame.call is None:
+    if record is None or record.shape.name is None:
         return None
     while frame.call is not None and frame.record is record:
         if frame.caller_level == OWN:

@@ -6,7 +6,7 @@ from td_lsp.analysis.evaluation.expressions.data import Applied, DagLiteral, Lis
 from td_lsp.analysis.evaluation.expressions.unrolling import wait_for_outline
 from td_lsp.analysis.evaluation.expressions.variables import BoundVariable, has_namesake
 from td_lsp.analysis.state.frames import HAS_EFFECT, VARIES, Const, Expr, Frame
-from td_lsp.analysis.substitution.capture import Capture, Wait
+from td_lsp.analysis.substitution.capture import Capture, Wait, read_apart
 from td_lsp.analysis.substitution.identity import is_same_value
 from td_lsp.analysis.substitution.outlines import Part, filled_in
 from td_lsp.analysis.substitution.stages import COMPLETION
@@ -136,14 +136,14 @@ class Iteration(Applied):
     def evaluate(self, frame: Frame) -> Value:
         evaluator = frame.evaluator
         stages = evaluator.stages
-        inputs = [self.operands[0].evaluate(frame)] if len(self.operands) > 2 else []
+        capture = self._capture(frame) if self.flags & VARIES else None
+        inputs = [self.operands[0].evaluate(frame)] if len(self.operands) > 2 and capture is None else []
         stage = stages.current
         outer = stages.begin_reading()
         source = self.source.outline(frame) if self.is_unrolled else self.source.evaluate(frame)
         source_stage = stages.end_reading(outer)
         inputs.append(source)
         captures = evaluator.captures
-        capture = self._capture(frame) if self.flags & VARIES else None
         slots = frame.at(self.variables[0].depth).slots
         # The body may read a record that evaluates this very operator in the same frame.
         saved = [slots[variable.index] for variable in self.variables]
@@ -179,7 +179,7 @@ class Iteration(Applied):
         return capture if capture.may_change(self, frame, None) else None
 
     def capture_in_inputs(self, capture: Capture, inputs: list[Value], slots: list[Value], frame: Frame) -> None:
-        """Replaces the inputs that the body is applied to more than once, which is so only for `!foldl`."""
+        """Lets a `!foldl` put its start before its list, with the capture in both."""
 
     def _begin_stage(self, source: Value, source_stage: int, slots: list[Value], frame: Frame) -> None:
         """Unless it is unrolled already, llvm-tblgen resolves the body, and then substitutes each item."""
@@ -283,8 +283,9 @@ class Foldl(Iteration):
 
     def capture_in_inputs(self, capture: Capture, inputs: list[Value], slots: list[Value], frame: Frame) -> None:
         """The start and each item become part of the total, where the next item takes the place of the namesake."""
-        source = inputs[1]
+        source = inputs[0]
         if not isinstance(source, ListValue) or not source.items:
+            inputs.insert(0, read_apart(self.operands[0], frame, False))
             return
         items, slot = source.items.copy(), self.variables[1].index
         capture.total = self.variables[0].name
