@@ -48,12 +48,11 @@ def _is_complete(expr: Expr, frame: Frame) -> bool:
         return all(_is_complete_run(run, frame) for run in expr.runs)
     if not isinstance(expr, Applied):
         return True
-    # What counts is what is left once the operator has folded as far as it can.
     frame.evaluator.iterations = 0
-    traits = frame.evaluator.traits
-    parsed = frame.evaluator.outline_early(expr, frame)
-    if isinstance(expr, Cond) and not traits.cond_default_may_vary:
+    if isinstance(expr, Cond) and not frame.evaluator.traits.cond_default_may_vary:
         return _has_constant_values(expr, frame)
+    # What counts is what is left once the operator has folded as far as it can.
+    parsed = frame.evaluator.outline_early(expr, frame)
     if isinstance(parsed, Unresolved) and parsed.prefix == f"!{expr.name}(" and expr.name in _COMPLETE_WITH_OPERANDS:
         return all(_is_complete(operand, frame) for operand in expr.operands)
     return _is_complete_value(parsed)

@@ -151,9 +151,8 @@ def _by_signature(use: Application, signature: Signature) -> Expr:
 
 def _join_known_dags(use: Application, operands: list[Expr]) -> None:
     """Operators that differ are an error as soon as they are parsed, whatever the dags hold."""
-    if any(operand.flags & VARIES or operand.bound for operand in operands) and all(
-        isinstance(operand, Const) or operand.has_outline() for operand in operands[-2:]
-    ):
+    is_constant = not any(operand.flags & VARIES or operand.bound for operand in operands)
+    if not is_constant and all(isinstance(operand, Const) or operand.has_outline() for operand in operands[-2:]):
         env = use.env
         env.evaluator.iterations = 0
         outlines = [env.evaluator.outline_early(operand, env.frame) for operand in operands]

@@ -25,9 +25,8 @@ def _outlines_behind(wait: Wait, expr: Expr, frame: Frame) -> list[tuple[Expr, F
     if isinstance(expr, Parameter):
         callee = frame.at(1)
         wait.entrances.add(callee)
-        return (
-            [] if callee.call is None else [(callee.call.arguments[expr.index], callee.scope_of_argument(expr.index))]
-        )
+        call = callee.call
+        return [] if call is None else [(call.arguments[expr.index], callee.scope_of_argument(expr.index))]
     if isinstance(expr, LoopVariable):
         step = frame.at(expr.depth).loop
         wait.has_loop = True
