@@ -172,6 +172,8 @@ class Checker:
 
     def _go_on_looking(self) -> None:
         had_news = self.lookout.has_news
+        # The end of the look may drop more units, whose records must last until the memos have been told of them.
+        known_gone = len(self.program.gone())
         if self.lookout.step():
             self.finds += 1
             if not had_news:
@@ -179,7 +181,7 @@ class Checker:
                 self.lookout.drop_outdated(is_settled=False)
         elif not self.lookout.is_looking:
             # Their successors can then use the same memory.
-            self._freeing.append(free(self.program.gone().copy()))
+            self._freeing.append(free(self.program.gone()[:known_gone]))
 
     def _remove(self, units: list[Unit]) -> None:
         self.agenda.remove(units)
